@@ -1,0 +1,12 @@
+package dev.plimsoll.cluster;
+
+/** Input that only the user can mend. The message names the file or object and the field; commands exit with 2. */
+public class BadInputException extends RuntimeException {
+    public BadInputException(String message) {
+        super(message);
+    }
+
+    public BadInputException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}
