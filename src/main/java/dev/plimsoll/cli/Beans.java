@@ -1,0 +1,17 @@
+package dev.plimsoll.cli;
+
+import jakarta.enterprise.inject.spi.CDI;
+import java.util.List;
+
+/** Beans for commands, which exist before the container does and so cannot be injected. */
+final class Beans {
+    private Beans() {}
+
+    static <T> T get(Class<T> type) {
+        return CDI.current().select(type).get();
+    }
+
+    static <T> List<T> all(Class<T> type) {
+        return CDI.current().select(type).stream().toList();
+    }
+}

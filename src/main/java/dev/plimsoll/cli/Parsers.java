@@ -1,0 +1,53 @@
+package dev.plimsoll.cli;
+
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Durations;
+import java.time.Duration;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.TypeConversionException;
+
+/** Builds command-line parsers that all read values the same way. */
+final class Parsers {
+    private Parsers() {}
+
+    static CommandLine of(Object command) {
+        return new CommandLine(command)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(110)
+                .setUsageHelpLongOptionsMaxWidth(36)
+                .registerConverter(Duration.class, Parsers::duration)
+                .setDefaultValueProvider(Parsers::fromEnvironment);
+    }
+
+    private static Duration duration(String text) {
+        try {
+            return Durations.parse(text);
+        } catch (BadInputException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+
+    /** Only the serving commands read {@code PLIMSOLL_*}: a stray variable must not force or purge anything. */
+    private static @Nullable String fromEnvironment(ArgSpec argument) {
+        if (!(argument instanceof OptionSpec option)
+                || option.usageHelp()
+                || option.versionHelp()
+                || option.command() == null) {
+            return null;
+        }
+        Object command = option.command().userObject();
+        if (!(command instanceof Serving || command instanceof ServeOptions)
+                || !option.longestName().startsWith("--")) {
+            return null;
+        }
+        String value = System.getenv("PLIMSOLL_"
+                + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT));
+        return value == null || value.isEmpty() ? null : value;
+    }
+}

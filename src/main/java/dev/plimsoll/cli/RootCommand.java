@@ -1,0 +1,35 @@
+package dev.plimsoll.cli;
+
+import dev.plimsoll.cluster.Bundled;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+        name = "plimsoll",
+        description = "Loads Kubernetes nodes by what they really use, safely.",
+        versionProvider = RootCommand.BuildVersion.class,
+        subcommands = {
+            ServeCommand.class,
+        })
+final class RootCommand {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    @RegisterForReflection
+    static final class BuildVersion implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"plimsoll " + Bundled.version()};
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.plimsoll.cli;
+
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Watches;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Disposes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+
+/** Makes the parsed flags and the connection injectable. The connection opens only when it is first used. */
+final class ServeBeans {
+    @Produces
+    @ApplicationScoped
+    Api api() {
+        return Launch.api();
+    }
+
+    void disconnect(@Disposes Api api) {
+        api.close();
+    }
+
+    @Produces
+    @ApplicationScoped
+    Watches watches(Api api) {
+        return new Watches(api);
+    }
+
+    void stopWatching(@Disposes Watches watches) {
+        watches.close();
+    }
+
+    @Produces
+    @Singleton
+    Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    @Produces
+    @Singleton
+    Settings settings() {
+        return Launch.options().settings;
+    }
+}

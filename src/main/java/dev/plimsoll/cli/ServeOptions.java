@@ -1,0 +1,82 @@
+package dev.plimsoll.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Settings;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Every flag of {@code serve}. A feature's own flags are a mixin here, and a bean in {@link ServeBeans}. */
+@Command
+final class ServeOptions {
+    @Mixin
+    ConnectionOptions connection = new ConnectionOptions();
+
+    @Mixin
+    Settings settings = new Settings();
+
+    @Option(names = "--bind-address", paramLabel = "IP", description = "The address to listen on (${DEFAULT-VALUE}).")
+    String bindAddress = "0.0.0.0";
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "PORT",
+            description = "The plain HTTP port ($PORT, else 8080); -1 for none.")
+    @Nullable
+    Integer httpPort;
+
+    @Option(names = "--https-port", paramLabel = "PORT", description = "The HTTPS port (${DEFAULT-VALUE}).")
+    int httpsPort = 8443;
+
+    @Option(names = "--verbose", description = "Log every step, skipped ones too.")
+    boolean verbose;
+
+    /** For a command that translates its own flags into those of {@code serve}. */
+    static ServeOptions parse(List<String> flags) {
+        ServeOptions options = new ServeOptions();
+        Parsers.of(options).parseArgs(flags.toArray(String[]::new));
+        return options;
+    }
+
+    int httpPort() {
+        if (httpPort != null) {
+            return httpPort;
+        }
+        String port = requireNonNullElse(System.getenv("PORT"), "8080");
+        if (!port.matches("\\d{1,5}")) {
+            throw new BadInputException("PORT: \"" + port + "\" is not a port number");
+        }
+        return Integer.parseInt(port);
+    }
+
+    String address() {
+        return bindAddress + ":" + (httpPort() < 0 ? httpsPort : httpPort());
+    }
+
+    /** Checks the flags, and gives what Quarkus must know before it boots. */
+    Map<String, String> bootProperties() {
+        settings.validate();
+        if (httpPort() < -1 || httpPort() > 65535 || httpsPort < -1 || httpsPort > 65535) {
+            throw new BadInputException("--http-port and --https-port must be at most 65535, or -1 for none");
+        }
+        return Map.of(
+                "quarkus.http.host",
+                bindAddress,
+                "quarkus.http.port",
+                String.valueOf(httpPort()),
+                "quarkus.http.insecure-requests",
+                httpPort() < 0 ? "disabled" : "enabled",
+                "quarkus.http.ssl-port",
+                String.valueOf(settings.stateless() ? -1 : httpsPort),
+                "quarkus.log.category.\"dev.plimsoll\".level",
+                verbose ? "DEBUG" : "INFO",
+                // The scheduler's resolution is one second.
+                "plimsoll.tick",
+                Math.max(1, settings.period().toSeconds()) + "s");
+    }
+}

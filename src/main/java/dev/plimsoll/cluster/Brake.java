@@ -1,0 +1,50 @@
+package dev.plimsoll.cluster;
+
+import com.google.common.base.Suppliers;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Instance;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** While the brake is on, no pod is evicted and no ratio rises. Not knowing counts as on. */
+@ApplicationScoped
+public class Brake {
+    private final Supplier<Watch<String>> pause;
+    private final Instance<BrakeCause> causes;
+
+    public Brake(Watches watches, Settings settings, Instance<BrakeCause> causes) {
+        this.causes = causes;
+        ObjectRef ref = pauseObject(settings.namespace());
+        pause = Suppliers.memoize(() -> watches.watch(
+                ref.type(),
+                Watches.Scope.only(ref),
+                object -> object.at("/data/reason").asText()));
+    }
+
+    /** The ConfigMap whose presence means "paused", with an optional {@code reason}. No manifest lists it. */
+    public static ObjectRef pauseObject(String namespace) {
+        return ResourceType.CONFIG_MAP.named(namespace, "plimsoll-pause");
+    }
+
+    /** Call it when a controller starts, to hear of a pause at once. Other causes show at the next pass. */
+    public void onChange(Runnable action) {
+        pause.get().onChange(action);
+    }
+
+    public boolean on() {
+        return !reasons().isEmpty();
+    }
+
+    public List<String> reasons() {
+        List<String> reasons = new ArrayList<>();
+        Watch<String> paused = pause.get();
+        if (!paused.current()) {
+            reasons.add("it is not known whether Plimsoll is paused");
+        }
+        paused.values()
+                .forEach(reason -> reasons.add(reason.isEmpty() ? "paused by hand" : "paused by hand: " + reason));
+        causes.forEach(cause -> reasons.addAll(cause.brakeReasons()));
+        return reasons;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.plimsoll.cluster;
+
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Shares equal values among records: the pods of one workload differ in little but their names. */
+final class Compact {
+    private static final Interner<Object> SHARED = Interners.newWeakInterner();
+    private static final List<String> KEPT_ANNOTATIONS = List.of(
+            "plimsoll.dev/",
+            "katalyst.kubewharf.io/",
+            "uniffle.apache.org/",
+            "karpenter.sh/",
+            "cluster-autoscaler.kubernetes.io/",
+            "descheduler.alpha.kubernetes.io/",
+            "kubernetes.io/config.mirror");
+
+    private Compact() {}
+
+    // An interned value equals the given one, so it has the same contract, and callers pass only immutable ones.
+    @SuppressWarnings("unchecked")
+    static <T> T share(T value) {
+        return (T) SHARED.intern(value);
+    }
+
+    static String text(@Nullable String value) {
+        return value == null ? "" : share(value);
+    }
+
+    static Map<String, String> map(@Nullable Map<String, ?> values) {
+        return filtered(values, key -> true);
+    }
+
+    static Map<String, String> annotations(@Nullable Map<String, String> values) {
+        return filtered(values, key -> KEPT_ANNOTATIONS.stream().anyMatch(key::contains));
+    }
+
+    private static Map<String, String> filtered(@Nullable Map<String, ?> values, Predicate<String> keep) {
+        if (values == null) {
+            return Map.of();
+        }
+        Map<String, String> kept = new HashMap<>();
+        values.forEach((key, value) -> {
+            if (keep.test(key)) {
+                kept.put(share(key), share(Objects.toString(value, "")));
+            }
+        });
+        return share(Map.copyOf(kept));
+    }
+
+    static <T> List<T> list(@Nullable List<T> values) {
+        return values == null ? List.of() : List.copyOf(values);
+    }
+
+    static Instant time(@Nullable String rfc3339) {
+        return rfc3339 == null ? Instant.EPOCH : Instant.parse(rfc3339);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.plimsoll.cluster;
+
+import java.util.Optional;
+
+/**
+ * A feature or service with a life of its own; any bean of this type is found and run. It gets one thread, on which a
+ * pass is {@link #observe} and then, for the lease holder, {@link #reconcile}. Passes come every period, on becoming
+ * the leader, and soon after a wake. Clean up in {@code @PreDestroy}; watches are closed for you.
+ */
+public interface Controller {
+    /** For logs, metrics and the readiness route. */
+    String name();
+
+    boolean enabled(Settings settings);
+
+    /**
+     * Opens watches, and must not block. Controllers start in no set order.
+     *
+     * @param wake asks for a pass; cheap, and many calls become one pass
+     */
+    void start(Runnable wake);
+
+    /** What this replica still lacks to answer requests, if anything. */
+    Optional<String> waitingFor();
+
+    /** The part of a pass that every replica runs, ready or not. */
+    default void observe() {}
+
+    /** The writing part, run only when ready. Under {@code --dry-run} it runs too, and its plans are logged. */
+    default void reconcile() {}
+}

@@ -1,0 +1,66 @@
+package dev.plimsoll.cluster;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Instance;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Starts, ticks and stops every enabled {@link Controller}. Only the serving commands call it. */
+@ApplicationScoped
+public class Controllers {
+    private final Instance<Controller> all;
+    private final Settings settings;
+    private final Leadership leadership;
+    private final MeterRegistry meters;
+    private volatile List<ControlLoop> loops = List.of();
+    private volatile boolean running;
+
+    public Controllers(Instance<Controller> all, Settings settings, Leadership leadership, MeterRegistry meters) {
+        this.all = all;
+        this.settings = settings;
+        this.leadership = leadership;
+        this.meters = meters;
+    }
+
+    public void start() {
+        loops = all.stream()
+                .filter(controller -> controller.enabled(settings))
+                .map(controller -> new ControlLoop(controller, leadership::leading, meters))
+                .toList();
+        loops.forEach(loop -> loop.controller().start(loop::wake));
+        running = true;
+        loops.forEach(ControlLoop::start);
+        leadership.start(this::tick);
+    }
+
+    @Scheduled(every = "${plimsoll.tick:off}")
+    void tick() {
+        loops.forEach(ControlLoop::wake);
+    }
+
+    /** What each controller that cannot answer yet is waiting for. Empty when this replica is ready. */
+    public Map<String, String> waitingFor() {
+        if (!running) {
+            return Map.of("controllers", "not running");
+        }
+        Map<String, String> waiting = new TreeMap<>();
+        for (ControlLoop loop : loops) {
+            loop.controller()
+                    .waitingFor()
+                    .ifPresent(what -> waiting.put(loop.controller().name(), what));
+        }
+        return waiting;
+    }
+
+    /** Stops writing first, then hands the lease over. */
+    public void stop() {
+        if (running) {
+            running = false;
+            loops.forEach(ControlLoop::stop);
+            leadership.stop();
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.plimsoll.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Plimsoll keeps of a Pod. Absent texts are empty.
+ *
+ * @param annotations only those of Plimsoll, the operators it replaces and the autoscalers, and the mirror pod's
+ * @param scheduledAt when it was bound, to the second; its creation if it came with a node or has none yet
+ */
+public record PodInfo(
+        String namespace,
+        String name,
+        String uid,
+        String resourceVersion,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        @Nullable Owner owner,
+        String nodeName,
+        String phase,
+        boolean ready,
+        boolean terminating,
+        String ip,
+        Instant scheduledAt,
+        PodShape shape) {
+
+    /** The controller that would replace the pod. */
+    public record Owner(String kind, String name, String uid) {}
+
+    public static PodInfo of(JsonNode pod) {
+        return of(Json.bind(pod, Pod.class, "Pod"));
+    }
+
+    public static PodInfo of(Pod pod) {
+        ObjectMeta metadata = Objects.requireNonNullElseGet(pod.getMetadata(), ObjectMeta::new);
+        PodSpec spec = Objects.requireNonNullElseGet(pod.getSpec(), PodSpec::new);
+        PodStatus status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+        return new PodInfo(
+                Compact.text(metadata.getNamespace()),
+                requireNonNullElse(metadata.getName(), ""),
+                requireNonNullElse(metadata.getUid(), ""),
+                requireNonNullElse(metadata.getResourceVersion(), ""),
+                Compact.map(metadata.getLabels()),
+                Compact.annotations(metadata.getAnnotations()),
+                Compact.list(metadata.getOwnerReferences()).stream()
+                        .filter(owner -> Boolean.TRUE.equals(owner.getController()))
+                        .map(owner -> Compact.share(new Owner(
+                                Compact.text(owner.getKind()),
+                                Compact.text(owner.getName()),
+                                Compact.text(owner.getUid()))))
+                        .findFirst()
+                        .orElse(null),
+                Compact.text(spec.getNodeName()),
+                Compact.text(status.getPhase()),
+                holding(status, "Ready").isPresent(),
+                metadata.getDeletionTimestamp() != null,
+                requireNonNullElse(status.getPodIP(), ""),
+                Compact.time(holding(status, "PodScheduled")
+                        .map(PodCondition::getLastTransitionTime)
+                        .orElse(metadata.getCreationTimestamp())),
+                PodShape.of(spec, status));
+    }
+
+    private static Optional<PodCondition> holding(PodStatus status, String type) {
+        return Compact.list(status.getConditions()).stream()
+                .filter(condition -> type.equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .findFirst();
+    }
+
+    public ObjectRef ref() {
+        return ResourceType.POD.named(namespace, name);
+    }
+
+    public Size requests() {
+        return shape.size();
+    }
+
+    public boolean finished() {
+        return phase.equals("Succeeded") || phase.equals("Failed");
+    }
+
+    /** Whether its requests count against a node. A terminating pod's still do. */
+    public boolean occupiesNode() {
+        return !nodeName.isEmpty() && !finished();
+    }
+
+    public boolean ownedBy(String kind) {
+        return owner != null && owner.kind().equals(kind);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.plimsoll.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.ObjectRef;
+
+/** One write, as a value that can be shown, tested and logged before it runs. Bodies are never modified. */
+public sealed interface Step {
+    ObjectRef target();
+
+    /** Why, for logs and previews. It must hold no secret. */
+    String reason();
+
+    /** The lower-case name of the write, as in metrics. */
+    String verb();
+
+    /** One line that leaves the body out, as that may hold a secret. */
+    default String describe() {
+        return verb() + " " + target() + (reason().isEmpty() ? "" : ": " + reason());
+    }
+
+    /** Conflicts if the object exists. */
+    record Create(ObjectRef target, ObjectNode body, String reason) implements Step {
+        @Override
+        public String verb() {
+            return "create";
+        }
+    }
+
+    /** Server-side apply. It creates what is absent unless the body carries a UID. */
+    record Apply(ObjectRef target, ObjectNode body, String fieldManager, boolean force, String reason) implements Step {
+        @Override
+        public String verb() {
+            return "apply";
+        }
+    }
+
+    /** A whole-object update; the body's resourceVersion is its precondition. */
+    record Replace(ObjectRef target, ObjectNode body, String reason) implements Step {
+        @Override
+        public String verb() {
+            return "replace";
+        }
+    }
+
+    /**
+     * A merge patch, which never creates.
+     *
+     * @param subresource empty for the object itself
+     */
+    record Patch(ObjectRef target, String subresource, Precondition precondition, ObjectNode patch, String reason)
+            implements Step {
+        @Override
+        public String verb() {
+            return "patch";
+        }
+    }
+
+    /**
+     * Does not wait for finalizers.
+     *
+     * @param propagation Background, Foreground or Orphan
+     */
+    record Delete(ObjectRef target, Precondition precondition, String propagation, String reason) implements Step {
+        public Delete(ObjectRef target, Precondition precondition, String reason) {
+            this(target, precondition, "Background", reason);
+        }
+
+        @Override
+        public String verb() {
+            return "delete";
+        }
+    }
+
+    /** Through the Eviction API, so that disruption budgets and guards apply. A denial fails with code 429. */
+    record Evict(ObjectRef target, String uid, String reason) implements Step {
+        @Override
+        public String verb() {
+            return "evict";
+        }
+    }
+}

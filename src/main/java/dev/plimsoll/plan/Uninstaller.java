@@ -1,0 +1,26 @@
+package dev.plimsoll.plan;
+
+import dev.plimsoll.cluster.Api;
+import java.util.List;
+
+/**
+ * A feature's part of {@code plimsoll uninstall}; any bean of this type is found. It runs in the command's process, with
+ * the user's rights and no watches, so it reads the cluster through the given connection and copes with absent CRDs.
+ */
+public interface Uninstaller {
+    /** Why removal is unsafe now, a sentence each. Any stops the command unless it is forced. */
+    default List<String> obstacles(Api api, String namespace) {
+        return List.of();
+    }
+
+    /**
+     * Takes back what the feature added outside the manifests. It is called after the replicas have stopped, and again
+     * until it is empty, which is how a conflict is retried.
+     */
+    Plan plan(Api api, String namespace);
+
+    /** Lower runs first. Webhooks go early, so that nothing puts back what is being removed. */
+    default int order() {
+        return 100;
+    }
+}
