@@ -3,6 +3,7 @@ package dev.plimsoll.cli;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.telemetry.TelemetryOptions;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -41,5 +42,11 @@ final class ServeBeans {
     @Singleton
     Settings settings() {
         return Launch.options().settings;
+    }
+
+    @Produces
+    @Singleton
+    TelemetryOptions telemetry() {
+        return Launch.options().telemetry;
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.telemetry.TelemetryOptions;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ final class ServeOptions {
 
     @Mixin
     Settings settings = new Settings();
+
+    @Mixin
+    TelemetryOptions telemetry = new TelemetryOptions();
 
     @Option(names = "--bind-address", paramLabel = "IP", description = "The address to listen on (${DEFAULT-VALUE}).")
     String bindAddress = "0.0.0.0";

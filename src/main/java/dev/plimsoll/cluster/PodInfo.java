@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param annotations only those of Plimsoll, the operators it replaces and the autoscalers, and the mirror pod's
  * @param scheduledAt when it was bound, to the second; its creation if it came with a node or has none yet
+ * @param whyUnscheduled the scheduler's message, while it finds no node
  */
 public record PodInfo(
         String namespace,
@@ -34,6 +35,7 @@ public record PodInfo(
         boolean terminating,
         String ip,
         Instant scheduledAt,
+        String whyUnscheduled,
         PodShape shape) {
 
     /** The controller that would replace the pod. */
@@ -64,18 +66,21 @@ public record PodInfo(
                         .orElse(null),
                 Compact.text(spec.getNodeName()),
                 Compact.text(status.getPhase()),
-                holding(status, "Ready").isPresent(),
+                condition(status, "Ready", "True").isPresent(),
                 metadata.getDeletionTimestamp() != null,
                 requireNonNullElse(status.getPodIP(), ""),
-                Compact.time(holding(status, "PodScheduled")
+                Compact.time(condition(status, "PodScheduled", "True")
                         .map(PodCondition::getLastTransitionTime)
                         .orElse(metadata.getCreationTimestamp())),
+                Compact.text(condition(status, "PodScheduled", "False")
+                        .map(PodCondition::getMessage)
+                        .orElse("")),
                 PodShape.of(spec, status));
     }
 
-    private static Optional<PodCondition> holding(PodStatus status, String type) {
+    private static Optional<PodCondition> condition(PodStatus status, String type, String value) {
         return Compact.list(status.getConditions()).stream()
-                .filter(condition -> type.equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .filter(condition -> type.equals(condition.getType()) && value.equals(condition.getStatus()))
                 .findFirst();
     }
 

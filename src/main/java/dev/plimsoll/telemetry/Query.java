@@ -1,0 +1,18 @@
+package dev.plimsoll.telemetry;
+
+import java.util.List;
+
+/** How to fetch one metric. Equal queries keep their readings when the configuration is read again. */
+interface Query {
+    String source();
+
+    PodEffect perPod();
+
+    /** Blocks, for a bounded time. Throws a {@link SourceException} or an {@link ApiException} on failure. */
+    List<Sample> fetch();
+
+    /** Whether the last of several series for a node counts, rather than none of them. */
+    default boolean lastSeriesWins() {
+        return false;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.plimsoll.telemetry;
+
+import dev.plimsoll.cluster.Settings;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+
+/** The latest readings, on every replica. A feature says which metrics it wants, and reads them with no I/O. */
+@ApplicationScoped
+public class Telemetry {
+    private final Duration maxAge;
+    private final Map<String, Set<String>> wanted = new ConcurrentHashMap<>();
+    private final Map<String, Feed> feeds = new ConcurrentHashMap<>();
+    private final List<Runnable> refreshListeners = new CopyOnWriteArrayList<>();
+    private volatile Runnable onDemand = () -> {};
+
+    public Telemetry(Settings settings) {
+        this.maxAge = settings.maxMetricAge();
+    }
+
+    /** Replaces what one feature wants. A new metric is fetched at once; one that nobody wants is dropped. */
+    public void want(String feature, Set<String> metrics) {
+        if (!metrics.equals(wanted.put(feature, Set.copyOf(metrics)))) {
+            onDemand.run();
+        }
+    }
+
+    /** Never absent: a metric that has not been fetched is LOADING, with no readings. */
+    public Metric metric(String name) {
+        Feed feed = feeds.get(name);
+        return feed == null ? Metric.loading(name, maxAge) : feed.metric();
+    }
+
+    /** Every metric that is wanted or that a MetricSource defines, by name. */
+    public List<Metric> metrics() {
+        return feeds.values().stream()
+                .map(Feed::metric)
+                .sorted(Comparator.comparing(Metric::name))
+                .toList();
+    }
+
+    /** Runs after each refresh of any metric, failed ones too. */
+    public void onRefresh(Runnable action) {
+        refreshListeners.add(action);
+    }
+
+    void onDemand(Runnable action) {
+        onDemand = action;
+    }
+
+    Set<String> wanted() {
+        return wanted.values().stream().flatMap(Set::stream).collect(Collectors.toSet());
+    }
+
+    /** Makes these the metrics that exist, keeping the feed of each whose query is unchanged. */
+    Collection<Feed> follow(Map<String, Query> queries, Instant now) {
+        feeds.keySet().retainAll(queries.keySet());
+        queries.forEach((name, query) -> {
+            Feed feed = feeds.get(name);
+            if (feed == null || !feed.query().equals(query)) {
+                feeds.put(name, new Feed(query, metric(name), now));
+            }
+        });
+        return feeds.values();
+    }
+
+    void refreshed() {
+        refreshListeners.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,193 @@
+package dev.plimsoll.telemetry;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.Controller;
+import dev.plimsoll.cluster.Feature;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Threads;
+import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Writer;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.vertx.core.Vertx;
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Decides where each metric comes from, refreshes each on a thread of its own, and keeps MetricSources' status. */
+@ApplicationScoped
+class TelemetryController implements Controller {
+    private static final String SECRET_LABEL = "plimsoll.dev/metric-source";
+
+    private final Telemetry telemetry;
+    private final ClusterState cluster;
+    private final Api api;
+    private final Writer writer;
+    private final Settings settings;
+    private final Duration timeout;
+    private final Clock clock;
+    private final Supplier<Watch<Source>> sources;
+    private final Supplier<Watch<Credentials>> secrets;
+    private final PrometheusClient prometheus;
+    private final MultiGauge freshNodes;
+    private final ExecutorService refreshers = Executors.newCachedThreadPool(Threads.named("metric"));
+    private volatile Runnable wake = () -> {};
+
+    TelemetryController(
+            Telemetry telemetry,
+            ClusterState cluster,
+            Watches watches,
+            Api api,
+            Writer writer,
+            Settings settings,
+            TelemetryOptions options,
+            Vertx vertx,
+            MeterRegistry meters,
+            Clock clock) {
+        this.telemetry = telemetry;
+        this.cluster = cluster;
+        this.api = api;
+        this.writer = writer;
+        this.settings = settings;
+        this.timeout = options.timeout();
+        this.clock = clock;
+        sources = Suppliers.memoize(() -> watches.watch(MetricSource.TYPE, Watches.Scope.ALL, Source::of));
+        Watches.Scope labelled = new Watches.Scope(settings.namespace(), SECRET_LABEL, "");
+        secrets = Suppliers.memoize(() ->
+                watches.watch(ResourceType.SECRET, labelled, Credentials::of).onChange(() -> wake.run()));
+        prometheus = new PrometheusClient(vertx, this::credentials, timeout);
+        freshNodes = MultiGauge.builder("plimsoll.metric.fresh.nodes")
+                .description("Nodes with a fresh reading of the metric")
+                .register(meters);
+    }
+
+    @Override
+    public String name() {
+        return "telemetry";
+    }
+
+    @Override
+    public boolean enabled(Settings given) {
+        return Stream.of(Feature.PLACEMENT, Feature.OVERCOMMIT, Feature.REBALANCE)
+                .anyMatch(given::enabled);
+    }
+
+    @Override
+    public void start(Runnable wakeUp) {
+        wake = wakeUp;
+        telemetry.onDemand(wakeUp);
+        telemetry.onRefresh(wakeUp);
+        cluster.nodes().onStateChange(wakeUp);
+        sources.get().onChange(wakeUp);
+    }
+
+    @Override
+    public Optional<String> waitingFor() {
+        if (!cluster.nodes().loaded()) {
+            return Optional.of("nodes");
+        }
+        // TAS's own role may not read MetricSources; the other two sources work without them.
+        boolean known = sources.get().loaded() || sources.get().state() == Watch.State.FORBIDDEN;
+        return known ? Optional.empty() : Optional.of("MetricSources");
+    }
+
+    @Override
+    public void observe() {
+        if (waitingFor().isPresent()) {
+            return;
+        }
+        Instant now = clock.instant();
+        Supplier<NodeDirectory> directory =
+                Suppliers.memoize(() -> new NodeDirectory(cluster.nodes().values()));
+        for (Feed feed : telemetry.follow(queries(), now)) {
+            if (!awaitsSecrets(feed.query()) && feed.claim(now, settings.period())) {
+                refreshers.execute(() -> {
+                    feed.refresh(directory, clock);
+                    telemetry.refreshed();
+                });
+            }
+        }
+        freshNodes.register(
+                telemetry.metrics().stream()
+                        .<MultiGauge.Row<?>>map(
+                                metric -> MultiGauge.Row.of(Tags.of("metric", metric.name()), metric.freshCount(now)))
+                        .toList(),
+                true);
+    }
+
+    /** Of two sources that define a name the older keeps it, so that a new source cannot change what a rule means. */
+    private Map<String, Query> queries() {
+        Map<String, Query> queries = new HashMap<>();
+        sources.get().values().stream()
+                .sorted(Comparator.comparing(Source::createdAt).thenComparing(Source::name))
+                .forEach(source -> source.definitions()
+                        .forEach(definition -> queries.putIfAbsent(
+                                definition.name(),
+                                new PrometheusQuery(
+                                        source.name(),
+                                        requireNonNull(source.spec()).prometheus(),
+                                        definition,
+                                        prometheus))));
+        telemetry
+                .wanted()
+                .forEach(metric -> queries.computeIfAbsent(metric, name -> switch (name) {
+                    case Metric.CPU_PERCENT -> new BuiltInQuery("cpu", api, cluster.nodes(), timeout);
+                    case Metric.MEMORY_PERCENT -> new BuiltInQuery("memory", api, cluster.nodes(), timeout);
+                    default -> new CustomMetricQuery(name, api, timeout);
+                }));
+        return queries;
+    }
+
+    private boolean awaitsSecrets(Query query) {
+        return query instanceof PrometheusQuery asking
+                && asking.server().secretName() != null
+                && secrets.get().state() == Watch.State.LOADING;
+    }
+
+    private Credentials credentials(String secretName) {
+        ObjectRef ref = ResourceType.SECRET.named(settings.namespace(), secretName);
+        Watch<Credentials> known = secrets.get();
+        return known.get(ref.key())
+                .orElseThrow(() -> new SourceException(
+                        known.problem().isEmpty()
+                                ? "there is no " + ref + " with the label " + SECRET_LABEL
+                                : known.problem()));
+    }
+
+    @Override
+    public void reconcile() {
+        Instant now = clock.instant();
+        writer.ensureEach(
+                name(),
+                Plan.concat(sources.get().values().stream()
+                        .flatMap(source -> source
+                                .status(telemetry::metric, now)
+                                .map(status -> Plan.status(MetricSource.TYPE, source.object(), status))
+                                .stream())
+                        .toList()));
+    }
+
+    @PreDestroy
+    void close() {
+        refreshers.shutdownNow();
+    }
+}
