@@ -1,0 +1,167 @@
+package dev.plimsoll.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.CharStreams;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * The one reader of users' manifests. It gives what kubectl would read: YAML or JSON, any number of documents, and the
+ * items of a List. Every failure is a {@link BadInputException} that names the file and, where there is one, the line.
+ */
+public final class Manifests {
+    public static final int DEFAULT_MAX_BYTES = 64 << 20;
+    public static final int DEFAULT_MAX_NESTING = 200;
+    public static final Manifests DEFAULT = new Manifests(DEFAULT_MAX_BYTES, DEFAULT_MAX_NESTING);
+
+    private static final Pattern MANIFEST_NAME = Pattern.compile("(?i)[^.].*\\.(ya?ml|json)");
+    // Joining files with cat leaves each one's mark at the start of a line.
+    private static final Pattern BYTE_ORDER_MARKS = Pattern.compile("(?m)^\uFEFF");
+
+    private final int maxBytes;
+    private final int maxNesting;
+
+    public Manifests(int maxBytes, int maxNesting) {
+        this.maxBytes = maxBytes;
+        this.maxNesting = maxNesting;
+    }
+
+    /** With the default limits. {@code source} stands for the file's name in origins and errors. */
+    public static List<Manifest> parse(String text, String source) {
+        return DEFAULT.read(text, source);
+    }
+
+    /** A file, or a folder's .yaml, .yml and .json files in order of name. */
+    public List<Manifest> read(Path path, boolean recursive) {
+        try {
+            if (Files.isDirectory(path)) {
+                return filesIn(path, recursive).stream()
+                        .flatMap(file -> read(file, false).stream())
+                        .toList();
+            }
+            try (InputStream in = Files.newInputStream(path)) {
+                return read(in, path.toString());
+            }
+        } catch (IOException e) {
+            throw unreadable(path.toString(), e);
+        } catch (UncheckedIOException e) {
+            throw unreadable(path.toString(), requireNonNull(e.getCause()));
+        }
+    }
+
+    /** UTF-8, or UTF-16 with a byte order mark. */
+    public List<Manifest> read(InputStream in, String source) {
+        try {
+            byte[] bytes = in.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
+                throw new BadInputException(source + ": larger than " + maxBytes + " bytes (--max-manifest-size)");
+            }
+            return read(CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes))), source);
+        } catch (IOException e) {
+            throw unreadable(source, e);
+        }
+    }
+
+    public List<Manifest> read(String text, String source) {
+        String clean = BYTE_ORDER_MARKS.matcher(text).replaceAll("");
+        List<Manifest> found = new ArrayList<>();
+        ObjIntConsumer<JsonNode> collect = (document, line) -> {
+            if (!document.isNull()) {
+                collect(document, source + ":" + line, found);
+            }
+        };
+        if (JsonDocuments.isJson(clean)) {
+            JsonDocuments.read(clean, source, maxNesting, collect);
+        } else {
+            new YamlDocuments(clean, source, maxNesting).read(collect);
+        }
+        return List.copyOf(found);
+    }
+
+    /** Checks an object that came from somewhere other than text, and gives it, or its items if it is a List. */
+    public static List<Manifest> of(JsonNode document, String origin) {
+        List<Manifest> found = new ArrayList<>();
+        collect(document.deepCopy(), origin, found);
+        return List.copyOf(found);
+    }
+
+    private static void collect(JsonNode document, String origin, List<Manifest> found) {
+        if (!(document instanceof ObjectNode object)) {
+            throw new BadInputException(origin + ": expected an object with apiVersion and kind, but found "
+                    + (document.isArray() ? "a list; wrap it in `kind: List` and `items`" : "a single value"));
+        }
+        String kind = required(object, "kind", origin);
+        JsonNode items = object.path("items");
+        if (!kind.equals("List") && !(kind.endsWith("List") && items.isArray())) {
+            required(object, "apiVersion", origin);
+            found.add(new Manifest(object, origin));
+            return;
+        }
+        if (!items.isArray() && !items.isNull()) {
+            throw new BadInputException(origin + ": a List needs a list in items");
+        }
+        for (int i = 0; i < items.size(); i++) {
+            // The API server leaves the type out of the items of a PodList and its like.
+            if (items.get(i) instanceof ObjectNode item && !item.has("kind") && !item.has("apiVersion")) {
+                item.put("kind", kind.substring(0, kind.length() - "List".length()))
+                        .set("apiVersion", object.get("apiVersion"));
+            }
+            collect(items.get(i), origin + " items[" + i + "]", found);
+        }
+    }
+
+    private static String required(ObjectNode object, String field, String origin) {
+        JsonNode value = object.path(field);
+        if (!value.isTextual() || value.asText().isBlank()) {
+            throw new BadInputException(origin + ": " + field + " is missing, or is not text");
+        }
+        return value.asText();
+    }
+
+    private static List<Path> filesIn(Path folder, boolean recursive) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            List<Path> files = new ArrayList<>();
+            for (Path entry : entries.sorted().toList()) {
+                String name = entry.getFileName().toString();
+                if (!Files.isDirectory(entry)) {
+                    if (MANIFEST_NAME.matcher(name).matches()) {
+                        files.add(entry);
+                    }
+                } else if (recursive && !name.startsWith(".")) {
+                    files.addAll(filesIn(entry, true));
+                }
+            }
+            return files;
+        }
+    }
+
+    private static BadInputException unreadable(String source, IOException e) {
+        String why;
+        if (e instanceof NoSuchFileException) {
+            why = "no such file or folder";
+        } else if (e instanceof AccessDeniedException denied) {
+            why = "no permission to read " + denied.getFile();
+        } else if (e instanceof CharacterCodingException) {
+            why = "not valid UTF-8 or UTF-16; save it as UTF-8";
+        } else {
+            why = "cannot be read: " + e.getMessage();
+        }
+        return new BadInputException(source + ": " + why, e);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.plimsoll.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Lists;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ObjIntConsumer;
+import org.jboss.logging.Logger;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeId;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Turns one text's YAML documents into JSON trees. No class is ever built from a tag. */
+final class YamlDocuments {
+    private static final Logger LOG = Logger.getLogger(YamlDocuments.class);
+    private static final Tag UNQUOTED = new Tag("!unquoted");
+    private static final Set<Tag> RESOLVED = Set.of(UNQUOTED, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL);
+    private static final long ALIAS_ALLOWANCE = 4 << 20;
+
+    private final String text;
+    private final String source;
+    private final int maxNesting;
+    // Counted in values plus characters. Without aliases a text cannot give more than twice its length.
+    private long budget;
+
+    YamlDocuments(String text, String source, int maxNesting) {
+        this.text = text;
+        this.source = source;
+        this.maxNesting = maxNesting;
+        budget = 2L * text.length() + ALIAS_ALLOWANCE;
+    }
+
+    static String tooDeep(int maxNesting) {
+        return "nested deeper than " + maxNesting + " levels (--max-manifest-nesting)";
+    }
+
+    /** Gives each document with its first line. */
+    void read(ObjIntConsumer<JsonNode> action) {
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        options.setNestingDepthLimit(maxNesting);
+        StreamReader reader = new StreamReader(text);
+        Composer composer = new Composer(new ParserImpl(reader, options), new MarkUnquoted(), options);
+        try {
+            while (composer.checkNode()) {
+                Node document = composer.getNode();
+                action.accept(convert(document, 1), line(document));
+            }
+        } catch (MarkedYAMLException e) {
+            // The full message quotes the line, which may hold a secret.
+            String context = e.getContextMark() == null || e.getContext() == null
+                    ? ""
+                    : " (" + e.getContext() + " from line "
+                            + (e.getContextMark().getLine() + 1) + ")";
+            throw error(e.getProblemMark().getLine() + 1, "not valid YAML: " + e.getProblem() + context);
+        } catch (ReaderException e) {
+            String before = text.substring(0, text.indexOf(e.getCodePoint()) + 1);
+            throw error(
+                    (int) before.lines().count(),
+                    "the character U+%04X is not allowed in YAML; save the file as UTF-8 text"
+                            .formatted(e.getCodePoint()));
+        } catch (YAMLException e) {
+            String problem = String.valueOf(e.getMessage());
+            throw error(reader.getLine() + 1, problem.startsWith("Nesting Depth") ? tooDeep(maxNesting) : problem);
+        }
+    }
+
+    private JsonNode convert(Node node, int depth) {
+        // An empty object or list takes far more memory than its two characters.
+        budget -= node instanceof ScalarNode scalar ? 1 + scalar.getValue().length() : 4;
+        if (budget < 0) {
+            throw error(line(node), "aliases expand to far more than the file holds");
+        }
+        if (node instanceof ScalarNode scalar) {
+            return scalar(scalar);
+        }
+        if (depth > maxNesting) {
+            throw error(line(node), tooDeep(maxNesting));
+        }
+        if (node instanceof SequenceNode sequence) {
+            ArrayNode array = Json.MAPPER.createArrayNode();
+            sequence.getValue().forEach(item -> array.add(convert(item, depth + 1)));
+            return array;
+        }
+        return mapping((MappingNode) node, depth);
+    }
+
+    private JsonNode scalar(ScalarNode node) {
+        if (node.getTag().equals(Tag.BINARY)) {
+            try {
+                return TextNode.valueOf(new String(Base64.getMimeDecoder().decode(node.getValue()), UTF_8));
+            } catch (IllegalArgumentException e) {
+                throw error(line(node), "the !!binary value is not base64");
+            }
+        }
+        JsonNode value = RESOLVED.contains(node.getTag())
+                ? YamlScalars.resolve(node.getValue())
+                : TextNode.valueOf(node.getValue());
+        if (value.isMissingNode()) {
+            throw error(line(node), node.getValue() + " is not a number that Kubernetes can store; quote it");
+        }
+        return value;
+    }
+
+    private ObjectNode mapping(MappingNode node, int depth) {
+        ObjectNode object = Json.object();
+        Set<String> written = new HashSet<>();
+        for (NodeTuple entry : node.getValue()) {
+            if (!(entry.getKeyNode() instanceof ScalarNode keyNode)) {
+                throw error(line(entry.getKeyNode()), "a key must be text; is this a template with {{ }} left in it?");
+            }
+            JsonNode value = convert(entry.getValueNode(), depth + 1);
+            if (keyNode.getTag().equals(UNQUOTED) && keyNode.getValue().equals("<<")) {
+                merge(object, value, keyNode);
+                continue;
+            }
+            String key = convert(keyNode, depth).asText();
+            JsonNode earlier = object.replace(key, value);
+            if (!written.add(key) && !value.equals(earlier)) {
+                // kubectl would drop the first object, and an apply would then prune it.
+                if (depth == 1 && (key.equals("kind") || key.equals("metadata"))) {
+                    throw error(line(keyNode), key + " is given twice; is a --- missing between two objects?");
+                }
+                LOG.warnf("%s:%d: %s is given twice; the last one counts", source, line(keyNode), key);
+            }
+        }
+        return object;
+    }
+
+    /** As in kubectl, a merge overrides the keys above it, and in a list of maps the first wins. */
+    private void merge(ObjectNode into, JsonNode merged, Node key) {
+        for (JsonNode part :
+                merged.isArray() ? Lists.reverse(merged.valueStream().toList()) : List.of(merged)) {
+            if (!(part instanceof ObjectNode fields)) {
+                throw error(line(key), "<< needs a map or a list of maps");
+            }
+            into.setAll(fields);
+        }
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().getLine() + 1;
+    }
+
+    private BadInputException error(int line, String problem) {
+        return new BadInputException(source + ":" + line + ": " + problem);
+    }
+
+    /** Leaves the meaning of unquoted text to {@link YamlScalars}. */
+    private static final class MarkUnquoted extends Resolver {
+        @Override
+        public Tag resolve(NodeId kind, String value, boolean implicit) {
+            return kind == NodeId.scalar && implicit ? UNQUOTED : super.resolve(kind, value, implicit);
+        }
+    }
+}
