@@ -1,0 +1,82 @@
+package dev.plimsoll.admission;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedSet;
+import dev.plimsoll.cluster.ResourceType;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The requests that a webhook is called for. Start from {@link #mutating} or {@link #validating}, and narrow it.
+ *
+ * @param name a DNS label; the route is {@code /admission/<name>}
+ * @param namespaces empty for all
+ * @param objectLabels keys that the old or the new object must carry
+ * @param conditions CEL by name, all of which must hold
+ * @param writes whether a review that is no dry run may change the cluster
+ */
+public record Registration(
+        String name,
+        boolean mutates,
+        List<Rule> rules,
+        Set<String> namespaces,
+        List<String> objectLabels,
+        Map<String, String> conditions,
+        Duration timeout,
+        boolean writes) {
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(3);
+
+    /** The subresource is empty for the object itself. */
+    public record Rule(ResourceType type, String subresource, List<String> operations) {}
+
+    public static Registration mutating(String name) {
+        return blank(name, true);
+    }
+
+    public static Registration validating(String name) {
+        return blank(name, false);
+    }
+
+    private static Registration blank(String name, boolean mutates) {
+        return new Registration(name, mutates, List.of(), Set.of(), List.of(), Map.of(), DEFAULT_TIMEOUT, false);
+    }
+
+    public Registration on(ResourceType type, String subresource, String... operations) {
+        List<Rule> more = plus(rules, new Rule(type, subresource, List.of(operations)));
+        return new Registration(name, mutates, more, namespaces, objectLabels, conditions, timeout, writes);
+    }
+
+    public Registration inNamespaces(Collection<String> names) {
+        return new Registration(
+                name, mutates, rules, ImmutableSortedSet.copyOf(names), objectLabels, conditions, timeout, writes);
+    }
+
+    public Registration objectsLabelled(String key) {
+        return new Registration(name, mutates, rules, namespaces, plus(objectLabels, key), conditions, timeout, writes);
+    }
+
+    public Registration when(String conditionName, String expression) {
+        Map<String, String> more = ImmutableMap.<String, String>builder()
+                .putAll(conditions)
+                .put(conditionName, expression)
+                .buildOrThrow();
+        return new Registration(name, mutates, rules, namespaces, objectLabels, more, timeout, writes);
+    }
+
+    /** Whole seconds, from 1 to 30. */
+    public Registration timeout(Duration limit) {
+        return new Registration(name, mutates, rules, namespaces, objectLabels, conditions, limit, writes);
+    }
+
+    public Registration writing() {
+        return new Registration(name, mutates, rules, namespaces, objectLabels, conditions, timeout, true);
+    }
+
+    private static <T> List<T> plus(List<T> list, T last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+}

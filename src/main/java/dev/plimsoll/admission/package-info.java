@@ -1,0 +1,5 @@
+/** The HTTPS port, its certificates, and the admission webhooks that features contribute. */
+@NullMarked
+package dev.plimsoll.admission;
+
+import org.jspecify.annotations.NullMarked;
