@@ -1,5 +1,6 @@
 package dev.plimsoll.cli;
 
+import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watches;
@@ -48,5 +49,11 @@ final class ServeBeans {
     @Singleton
     TelemetryOptions telemetry() {
         return Launch.options().telemetry;
+    }
+
+    @Produces
+    @Singleton
+    AdmissionOptions admission() {
+        return Launch.options().admission;
     }
 }

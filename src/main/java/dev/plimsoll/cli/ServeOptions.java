@@ -2,6 +2,7 @@ package dev.plimsoll.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.telemetry.TelemetryOptions;
@@ -23,6 +24,9 @@ final class ServeOptions {
 
     @Mixin
     TelemetryOptions telemetry = new TelemetryOptions();
+
+    @Mixin
+    AdmissionOptions admission = new AdmissionOptions();
 
     @Option(names = "--bind-address", paramLabel = "IP", description = "The address to listen on (${DEFAULT-VALUE}).")
     String bindAddress = "0.0.0.0";
@@ -68,6 +72,11 @@ final class ServeOptions {
         if (httpPort() < -1 || httpPort() > 65535 || httpsPort < -1 || httpsPort > 65535) {
             throw new BadInputException("--http-port and --https-port must be at most 65535, or -1 for none");
         }
+        boolean https = httpsPort >= 0 && (httpPort() < 0 || !settings.stateless());
+        if (!https && httpPort() < 0) {
+            throw new BadInputException("--http-port and --https-port cannot both be -1");
+        }
+        admission.validate(https);
         return Map.of(
                 "quarkus.http.host",
                 bindAddress,
@@ -76,7 +85,7 @@ final class ServeOptions {
                 "quarkus.http.insecure-requests",
                 httpPort() < 0 ? "disabled" : "enabled",
                 "quarkus.http.ssl-port",
-                String.valueOf(settings.stateless() ? -1 : httpsPort),
+                String.valueOf(https ? httpsPort : -1),
                 "quarkus.log.category.\"dev.plimsoll\".level",
                 verbose ? "DEBUG" : "INFO",
                 // The scheduler's resolution is one second.

@@ -1,0 +1,98 @@
+package dev.plimsoll.admission;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.http.BodyReader;
+import dev.plimsoll.cluster.http.Replies;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
+
+/** {@code POST /admission/<name>}. */
+@Singleton
+final class AdmissionRoutes {
+    private static final Logger LOG = Logger.getLogger(AdmissionRoutes.class);
+    private static final Duration BODY_TIMEOUT = Duration.ofSeconds(10);
+
+    private final EnabledWebhooks webhooks;
+    private final MeterRegistry meters;
+    private final BodyReader bodies;
+
+    AdmissionRoutes(EnabledWebhooks webhooks, AdmissionOptions options, MeterRegistry meters) {
+        this.webhooks = webhooks;
+        this.meters = meters;
+        bodies = new BodyReader(options.bodyLimit(), BODY_TIMEOUT, "--max-admission-body");
+    }
+
+    void register(@Observes Router router) {
+        router.route(Endpoint.ROUTES + ":name").handler(this::handle);
+    }
+
+    private void handle(RoutingContext context) {
+        String name = context.pathParam("name");
+        Optional<Function<Review, CompletionStage<Reply>>> reviewer = reviewer(name);
+        if (!context.request().isSSL()) {
+            Replies.error(context, 403, "admission reviews are served on the HTTPS port only");
+        } else if (reviewer.isEmpty()) {
+            Replies.error(context, 404, "there is no such webhook, or its feature is off");
+        } else if (!context.request().method().equals(HttpMethod.POST)) {
+            context.response().putHeader("Allow", "POST");
+            Replies.error(context, 405, "send an AdmissionReview with POST");
+        } else {
+            bodies.read(context, body -> answer(context, name, reviewer.get(), body));
+        }
+    }
+
+    private Optional<Function<Review, CompletionStage<Reply>>> reviewer(String name) {
+        if (name.equals(PathProbe.ROUTE)) {
+            return Optional.of(review -> CompletableFuture.completedFuture(PathProbe.reply(review)));
+        }
+        return Optional.ofNullable(webhooks.all().get(name)).map(webhook -> webhook::review);
+    }
+
+    private void answer(
+            RoutingContext context, String name, Function<Review, CompletionStage<Reply>> reviewer, byte[] body) {
+        Timer.Sample clock = Timer.start(meters);
+        Review review;
+        try {
+            review = Review.parse(body);
+        } catch (BadInputException e) {
+            Replies.error(context, 400, String.valueOf(e.getMessage()));
+            return;
+        }
+        String uid = review.uid();
+        Future.fromCompletionStage(
+                        CompletableFuture.completedFuture(review).thenCompose(reviewer),
+                        context.vertx().getOrCreateContext())
+                .onComplete(outcome -> {
+                    Reply reply = outcome.succeeded() ? outcome.result() : failOpen(name, outcome.cause());
+                    String result = outcome.succeeded() ? reply.result() : "error";
+                    clock.stop(meters.timer("plimsoll.admission.reviews", "webhook", name, "result", result));
+                    Replies.json(context, 200, reply.toReview(uid).toString().getBytes(UTF_8));
+                });
+    }
+
+    private static Reply failOpen(String name, Throwable error) {
+        Throwable cause = error instanceof CompletionException ? requireNonNullElse(error.getCause(), error) : error;
+        String message = "Plimsoll's " + name + " webhook could not judge this request, and let it pass: "
+                + requireNonNullElse(cause.getMessage(), cause);
+        boolean expected = cause instanceof ApiException || cause instanceof BadInputException;
+        LOG.warn(message, expected ? null : cause);
+        return Reply.allow().withWarning(message);
+    }
+}

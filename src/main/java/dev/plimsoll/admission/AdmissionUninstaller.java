@@ -1,0 +1,35 @@
+package dev.plimsoll.admission;
+
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Step;
+import dev.plimsoll.plan.Uninstaller;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Removes the webhook configurations, and certificates that Plimsoll made. A user's own Secret stays. */
+@ApplicationScoped
+class AdmissionUninstaller implements Uninstaller {
+    @Override
+    public Plan plan(Api api, String namespace) {
+        List<Step> steps = new ArrayList<>();
+        for (WebhookConfiguration configuration : WebhookConfiguration.values()) {
+            api.find(configuration.ref())
+                    .ifPresent(stored -> steps.add(
+                            new Step.Delete(configuration.ref(), Precondition.of(stored), "unregister the webhooks")));
+        }
+        api.list(ResourceType.SECRET, namespace, CertificateSecret.LABEL).stream()
+                .filter(CertificateSecret::issuedByPlimsoll)
+                .forEach(secret -> steps.add(new Step.Delete(
+                        ResourceType.SECRET.of(secret), Precondition.of(secret), "remove Plimsoll's certificate")));
+        return new Plan(steps);
+    }
+
+    @Override
+    public int order() {
+        return 10;
+    }
+}

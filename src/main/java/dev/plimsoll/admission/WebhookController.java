@@ -1,0 +1,251 @@
+package dev.plimsoll.admission;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Controller;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.plan.Outcome;
+import dev.plimsoll.plan.Writer;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
+/** Registers the webhooks that are needed, as the leader, and proves the path to them, on every replica. */
+@ApplicationScoped
+class WebhookController implements Controller {
+    private static final Logger LOG = Logger.getLogger(WebhookController.class);
+    private static final long PROBE_RETRY_MILLIS = 200;
+
+    private final EnabledWebhooks webhooks;
+    private final Admission admission;
+    private final ServingCertificate certificate;
+    private final Endpoint endpoint;
+    private final Watches watches;
+    private final Api api;
+    private final Writer writer;
+    private final Settings settings;
+    private final Clock clock;
+    private final MultiGauge reachable;
+    private final List<Tracked> configurations = new CopyOnWriteArrayList<>();
+    private final Map<WebhookConfiguration, String> refusals = new EnumMap<>(WebhookConfiguration.class);
+
+    private record Tracked(WebhookConfiguration configuration, Watch<ObjectNode> watch, PathProbe probe) {
+        Optional<ObjectNode> stored() {
+            return watch.get(configuration.ref().key());
+        }
+    }
+
+    WebhookController(
+            EnabledWebhooks webhooks,
+            Admission admission,
+            ServingCertificate certificate,
+            AdmissionOptions options,
+            Watches watches,
+            Api api,
+            Writer writer,
+            Settings settings,
+            MeterRegistry meters,
+            Clock clock) {
+        this.webhooks = webhooks;
+        this.admission = admission;
+        this.certificate = certificate;
+        this.endpoint = options.endpoint(settings.namespace());
+        this.watches = watches;
+        this.api = api;
+        this.writer = writer;
+        this.settings = settings;
+        this.clock = clock;
+        reachable = MultiGauge.builder("plimsoll.webhook.reachable")
+                .description("1 while the API server is proven to reach a webhook that is needed")
+                .register(meters);
+    }
+
+    @Override
+    public String name() {
+        return "webhooks";
+    }
+
+    @Override
+    public boolean enabled(Settings given) {
+        return given.writes() && !webhooks.all().isEmpty();
+    }
+
+    @Override
+    public void start(Runnable wake) {
+        admission.wakeWith(wake);
+        for (WebhookConfiguration configuration : WebhookConfiguration.values()) {
+            ObjectRef ref = configuration.ref();
+            configurations.add(new Tracked(
+                    configuration,
+                    watches.watch(ref.type(), Watches.Scope.only(ref), object -> object)
+                            .onChange(wake),
+                    new PathProbe(settings.period())));
+        }
+    }
+
+    /** Never the proof: the Service leads to ready replicas only, so the first could not become ready. */
+    @Override
+    public Optional<String> waitingFor() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void observe() {
+        identify();
+        certificate.follow(
+                configurations.stream()
+                        .flatMap(tracked -> tracked.stored().stream())
+                        .map(WebhookConfiguration::authorities)
+                        .toList(),
+                clock.instant());
+        configurations.forEach(this::prove);
+        reachable.register(
+                webhooks.all().keySet().stream()
+                        .filter(name -> admission.path(name).state() != PathProof.State.OFF)
+                        .<MultiGauge.Row<?>>map(name -> MultiGauge.Row.of(
+                                Tags.of("webhook", name), admission.path(name).proven() ? 1 : 0))
+                        .toList(),
+                true);
+    }
+
+    private void identify() {
+        if (admission.username().isEmpty() && configurations.get(0).watch().loaded()) {
+            ObjectNode question =
+                    Json.object().put("apiVersion", "authentication.k8s.io/v1").put("kind", "SelfSubjectReview");
+            admission.identifiedAs(api.send(
+                            "POST",
+                            "/apis/authentication.k8s.io/v1/selfsubjectreviews",
+                            Api.JSON,
+                            question,
+                            Api.TIMEOUT)
+                    .at("/status/userInfo/username")
+                    .asText());
+        }
+    }
+
+    private void prove(Tracked tracked) {
+        WebhookConfiguration.Wanted wanted = wanted(tracked.configuration());
+        Optional<ObjectNode> stored = tracked.stored();
+        String revision = stored.map(WebhookConfiguration::revision).orElse("");
+        boolean registered = plannable(tracked, wanted)
+                && tracked.configuration().plan(stored, wanted).isEmpty();
+        PathProbe probe = tracked.probe();
+        if (revision.isEmpty()) {
+            probe.reset();
+        } else if (probe.due(revision, clock.instant())) {
+            probe.record(
+                    revision,
+                    writer.rehearse(PathProbe.step(settings.namespace(), revision)),
+                    endpoint,
+                    clock.instant());
+            if (probe.justMissed()) {
+                CompletableFuture.delayedExecutor(PROBE_RETRY_MILLIS, TimeUnit.MILLISECONDS)
+                        .execute(admission::wake);
+            }
+        }
+        if (registered) {
+            refusals.remove(tracked.configuration());
+        }
+        for (Registration registration : wanted.registrations()) {
+            report(
+                    registration.name(),
+                    registered && probe.proves(revision)
+                            ? PathProof.reached(registration)
+                            : unproven(tracked, registration.name()));
+        }
+    }
+
+    /** A webhook that was proven stays so while a change to its registration is on its way. */
+    private PathProof unproven(Tracked tracked, String name) {
+        if (certificate.presented().isEmpty() && !certificate.problem().isEmpty()) {
+            return PathProof.broken("NoCertificate", "the webhook has no certificate: " + certificate.problem());
+        }
+        String refusal = tracked.watch().state() == Watch.State.FORBIDDEN
+                ? tracked.watch().problem()
+                : refusals.getOrDefault(tracked.configuration(), "");
+        if (!refusal.isEmpty()) {
+            return PathProof.broken("WebhookNotRegistered", "the webhook cannot be registered: " + refusal);
+        }
+        if (!tracked.probe().problem().isEmpty()) {
+            return PathProof.broken("WebhookUnreachable", tracked.probe().problem());
+        }
+        boolean stored = tracked.stored()
+                .flatMap(object -> WebhookConfiguration.entry(object, name))
+                .isPresent();
+        return stored && admission.path(name).proven() ? admission.path(name) : PathProof.pending();
+    }
+
+    private void report(String name, PathProof proof) {
+        PathProof.State before = admission.path(name).state();
+        if (admission.report(name, proof) && proof.state() != before) {
+            LOG.logf(
+                    switch (proof.state()) {
+                        case BROKEN -> Logger.Level.WARN;
+                        case PROVEN -> Logger.Level.INFO;
+                        case PENDING, OFF -> Logger.Level.DEBUG;
+                    },
+                    "%s: %s",
+                    name,
+                    proof.message());
+        }
+    }
+
+    private WebhookConfiguration.Wanted wanted(WebhookConfiguration configuration) {
+        List<Registration> needed = new ArrayList<>();
+        Set<String> undecided = new HashSet<>();
+        webhooks.all().forEach((name, webhook) -> {
+            Webhook.Need need = webhook.need();
+            Registration registration = webhook.registration();
+            if (configuration.holds(registration)) {
+                switch (need) {
+                    case YES -> needed.add(registration);
+                    case UNKNOWN -> undecided.add(name);
+                    case NO -> report(name, PathProof.off("nothing needs the webhook"));
+                }
+            }
+        });
+        List<X509Certificate> authorities = certificate.authoritiesToPublish(clock.instant());
+        return new WebhookConfiguration.Wanted(needed, undecided, endpoint, Pem.write(authorities));
+    }
+
+    private boolean plannable(Tracked tracked, WebhookConfiguration.Wanted wanted) {
+        return tracked.watch().current()
+                && !wanted.authoritiesPem().isEmpty()
+                && !admission.username().isEmpty();
+    }
+
+    @Override
+    public void reconcile() {
+        for (Tracked tracked : configurations) {
+            WebhookConfiguration configuration = tracked.configuration();
+            WebhookConfiguration.Wanted wanted = wanted(configuration);
+            if (plannable(tracked, wanted)) {
+                for (Outcome outcome : writer.ensure(name(), configuration.plan(tracked.stored(), wanted))) {
+                    ApiException error = outcome.error();
+                    if (outcome.result() == Outcome.Result.FAILED && error != null && error.code() != 0) {
+                        refusals.put(configuration, outcome.problem());
+                    }
+                }
+            }
+        }
+    }
+}
