@@ -1,0 +1,86 @@
+package dev.plimsoll.sandbox;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.PodInfo;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** What a kubelet would patch into a pod's status. */
+final class PodReport {
+    private static final Duration JOB_RUN = Duration.ofSeconds(1);
+
+    private PodReport() {}
+
+    /** When a running pod ends by itself, if it does. */
+    static Optional<Instant> end(JsonNode pod) {
+        String started = pod.at("/status/startTime").textValue();
+        if (started == null) {
+            return Optional.empty();
+        }
+        return Simulated.annotation(pod, Simulated.RUN_FOR)
+                .map(Durations::parse)
+                .or(() -> PodInfo.of(pod).ownedBy("Job") ? Optional.of(JOB_RUN) : Optional.empty())
+                .map(Instant.parse(started)::plus);
+    }
+
+    /** A strategic merge patch; empty if the status is up to date. */
+    static Optional<ObjectNode> patch(JsonNode pod, Instant now) {
+        PodInfo info = PodInfo.of(pod);
+        boolean ended =
+                info.terminating() || end(pod).filter(end -> !end.isAfter(now)).isPresent();
+        boolean ready =
+                !ended && !Simulated.annotation(pod, Simulated.READY).orElse("").equals("false");
+        if (info.finished() || (!ended && info.phase().equals("Running") && info.ready() == ready)) {
+            return Optional.empty();
+        }
+        int exitCode = Simulated.annotation(pod, Simulated.EXIT_CODE)
+                .map(Integer::parseInt)
+                .orElse(0);
+        String time = Simulated.time(now);
+        String started = pod.at("/status/startTime").asText(time);
+        String ip = Simulated.annotation(pod, Simulated.IP).orElse(Ports.LOOPBACK);
+
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").put("uid", info.uid());
+        ObjectNode status = patch.putObject("status")
+                .put("phase", ended ? (exitCode == 0 ? "Succeeded" : "Failed") : "Running")
+                .put("startTime", started)
+                .put("hostIP", Ports.LOOPBACK)
+                .put("podIP", ip);
+        status.putArray("podIPs").addObject().put("ip", ip);
+        ArrayNode conditions = status.putArray("conditions");
+        conditions.add(condition("Initialized", true, started));
+        conditions.add(condition("ContainersReady", ready, time));
+        conditions.add(condition("Ready", ready, time));
+        ArrayNode containers = status.putArray("containerStatuses");
+        for (JsonNode container : pod.at("/spec/containers")) {
+            ObjectNode state = containers
+                    .addObject()
+                    .put("name", container.path("name").asText())
+                    .put("image", container.path("image").asText())
+                    .put("ready", ready)
+                    .put("started", !ended)
+                    .putObject("state")
+                    .putObject(ended ? "terminated" : "running")
+                    .put("startedAt", started);
+            if (ended) {
+                state.put("exitCode", exitCode)
+                        .put("finishedAt", time)
+                        .put("reason", exitCode == 0 ? "Completed" : "Error");
+            }
+        }
+        return Optional.of(patch);
+    }
+
+    private static ObjectNode condition(String type, boolean holds, String since) {
+        return Json.object()
+                .put("type", type)
+                .put("status", holds ? "True" : "False")
+                .put("lastTransitionTime", since);
+    }
+}

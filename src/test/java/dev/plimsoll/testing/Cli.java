@@ -1,0 +1,112 @@
+package dev.plimsoll.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plimsoll.sandbox.Child;
+import dev.plimsoll.sandbox.SandboxException;
+import dev.plimsoll.sandbox.Scratch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** One run of Plimsoll or another program. It never sees the user's own cluster. */
+public final class Cli {
+    private static final Duration LIMIT = Duration.ofMinutes(3);
+    private static final Path FILES = Scratch.create();
+
+    private final String name;
+    private final ProcessBuilder builder;
+    private String stdin = "";
+
+    private Cli(String name, List<String> command) {
+        this.name = name;
+        builder = new ProcessBuilder(command);
+        builder.environment().keySet().removeIf(key -> key.matches("(PLIMSOLL|KUBERNETES)_.*|PORT"));
+        builder.environment().put("KUBECONFIG", FILES.resolve("absent").toString());
+    }
+
+    /** The jar or the binary that the system property {@code plimsoll.executable} names. */
+    public static Cli plimsoll(String... arguments) {
+        List<String> command = new ArrayList<>();
+        if (!isNative()) {
+            String java =
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString();
+            command.addAll(List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto", "-jar"));
+        }
+        command.add(executable().toString());
+        command.addAll(List.of(arguments));
+        return new Cli("plimsoll", command);
+    }
+
+    public static Cli program(Path program, String... arguments) {
+        return new Cli(
+                program.getFileName().toString(),
+                Stream.concat(Stream.of(program.toString()), Stream.of(arguments))
+                        .toList());
+    }
+
+    public static Path executable() {
+        return Path.of(System.getProperty("plimsoll.executable", "target/quarkus-app/quarkus-run.jar"))
+                .toAbsolutePath();
+    }
+
+    public static boolean isNative() {
+        return !executable().toString().endsWith(".jar");
+    }
+
+    public Cli stdin(String text) {
+        stdin = text;
+        return this;
+    }
+
+    /** The working folder; else the project's. */
+    public Cli in(Path folder) {
+        builder.directory(folder.toFile());
+        return this;
+    }
+
+    public Cli env(String key, String value) {
+        builder.environment().put(key, value);
+        return this;
+    }
+
+    public Cli kubeconfig(Path file) {
+        return env("KUBECONFIG", file.toString());
+    }
+
+    /** Runs it to its end. */
+    public Result run() {
+        Path out = file();
+        Path err = file();
+        try {
+            Process process = builder.redirectInput(Scratch.write(file(), stdin).toFile())
+                    .redirectOutput(out.toFile())
+                    .redirectError(err.toFile())
+                    .start();
+            try {
+                assertThat(process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS))
+                        .as(() -> builder.command() + " ends; its stderr:\n" + Scratch.read(err))
+                        .isTrue();
+            } finally {
+                process.destroyForcibly();
+            }
+            return new Result(process.exitValue(), Scratch.read(out), Scratch.read(err));
+        } catch (IOException | InterruptedException e) {
+            throw new SandboxException("cannot run " + name, e);
+        }
+    }
+
+    /** Starts it in the background, with no stdin and both outputs in one log. Close the result. */
+    public Child start() {
+        return Child.start(name, builder, file());
+    }
+
+    private static Path file() {
+        return FILES.resolve(UUID.randomUUID().toString());
+    }
+}
