@@ -1,8 +1,11 @@
 package dev.plimsoll.cluster;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Reception;
 import jakarta.enterprise.inject.Instance;
 import java.util.List;
 import java.util.Map;
@@ -55,8 +58,13 @@ public class Controllers {
         return waiting;
     }
 
+    /** On a signal Quarkus closes the connections without waiting for the command, so the hand-over must come first. */
+    void shuttingDown(@Observes(notifyObserver = Reception.IF_EXISTS) ShutdownEvent event) {
+        stop();
+    }
+
     /** Stops writing first, then hands the lease over. */
-    public void stop() {
+    public synchronized void stop() {
         if (running) {
             running = false;
             loops.forEach(ControlLoop::stop);
