@@ -13,6 +13,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = RootCommand.BuildVersion.class,
         subcommands = {
             ServeCommand.class,
+            CompatCommand.class,
         })
 final class RootCommand {
     @Option(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.placement.PlacementOptions;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ final class ServeOptions {
 
     @Mixin
     AdmissionOptions admission = new AdmissionOptions();
+
+    @Mixin
+    PlacementOptions placement = new PlacementOptions();
 
     @Option(names = "--bind-address", paramLabel = "IP", description = "The address to listen on (${DEFAULT-VALUE}).")
     String bindAddress = "0.0.0.0";
@@ -69,6 +73,7 @@ final class ServeOptions {
     /** Checks the flags, and gives what Quarkus must know before it boots. */
     Map<String, String> bootProperties() {
         settings.validate();
+        placement.validate();
         if (httpPort() < -1 || httpPort() > 65535 || httpsPort < -1 || httpsPort > 65535) {
             throw new BadInputException("--http-port and --https-port must be at most 65535, or -1 for none");
         }

@@ -35,14 +35,19 @@ public final class Json {
         try {
             return MAPPER.treeToValue(value.isMissingNode() || value.isNull() ? object() : value, type);
         } catch (JsonProcessingException e) {
-            StringBuilder field = new StringBuilder(path);
-            if (e instanceof JsonMappingException mapping) {
-                mapping.getPath()
-                        .forEach(step -> field.append(
-                                step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName()));
-            }
-            throw new BadInputException(field + ": the value has the wrong type", e);
+            throw new BadInputException(wrongType(path, e), e);
         }
+    }
+
+    /** The message for a failed binding, naming the field from {@code path} down. */
+    public static String wrongType(String path, JsonProcessingException failure) {
+        StringBuilder field = new StringBuilder(path);
+        if (failure instanceof JsonMappingException mapping) {
+            mapping.getPath()
+                    .forEach(step -> field.append(
+                            step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName()));
+        }
+        return field + ": the value has the wrong type";
     }
 
     /** Equality that ignores how a number is stored: a parsed 1 is an int, a bound one may be a long. */

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Json;
+import io.netty.buffer.Unpooled;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
+import java.nio.ByteBuffer;
 
 /** JSON replies for routes that are written on Vert.x directly. */
 public final class Replies {
@@ -13,6 +15,13 @@ public final class Replies {
 
     public static void json(RoutingContext context, int status, byte[] body) {
         json(context, status, Buffer.buffer(body));
+    }
+
+    /** Sends the bytes without copying them. */
+    // Vert.x 4 has no other way to wrap an array.
+    @SuppressWarnings("deprecation")
+    public static void json(RoutingContext context, int status, ByteBuffer body) {
+        json(context, status, Buffer.buffer(Unpooled.wrappedBuffer(body)));
     }
 
     public static void json(RoutingContext context, int status, Buffer body) {

@@ -1,0 +1,11 @@
+package dev.plimsoll.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "compat",
+        description = "Run one feature under the flags of the operator that it replaces.",
+        subcommands = {
+            CompatTasCommand.class,
+        })
+final class CompatCommand {}

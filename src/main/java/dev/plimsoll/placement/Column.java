@@ -1,0 +1,54 @@
+package dev.plimsoll.placement;
+
+import dev.plimsoll.telemetry.Metric;
+import dev.plimsoll.telemetry.Reading;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One metric laid out by {@link NodeRows}. Immutable. */
+final class Column {
+    private final Metric metric;
+    private final @Nullable Reading[] readings;
+    private final double[] values;
+    private final long[] freshUntilMillis;
+
+    Column(Metric metric, NodeRows nodes) {
+        this.metric = metric;
+        readings = new Reading[nodes.count() + 1];
+        values = new double[readings.length];
+        freshUntilMillis = new long[readings.length];
+        Arrays.fill(freshUntilMillis, Long.MIN_VALUE);
+        for (int row = 0; row < nodes.count(); row++) {
+            Reading reading = metric.readings().get(nodes.name(row));
+            if (reading != null) {
+                readings[row] = reading;
+                values[row] = reading.approximate();
+                freshUntilMillis[row] =
+                        reading.takenAt().toEpochMilli() + metric.maxAge().toMillis();
+            }
+        }
+    }
+
+    Metric metric() {
+        return metric;
+    }
+
+    /** Each refresh makes a new snapshot, and comparing two by value would cost as much as laying one out. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean laysOut(Metric current) {
+        return metric == current;
+    }
+
+    boolean fresh(int row, long nowMillis) {
+        return nowMillis <= freshUntilMillis[row];
+    }
+
+    double value(int row) {
+        return values[row];
+    }
+
+    @Nullable
+    Reading reading(int row) {
+        return readings[row];
+    }
+}

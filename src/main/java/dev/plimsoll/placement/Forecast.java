@@ -1,0 +1,123 @@
+package dev.plimsoll.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.PodInfo;
+import dev.plimsoll.telemetry.Metric;
+import dev.plimsoll.telemetry.PodEffect;
+import dev.plimsoll.telemetry.Reading;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps columns and expected rises between requests, and redoes only what a new reading, node or pod has changed. Thread-safe. */
+final class Forecast {
+    private final Supplier<Collection<NodeInfo>> nodes;
+    private final Function<String, Metric> metrics;
+    private final Arrivals arrivals;
+    private final Map<String, Column> columns = new HashMap<>();
+    private final Map<String, double[]> rises = new HashMap<>();
+    private @Nullable NodeRows rows;
+
+    Forecast(Supplier<Collection<NodeInfo>> nodes, Function<String, Metric> metrics, Duration warmup) {
+        this.nodes = nodes;
+        this.metrics = metrics;
+        this.arrivals = new Arrivals(warmup, this::recount);
+    }
+
+    synchronized void nodeChanged(@Nullable NodeInfo before, @Nullable NodeInfo after) {
+        if (before == null || after == null || !before.real().equals(after.real())) {
+            rows = null;
+            columns.clear();
+            rises.clear();
+        }
+    }
+
+    /** A pod that came before {@code oldestReading} could have been taken is of no interest. */
+    synchronized void podChanged(@Nullable PodInfo before, @Nullable PodInfo after, Instant oldestReading) {
+        if (before != null && (after == null || after.finished() || !after.uid().equals(before.uid()))) {
+            arrivals.left(before);
+        }
+        if (after != null && after.occupiesNode() && !arrivals.shownBy(after.scheduledAt(), oldestReading)) {
+            arrivals.bound(after);
+        }
+    }
+
+    synchronized void guess(PodInfo pod, String node, Instant now) {
+        arrivals.guess(pod, node, now);
+    }
+
+    synchronized void dropGuess(PodInfo pod) {
+        arrivals.dropGuess(pod);
+    }
+
+    synchronized void tidy(Set<String> metricsInUse, Instant oldestReading) {
+        columns.keySet().retainAll(metricsInUse);
+        rises.keySet().retainAll(metricsInUse);
+        arrivals.forgetShownBy(oldestReading);
+    }
+
+    synchronized Readings measured(Instant now) {
+        NodeRows current = rows();
+        return new Readings(current, now, metric -> series(current, metric, false));
+    }
+
+    synchronized Readings expected(Instant now) {
+        arrivals.expireGuesses(now);
+        NodeRows current = rows();
+        return new Readings(current, now, metric -> series(current, metric, true));
+    }
+
+    private NodeRows rows() {
+        if (rows == null) {
+            rows = new NodeRows(nodes.get());
+        }
+        return rows;
+    }
+
+    private synchronized Readings.Series series(NodeRows asked, String name, boolean withRise) {
+        Metric metric = metrics.apply(name);
+        boolean rising = withRise && !metric.perPod().equals(PodEffect.NONE);
+        if (!asked.equals(rows)) {
+            // A node came or went since the snapshot was taken.
+            Column column = new Column(metric, asked);
+            return new Readings.Series(column, rising ? rises(column, asked) : null);
+        }
+        Column column = columns.get(name);
+        if (column == null || !column.laysOut(metric)) {
+            column = new Column(metric, asked);
+            columns.put(name, column);
+            rises.remove(name);
+        }
+        if (rising && !rises.containsKey(name)) {
+            rises.put(name, rises(column, asked));
+        }
+        return new Readings.Series(
+                column, rising ? requireNonNull(rises.get(name)).clone() : null);
+    }
+
+    private double[] rises(Column column, NodeRows layout) {
+        double[] rise = new double[layout.count() + 1];
+        arrivals.nodes().forEach(node -> count(rise, column, layout, node));
+        return rise;
+    }
+
+    private void recount(String node) {
+        rises.forEach((metric, rise) -> count(rise, requireNonNull(columns.get(metric)), rows(), node));
+    }
+
+    private void count(double[] rise, Column column, NodeRows layout, String node) {
+        int row = layout.row(node);
+        Reading reading = column.reading(row);
+        if (reading != null) {
+            rise[row] = arrivals.rise(node, layout.real(row), column.metric().perPod(), reading.takenAt());
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.plimsoll.placement;
+
+import java.util.regex.Pattern;
+
+/** A node label, or {@link #TAINT}. */
+public record Mark(String key, String value) {
+    /** Stands for {@code plimsoll.dev/hot:NoSchedule}. No strategy can make a label with this key. */
+    public static final Mark TAINT = new Mark("plimsoll.dev/hot", "");
+
+    private static final String NAME = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
+    private static final Pattern KEY = Pattern.compile("([a-z0-9][-a-z0-9.]{0,252}/)?" + NAME);
+    private static final Pattern VALUE = Pattern.compile("(" + NAME + ")?");
+
+    /** Whether the API server would take it. One illegal label would fail a node's whole patch. */
+    boolean legal() {
+        return KEY.matcher(key).matches() && VALUE.matcher(value).matches();
+    }
+
+    @Override
+    public String toString() {
+        return equals(TAINT) ? key + ":NoSchedule" : key + "=" + value;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.plimsoll.placement;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Step;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Decides which labels and taint each node should have. Pure. */
+final class Marker {
+    private record Wish(NodeInfo node, SortedMap<String, String> ours, SortedMap<String, String> labels, boolean hot) {}
+
+    private final Enforcement enforcement;
+    private final Set<String> claimedKeys;
+    private final Marking last;
+    private final Instant now;
+    private final Map<String, Map<Mark, Instant>> clearSince = new HashMap<>();
+    private final Map<Mark, List<String>> taken = new HashMap<>();
+
+    private Marker(Enforcement enforcement, Marking last, Instant now) {
+        this.enforcement = enforcement;
+        this.claimedKeys = enforcement.claims().keySet().stream()
+                .filter(mark -> !mark.equals(Mark.TAINT))
+                .map(Mark::key)
+                .collect(toSet());
+        this.last = last;
+        this.now = now;
+    }
+
+    /** At most {@code maxTaintedPercent} of the nodes get the taint. */
+    static Marking decide(
+            Enforcement enforcement,
+            Readings readings,
+            Function<String, Optional<NodeInfo>> nodes,
+            Marking last,
+            double maxTaintedPercent) {
+        return new Marker(enforcement, last, readings.now()).decide(readings.nodes(), nodes, maxTaintedPercent);
+    }
+
+    private Marking decide(NodeRows rows, Function<String, Optional<NodeInfo>> nodes, double maxTaintedPercent) {
+        List<List<Mark>> earned = Stream.<List<Mark>>generate(ArrayList::new)
+                .limit(rows.count() + 1L)
+                .toList();
+        enforcement
+                .earnings()
+                .forEach(earning -> earning.finding().rows().stream()
+                        .forEach(row -> earned.get(row).add(earning.mark())));
+        List<Wish> wishes = new ArrayList<>();
+        for (int row = 0; row < rows.count(); row++) {
+            List<Mark> marks = earned.get(row);
+            nodes.apply(rows.name(row)).ifPresent(node -> wishes.add(wish(node, marks)));
+        }
+        List<Wish> hot = wishes.stream().filter(Wish::hot).toList();
+        // Nodes that have the taint keep it first, so that the cap causes no churn.
+        Set<String> tainted = hot.stream()
+                .sorted(Comparator.comparing(wish -> !wish.node().hasTaint(Mark.TAINT.key())))
+                .limit((long) (wishes.size() * maxTaintedPercent / 100 + 1e-6))
+                .map(wish -> wish.node().name())
+                .collect(toSet());
+        List<Step> steps = new ArrayList<>();
+        wishes.forEach(wish -> NodePatch.of(
+                        wish.node(),
+                        wish.ours(),
+                        wish.labels(),
+                        tainted.contains(wish.node().name()))
+                .ifPresent(steps::add));
+        return new Marking(
+                new Plan(steps), rows, enforcement.earnings(), clearSince, taken, hot.size() - tainted.size());
+    }
+
+    private Wish wish(NodeInfo node, List<Mark> earned) {
+        SortedMap<String, String> ours = OwnedLabels.of(node);
+        node.labels().forEach((key, value) -> {
+            if (claimedKeys.contains(key) && enforcement.claims().containsKey(new Mark(key, value))) {
+                ours.put(key, value);
+            }
+        });
+        SortedMap<String, String> labels = new TreeMap<>();
+        boolean hot = false;
+        for (Mark mark : earned) {
+            if (mark.equals(Mark.TAINT)) {
+                hot = true;
+            } else if (!node.labels().containsKey(mark.key()) || ours.containsKey(mark.key())) {
+                labels.putIfAbsent(mark.key(), mark.value());
+            } else {
+                taken.computeIfAbsent(mark, absent -> new ArrayList<>()).add(node.name());
+            }
+        }
+        ours.forEach((key, value) -> {
+            if (!labels.containsKey(key) && stays(node.name(), new Mark(key, value))) {
+                labels.put(key, value);
+            }
+        });
+        return new Wish(node, ours, labels, hot || (node.hasTaint(Mark.TAINT.key()) && stays(node.name(), Mark.TAINT)));
+    }
+
+    /** Whether a mark that the node has, and does not earn, is kept for now. */
+    private boolean stays(String node, Mark mark) {
+        Enforcement.Claim claim = enforcement.claims().getOrDefault(mark, Enforcement.Claim.NONE);
+        // A mark from before this process may rest on the very metric that has not answered yet.
+        if (claim.frozen() || (claim.uncertain() && !last.knew(node, mark))) {
+            return true;
+        }
+        Instant since = last.clearSince().getOrDefault(node, Map.of()).getOrDefault(mark, now);
+        clearSince.computeIfAbsent(node, absent -> new HashMap<>()).put(mark, since);
+        return now.isBefore(since.plus(claim.holdFor()));
+    }
+}

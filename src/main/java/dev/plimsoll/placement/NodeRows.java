@@ -1,0 +1,52 @@
+package dev.plimsoll.placement;
+
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.Size;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Numbers the nodes in name order, so that a rule is one pass over arrays. One more row stands for any unknown node. */
+public final class NodeRows {
+    private final List<String> names;
+    private final Size[] real;
+    private final Map<String, Integer> rows = new HashMap<>();
+
+    public NodeRows(Collection<NodeInfo> nodes) {
+        List<NodeInfo> sorted =
+                nodes.stream().sorted(Comparator.comparing(NodeInfo::name)).toList();
+        names = sorted.stream().map(NodeInfo::name).toList();
+        real = sorted.stream().map(NodeInfo::real).toArray(Size[]::new);
+        names.forEach(name -> rows.put(name, rows.size()));
+    }
+
+    /** How many nodes there are, which is also the row of an unknown one. */
+    public int count() {
+        return names.size();
+    }
+
+    public int row(String node) {
+        Integer row = rows.get(node);
+        return row == null ? names.size() : row;
+    }
+
+    public String name(int row) {
+        return names.get(row);
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    /** The known nodes among these rows. */
+    public List<String> names(BitSet chosen) {
+        return chosen.stream().filter(row -> row < count()).mapToObj(names::get).toList();
+    }
+
+    Size real(int row) {
+        return real[row];
+    }
+}

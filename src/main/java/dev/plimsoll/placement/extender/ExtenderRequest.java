@@ -1,0 +1,182 @@
+package dev.plimsoll.placement.extender;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.PodInfo;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A call from the scheduler, read as a stream. Whole nodes are never built: only their names and where their bytes lie are kept. */
+public final class ExtenderRequest {
+    // Go matches keys in any case. Without detection the input is UTF-8, and offsets count bytes.
+    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .disable(JsonFactory.Feature.CHARSET_DETECTION)
+                    .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                    .build())
+            .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+    /** Twenty times the largest supported cluster. A body of tiny names would otherwise cost many times its size. */
+    private static final int MOST_NODES = 100_000;
+
+    record Span(int from, int length) {}
+
+    private final byte[] body;
+    private @Nullable PodInfo pod;
+    private @Nullable List<String> names;
+    private @Nullable List<String> wholeNames;
+    private final List<Span> spans = new ArrayList<>();
+
+    private ExtenderRequest(byte[] body) {
+        this.body = body;
+    }
+
+    /** Throws a {@link BadInputException} that names what is wrong with the body. */
+    public static ExtenderRequest parse(byte[] body) {
+        ExtenderRequest request = new ExtenderRequest(body);
+        try (JsonParser json = MAPPER.createParser(body)) {
+            request.read(json);
+        } catch (JsonProcessingException e) {
+            throw new BadInputException("the body is not valid JSON: " + e.getOriginalMessage(), e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        require(request.pod != null, "Pod is missing");
+        require(request.names != null || request.wholeNames != null, "Nodes and NodeNames are both missing");
+        return request;
+    }
+
+    public PodInfo pod() {
+        return requireNonNull(pod);
+    }
+
+    /** The candidates, in request order. */
+    public List<String> nodes() {
+        return wholeNames != null ? wholeNames : requireNonNull(names);
+    }
+
+    boolean wholeNodes() {
+        return wholeNames != null;
+    }
+
+    byte[] body() {
+        return body;
+    }
+
+    Span span(int candidate) {
+        return spans.get(candidate);
+    }
+
+    private void read(JsonParser json) throws IOException {
+        require(json.nextToken() == JsonToken.START_OBJECT, "the body must be a JSON object");
+        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+            if (json.nextToken() == JsonToken.VALUE_NULL) {
+                continue;
+            }
+            switch (key.toLowerCase(Locale.ROOT)) {
+                case "pod" -> readPod(json);
+                case "nodenames" -> readNames(json);
+                case "nodes" -> readNodes(json);
+                default -> json.skipChildren();
+            }
+        }
+        require(json.nextToken() == null, "the body goes on after its JSON object");
+    }
+
+    private void readPod(JsonParser json) throws IOException {
+        require(json.isExpectedStartObjectToken(), "Pod must be an object");
+        int from = offset(json);
+        json.skipChildren();
+        int length = offset(json) + 1 - from;
+        // Twice what the API server accepts; a larger one is not worth building.
+        require(length <= 6 << 20, "Pod is larger than any stored pod can be");
+        try {
+            pod = PodInfo.of(MAPPER.readValue(body, from, length, Pod.class));
+        } catch (JsonMappingException e) {
+            throw new BadInputException(Json.wrongType("Pod", e), e);
+        } catch (RuntimeException e) {
+            throw new BadInputException("Pod has a null or unreadable field", e);
+        }
+    }
+
+    private void readNames(JsonParser json) throws IOException {
+        require(json.isExpectedStartArrayToken(), "NodeNames must be a list");
+        List<String> read = new ArrayList<>();
+        for (String name = json.nextTextValue(); name != null; name = json.nextTextValue()) {
+            add(read, name);
+        }
+        require(json.currentToken() == JsonToken.END_ARRAY, "NodeNames must hold only strings");
+        names = read;
+    }
+
+    private void readNodes(JsonParser json) throws IOException {
+        require(json.isExpectedStartObjectToken(), "Nodes must be an object with items");
+        List<String> read = new ArrayList<>();
+        spans.clear();
+        while (nextValueOf(json, "items")) {
+            require(json.isExpectedStartArrayToken(), "Nodes.items must be a list");
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                require(json.isExpectedStartObjectToken(), "Nodes.items must hold only objects");
+                int from = offset(json);
+                add(read, readName(json));
+                spans.add(new Span(from, offset(json) + 1 - from));
+            }
+        }
+        wholeNames = read;
+    }
+
+    private static String readName(JsonParser json) throws IOException {
+        String name = "";
+        while (nextValueOf(json, "metadata")) {
+            require(json.isExpectedStartObjectToken(), "Nodes.items[].metadata must be an object");
+            while (nextValueOf(json, "name")) {
+                require(json.currentToken() == JsonToken.VALUE_STRING, "Nodes.items[].metadata.name must be a string");
+                name = json.getText();
+            }
+        }
+        return name;
+    }
+
+    /** Moves to the key's next value that is not null, or else to the end of the object. */
+    private static boolean nextValueOf(JsonParser json, String wanted) throws IOException {
+        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+            if (json.nextToken() != JsonToken.VALUE_NULL && key.equalsIgnoreCase(wanted)) {
+                return true;
+            }
+            json.skipChildren();
+        }
+        return false;
+    }
+
+    private static void add(List<String> nodes, String name) {
+        require(!name.isEmpty(), "a node has no name");
+        require(nodes.size() < MOST_NODES, "there are more than " + MOST_NODES + " nodes");
+        nodes.add(name);
+    }
+
+    private static int offset(JsonParser json) {
+        return (int) json.currentTokenLocation().getByteOffset();
+    }
+
+    private static void require(boolean holds, String message) {
+        if (!holds) {
+            throw new BadInputException(message);
+        }
+    }
+}
