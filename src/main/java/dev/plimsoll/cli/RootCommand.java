@@ -14,6 +14,9 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             ServeCommand.class,
             CompatCommand.class,
+            PlanCommand.class,
+            ApplyCommand.class,
+            DestroyCommand.class,
         })
 final class RootCommand {
     @Option(

@@ -1,0 +1,103 @@
+package dev.plimsoll.cli;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import dev.plimsoll.plan.Change;
+import dev.plimsoll.plan.Change.Action;
+import dev.plimsoll.plan.FieldChange;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import picocli.CommandLine.Help.Ansi;
+
+/** Changes as people read them. Text from objects is escaped, so that it cannot steer a terminal. */
+final class ChangeText {
+    private static final int RED = 31;
+    private static final int GREEN = 32;
+    private static final int YELLOW = 33;
+    private static final int FAINT = 2;
+
+    private final boolean coloured;
+
+    ChangeText(boolean coloured) {
+        this.coloured = coloured;
+    }
+
+    /** Coloured on a terminal, unless NO_COLOR is set. */
+    static ChangeText forStdout() {
+        return new ChangeText(Ansi.AUTO.enabled());
+    }
+
+    /** Each object with its fields, and a count. */
+    String plan(List<Change> changes) {
+        StringBuilder text = new StringBuilder();
+        for (Change change : changes) {
+            text.append(line(change));
+            change.fields().forEach(field -> text.append(field(field)));
+        }
+        return text + "Plan: " + summary(changes) + ".\n";
+    }
+
+    String line(Change change) {
+        int colour =
+                switch (change.action()) {
+                    case CREATE -> GREEN;
+                    case UPDATE, RECREATE -> YELLOW;
+                    case DELETE, BLOCKED -> RED;
+                    case UNCHANGED, KEEP -> FAINT;
+                };
+        return paint(colour, change.toString());
+    }
+
+    /** Such as {@code 2 create, 1 unchanged}. */
+    static String summary(List<Change> changes) {
+        Map<Action, Long> counts = changes.stream().collect(groupingBy(Change::action, TreeMap::new, counting()));
+        return counts.isEmpty()
+                ? "no objects"
+                : counts.entrySet().stream()
+                        .map(count -> count.getValue() + " " + count.getKey())
+                        .collect(joining(", "));
+    }
+
+    private String field(FieldChange field) {
+        JsonNode before = field.before();
+        JsonNode after = field.after();
+        if (before == null) {
+            return paint(GREEN, "    + " + field.path() + ": " + after);
+        }
+        if (after == null) {
+            return paint(RED, "    - " + field.path() + ": " + before);
+        }
+        List<String> old = before.asText().lines().toList();
+        List<String> next = after.asText().lines().toList();
+        return old.size() > 1 && next.size() > 1 && !old.equals(next)
+                ? paint(YELLOW, "    ~ " + field.path() + ":") + differingLines(old, next)
+                : paint(YELLOW, "    ~ " + field.path() + ": " + before + " -> " + after);
+    }
+
+    /** Everything from the first line that differs to the last. */
+    private String differingLines(List<String> old, List<String> next) {
+        int start = Arrays.mismatch(old.toArray(), next.toArray());
+        int commonEnd = Math.min(
+                Arrays.mismatch(
+                        Lists.reverse(old).toArray(), Lists.reverse(next).toArray()),
+                Math.min(old.size(), next.size()) - start);
+        return Stream.concat(
+                        old.subList(start, old.size() - commonEnd).stream()
+                                .map(line -> paint(RED, "        - " + line)),
+                        next.subList(start, next.size() - commonEnd).stream()
+                                .map(line -> paint(GREEN, "        + " + line)))
+                .collect(joining());
+    }
+
+    private String paint(int colour, String line) {
+        String safe = line.replaceAll("[\\p{Cc}&&[^\\t]]", "\uFFFD");
+        return (coloured ? "\u001b[" + colour + "m" + safe + "\u001b[0m" : safe) + "\n";
+    }
+}

@@ -1,0 +1,46 @@
+package dev.plimsoll.cli;
+
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.plan.ApplyOptions;
+import dev.plimsoll.plan.Client;
+import dev.plimsoll.plan.Ensurer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "destroy", description = "Remove every object of a named set, in reverse order.")
+final class DestroyCommand implements Callable<Integer> {
+    @Mixin
+    private SetOptions options = new SetOptions();
+
+    @Option(names = "--dry-run", description = "Only show what would be removed.")
+    private boolean dryRun;
+
+    @Option(names = "--wait", description = "Wait for each object to be gone before removing the next.")
+    private boolean wait;
+
+    @Option(names = "--timeout", paramLabel = "DURATION", description = "The limit of each wait (5m).")
+    private Duration timeout = Duration.ofMinutes(5);
+
+    @Override
+    public Integer call() {
+        List<Manifest> manifests = options.files.given() ? options.files.readNoneEmpty() : List.of();
+        try (Api api = options.connection.open()) {
+            Ensurer plan = options.set(api).destroy(api, manifests, ApplyOptions.in(options.namespace(api)));
+            ChangeReport report = new ChangeReport(options.output);
+            if (plan.changes().isEmpty()) {
+                System.err.println(
+                        "The set " + options.name + " of namespace " + options.namespace(api) + " holds nothing.");
+            }
+            if (dryRun) {
+                return report.preview(plan, List.of());
+            }
+            plan.ensure(Client.direct(api, timeout, report::progress).awaitingDeletions(wait));
+            return report.done(plan);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.plimsoll.cli;
+
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.plan.ApplyOptions;
+import dev.plimsoll.plan.ApplySet;
+import dev.plimsoll.plan.Effects;
+import dev.plimsoll.plan.Ensurer;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "plan", description = "Show what apply would change, field by field. Writes nothing.")
+final class PlanCommand implements Callable<Integer> {
+    @Mixin
+    private SetOptions options = new SetOptions();
+
+    @Mixin
+    private OverrideOptions overrides = new OverrideOptions();
+
+    @Override
+    public Integer call() {
+        List<Manifest> manifests = options.files.readNoneEmpty();
+        try (Api api = options.connection.open()) {
+            ApplyOptions how = overrides.in(options.namespace(api));
+            Ensurer plan = options.name == null
+                    ? ApplySet.preview(api, manifests, how)
+                    : options.set(api).apply(api, manifests, how);
+            List<String> effects = Beans.all(Effects.class).stream()
+                    .flatMap(feature -> feature.of(api, plan.changes()).stream())
+                    .toList();
+            return new ChangeReport(options.output).preview(plan, effects);
+        }
+    }
+}

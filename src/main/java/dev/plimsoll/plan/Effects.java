@@ -1,0 +1,16 @@
+package dev.plimsoll.plan;
+
+import dev.plimsoll.cluster.Api;
+import java.util.List;
+
+/**
+ * A feature's part of {@code plimsoll plan}; any bean of this type is found. It runs in the command's process, with the
+ * user's rights and no watches, and must write nothing.
+ */
+public interface Effects {
+    /**
+     * What the changes would do beyond the objects themselves, a sentence each; empty if none concerns this feature. A
+     * change's {@link Step.Apply} holds the new object.
+     */
+    List<String> of(Api api, List<Change> changes);
+}

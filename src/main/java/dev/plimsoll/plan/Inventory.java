@@ -1,0 +1,55 @@
+package dev.plimsoll.plan;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
+import dev.plimsoll.cluster.ObjectRef;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Where a set's members may be: every kind, in every namespace. */
+record Inventory(Set<GroupKind> kinds, Set<String> namespaces) {
+    static final Inventory EMPTY = new Inventory(Set.of(), Set.of());
+    private static final String KINDS = "applyset.kubernetes.io/contains-group-kinds";
+    private static final String NAMESPACES = "applyset.kubernetes.io/additional-namespaces";
+    private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
+
+    static Inventory of(Collection<ObjectRef> members) {
+        return new Inventory(
+                members.stream().map(ref -> GroupKind.of(ref.type())).collect(toSet()),
+                members.stream()
+                        .map(ObjectRef::namespace)
+                        .filter(namespace -> !namespace.isEmpty())
+                        .collect(toSet()));
+    }
+
+    static Inventory recordedOn(JsonNode parent) {
+        JsonNode annotations = parent.at("/metadata/annotations");
+        return new Inventory(
+                COMMAS.splitToStream(annotations.path(KINDS).asText())
+                        .map(GroupKind::parse)
+                        .collect(toSet()),
+                Set.copyOf(COMMAS.splitToList(annotations.path(NAMESPACES).asText())));
+    }
+
+    Inventory plus(Inventory other) {
+        return new Inventory(
+                Set.copyOf(Sets.union(kinds, other.kinds)), Set.copyOf(Sets.union(namespaces, other.namespaces)));
+    }
+
+    /** The convention leaves the parent's own namespace unsaid. */
+    Map<String, String> annotations(String parentNamespace) {
+        return Map.of(
+                KINDS, sorted(kinds.stream().map(GroupKind::toString)),
+                NAMESPACES, sorted(namespaces.stream().filter(namespace -> !namespace.equals(parentNamespace))));
+    }
+
+    private static String sorted(Stream<String> names) {
+        return names.sorted().collect(joining(","));
+    }
+}

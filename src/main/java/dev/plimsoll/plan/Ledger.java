@@ -1,0 +1,128 @@
+package dev.plimsoll.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.ObjectRef;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The inventory on a set's parent. It is widened before any member is written and narrowed only after the last is
+ * pruned, so a pass that dies anywhere leaves every member findable.
+ *
+ * @param keeper reads a parent that exists in its own right; null for one that is created and deleted with the set
+ */
+record Ledger(ObjectRef parent, String id, @Nullable Api keeper) {
+    private static final String ID = "applyset.kubernetes.io/id";
+    private static final String TOOLING = "applyset.kubernetes.io/tooling";
+    private static final String TOOL = "plimsoll/";
+    private static final int ATTEMPTS = 5;
+
+    /** The parent, unless it is absent. One that is not Plimsoll's is an error. */
+    Optional<ObjectNode> read(Api api) {
+        Optional<ObjectNode> found = requireNonNullElse(keeper, api).find(parent);
+        if (keeper != null) {
+            return Optional.of(found.orElseThrow(() -> new PlanException(parent + " no longer exists")));
+        }
+        found.ifPresent(object -> {
+            String tooling = object.at("/metadata/annotations").path(TOOLING).asText();
+            if (!object.at("/metadata/labels").path(ID).asText().equals(id)) {
+                throw new PlanException(parent + " exists and is not this set's inventory; choose another name");
+            }
+            if (!tooling.startsWith(TOOL)) {
+                throw new PlanException(parent + " is the inventory of another tool (" + tooling + ")");
+            }
+        });
+        return found;
+    }
+
+    /** Adds to whatever is recorded by then. */
+    Ensurer widening(Optional<ObjectNode> seen, Inventory wanted) {
+        Function<Optional<ObjectNode>, Plan> decide = now -> write(
+                now, now.map(Inventory::recordedOn).orElse(Inventory.EMPTY).plus(wanted));
+        return new Entry(this, decide.apply(seen), decide);
+    }
+
+    /** Leaves the record alone if another pass has widened it further meanwhile. */
+    Ensurer narrowing(Optional<ObjectNode> seen, Inventory wide, Inventory wanted) {
+        Plan expected = texts(wide).equals(texts(wanted))
+                ? Plan.EMPTY
+                : Plan.of(patch(
+                        Precondition.uid(seen.map(Precondition::of)
+                                .map(Precondition::uid)
+                                .orElse("")),
+                        wanted));
+        return new Entry(this, expected, now -> isWithin(now, wide) ? write(now, wanted) : Plan.EMPTY);
+    }
+
+    /** The end of a set. */
+    Ensurer closing(Optional<ObjectNode> seen, Inventory wide) {
+        if (keeper != null) {
+            return narrowing(seen, seen.map(Inventory::recordedOn).orElse(wide), Inventory.EMPTY);
+        }
+        Function<Optional<ObjectNode>, Plan> decide = now -> isWithin(now, wide)
+                ? Plan.of(new Step.Delete(parent, Precondition.of(now.orElseThrow()), "the set is empty"))
+                : Plan.EMPTY;
+        return new Entry(this, decide.apply(seen), decide);
+    }
+
+    private boolean isWithin(Optional<ObjectNode> now, Inventory wide) {
+        return now.filter(
+                        object -> texts(Inventory.recordedOn(object).plus(wide)).equals(texts(wide)))
+                .isPresent();
+    }
+
+    private Map<String, String> texts(Inventory inventory) {
+        return inventory.annotations(parent.namespace());
+    }
+
+    private Plan write(Optional<ObjectNode> now, Inventory inventory) {
+        if (now.isEmpty()) {
+            return Plan.of(new Step.Create(parent, record(parent.skeleton(), inventory), "start the inventory"));
+        }
+        return texts(Inventory.recordedOn(now.get())).equals(texts(inventory))
+                ? Plan.EMPTY
+                : Plan.of(patch(Precondition.of(now.get()), inventory));
+    }
+
+    private Step patch(Precondition precondition, Inventory inventory) {
+        return new Step.Patch(parent, "", precondition, record(Json.object(), inventory), "update the inventory");
+    }
+
+    private ObjectNode record(ObjectNode object, Inventory inventory) {
+        object.withObject("/metadata/labels").put(ID, id);
+        ObjectNode annotations = object.withObject("/metadata/annotations").put(TOOLING, TOOL + "v1");
+        texts(inventory).forEach(annotations::put);
+        return object;
+    }
+
+    /** One write to the parent, decided again from its latest state. */
+    private record Entry(Ledger ledger, Plan plan, Function<Optional<ObjectNode>, Plan> decide) implements Ensurer {
+        @Override
+        public List<Change> changes() {
+            return List.of();
+        }
+
+        @Override
+        public void ensure(Client client) {
+            for (int attempt = 1; !plan.isEmpty(); attempt++) {
+                Optional<Outcome> failed = decide.apply(ledger.read(client.api())).steps().stream()
+                        .map(client.writer())
+                        .filter(outcome -> !outcome.done())
+                        .findFirst();
+                if (failed.isEmpty()) {
+                    return;
+                }
+                if (failed.get().result() != Outcome.Result.CONFLICT || attempt == ATTEMPTS) {
+                    throw PlanException.of(failed.get());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.plimsoll.plan;
+
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.ResourceType;
+import java.util.List;
+
+/** Deletes one object: the very one that was read if it carries a UID, else whichever has the name. */
+record Removal(Resource unwanted, String reason) implements Destroyer {
+    @Override
+    public List<Change> changes() {
+        ObjectRef target = unwanted.ref();
+        String uid = unwanted.body().at("/metadata/uid").asText();
+        if (unwanted.body().path("metadata").has("deletionTimestamp")) {
+            return List.of(new Change(target, Change.Action.DELETE, true, "already going", List.of(), uid, Plan.EMPTY));
+        }
+        String note = reason;
+        if (Resource.isContainer(target)) {
+            String contents = target.type().equals(ResourceType.NAMESPACE) ? "in it" : "of its kind";
+            note += (reason.isEmpty() ? "" : "; ") + "every object " + contents + " goes too";
+        }
+        Plan plan = Plan.of(new Step.Delete(target, Precondition.uid(uid), reason));
+        return List.of(new Change(target, Change.Action.DELETE, true, note, List.of(), uid, plan));
+    }
+
+    @Override
+    public void destroy(Client client) {
+        changes().forEach(change -> change.ensure(client));
+    }
+}
