@@ -21,6 +21,8 @@
     <crds.directory>${project.build.directory}/crds</crds.directory>
     <!-- What the black-box tests run. The native profile points it at the binary. -->
     <plimsoll.executable>${project.build.directory}/quarkus-app/quarkus-run.jar</plimsoll.executable>
+    <!-- What `quarkus:dev` runs. -->
+    <quarkus.args>sandbox</quarkus.args>
     <it.forks>2</it.forks>
   </properties>
 

@@ -13,6 +13,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = RootCommand.BuildVersion.class,
         subcommands = {
             ServeCommand.class,
+            SandboxCommand.class,
             CompatCommand.class,
             PlanCommand.class,
             ApplyCommand.class,

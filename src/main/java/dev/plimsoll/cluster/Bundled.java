@@ -25,6 +25,10 @@ public final class Bundled {
                 .toList();
     }
 
+    public static List<Manifest> manifests(String path) {
+        return Manifests.parse(read(path), path);
+    }
+
     public static String read(String path) {
         try (InputStream in = Bundled.class.getResourceAsStream("/bundled/" + path)) {
             return new String(

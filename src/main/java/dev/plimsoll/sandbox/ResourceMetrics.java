@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -83,15 +84,19 @@ public final class ResourceMetrics implements AggregatedApi.Backend {
     }
 
     private Stream<ObjectNode> nodeMetrics(Collection<ObjectNode> selected) {
+        Function<ObjectNode, Size> meter = meter();
+        return selected.stream()
+                .filter(node -> !silent.contains(name(node)))
+                .map(node -> sample("NodeMetrics", node).set("usage", usage(meter.apply(node))));
+    }
+
+    /** What each node uses now, its pods included. */
+    Function<ObjectNode, Size> meter() {
         Map<String, Size> byPods = new HashMap<>();
         running(pods.values())
                 .forEach(pod -> byPods.merge(pod.at("/spec/nodeName").asText(), used(pod), Size::plus));
-        return selected.stream().filter(node -> !silent.contains(name(node))).map(node -> {
-            Map<String, String> usage = overrides.getOrDefault(name(node), annotations(node));
-            Size own = used(usage, Simulated.realSize(node));
-            return sample("NodeMetrics", node)
-                    .set("usage", usage(own.plus(byPods.getOrDefault(name(node), Size.ZERO))));
-        });
+        return node -> used(overrides.getOrDefault(name(node), annotations(node)), Simulated.realSize(node))
+                .plus(byPods.getOrDefault(name(node), Size.ZERO));
     }
 
     /** All of a pod's use is put down to its first container. */

@@ -31,6 +31,14 @@ public final class Simulation implements AutoCloseable {
         Wait.until("the simulation has seen the cluster", () -> nodes.loaded() && pods.loaded());
     }
 
+    Watch<ObjectNode> nodes() {
+        return nodes;
+    }
+
+    Watch<ObjectNode> pods() {
+        return pods;
+    }
+
     public ResourceMetrics metrics() {
         return metrics;
     }

@@ -1,0 +1,90 @@
+package dev.plimsoll.sandbox;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Bundled;
+import dev.plimsoll.cluster.Controllers;
+import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.telemetry.Metric;
+import dev.plimsoll.telemetry.Telemetry;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What the sandbox puts on its cluster: Plimsoll's definitions and rights, simulated nodes and the examples. */
+public final class Demo {
+    static final String HOT_NODE = "node-1";
+
+    private static final String POOL = "katalyst.kubewharf.io/overcommit_node_pool";
+    private static final List<String> POOLS = List.of("", "", "", "", "fixed", "follow-load");
+    private static final Set<String> WORKLOADS = Set.of("Deployment", "StatefulSet", "DaemonSet", "Job", "Pod");
+
+    private final Api api;
+    private final Seeder seeder;
+    private final List<Manifest> examples = bundled("examples");
+
+    public Demo(Api api) {
+        this.api = api;
+        seeder = new Seeder(api);
+    }
+
+    /** At every start, so that a reload brings changed definitions and rights. */
+    public void install() {
+        seeder.define(bundled("kubernetes/crds").stream().map(Manifest::object).toList());
+        Stream.concat(
+                        Stream.of("namespace", "service-account")
+                                .flatMap(name -> Bundled.manifests("kubernetes/base/" + name + ".yaml").stream()),
+                        bundled("kubernetes/base/rbac").stream())
+                .forEach(this::apply);
+    }
+
+    /** Everything but the workloads, which wait until Plimsoll has readings. */
+    public void furnish(int nodes) {
+        for (int index = 0; index < nodes; index++) {
+            api.send("POST", ResourceType.NODE.path(""), Api.JSON, node(index), Api.TIMEOUT);
+        }
+        examples.stream().filter(example -> !WORKLOADS.contains(example.kind())).forEach(this::apply);
+    }
+
+    private static ObjectNode node(int index) {
+        String name = "node-" + (index + 1);
+        ObjectNode node = Simulated.node(name, "8", "32Gi", Instant.now());
+        node.withObject("/metadata/annotations")
+                .put(Simulated.CPU_USAGE, name.equals(HOT_NODE) ? "95%" : "5%")
+                .put(Simulated.MEMORY_USAGE, "10%");
+        String pool = POOLS.get(index % POOLS.size());
+        if (!pool.isEmpty()) {
+            node.withObject("/metadata/labels").put(POOL, pool);
+        }
+        return node;
+    }
+
+    /** Starts the examples' workloads once Plimsoll is ready and has read the hot node's load, if it wants to. */
+    public void startWorkloads(Controllers controllers, Telemetry telemetry) {
+        Wait.until("Plimsoll is ready", () -> controllers.waitingFor().isEmpty());
+        Wait.until(
+                "the nodes' load is read",
+                () -> telemetry.metrics().stream()
+                        .filter(metric -> metric.name().equals(Metric.CPU_PERCENT))
+                        .allMatch(metric -> metric.readings().containsKey(HOT_NODE)));
+        examples.stream().filter(example -> WORKLOADS.contains(example.kind())).forEach(this::apply);
+    }
+
+    private void apply(Manifest manifest) {
+        try {
+            seeder.apply(manifest.object());
+        } catch (ApiException | SandboxException e) {
+            throw manifest.invalid(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static List<Manifest> bundled(String folder) {
+        return Bundled.list(folder).stream()
+                .filter(path -> path.endsWith(".yaml") || path.endsWith(".yml"))
+                .flatMap(path -> Bundled.manifests(path).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.plimsoll.sandbox;
+
+import dev.plimsoll.cluster.BadInputException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The cluster behind {@code plimsoll sandbox}. It lives as long as the process, and so through live reloads. */
+public final class Sandbox {
+    // A live reload replaces every class, and keeps only what the JDK holds: these, and the pipes of the children.
+    private static final String FOLDER = "plimsoll.sandbox.folder";
+    private static final String KUBECTL = "plimsoll.sandbox.kubectl";
+    private static final String HTTPS_PORT = "plimsoll.sandbox.https-port";
+    private static final String FURNISHED = "plimsoll.sandbox.furnished";
+
+    private final ClusterFiles files;
+
+    private Sandbox(ClusterFiles files) {
+        this.files = files;
+    }
+
+    /** A free port for the webhooks, the same after a reload. */
+    public static int httpsPort() {
+        if (Integer.getInteger(HTTPS_PORT) == null) {
+            System.setProperty(HTTPS_PORT, String.valueOf(Ports.reserve()));
+        }
+        return Integer.getInteger(HTTPS_PORT);
+    }
+
+    /** Starts the control plane, with a scheduler that calls that port, unless this process has one already. */
+    public static Sandbox open(int extenderPort) {
+        if (System.getProperty(FOLDER) == null) {
+            if (extenderPort < 1 || !Ports.free(extenderPort)) {
+                throw new BadInputException("port " + extenderPort + " is not free; choose another with --http-port");
+            }
+            Programs programs = Programs.ofUser();
+            System.setProperty(KUBECTL, programs.get(Program.KUBECTL).toString());
+            System.err.println("Starting etcd, kube-apiserver, kube-scheduler and kube-controller-manager on loopback");
+            ControlPlane plane = ControlPlane.start(programs, List.of());
+            plane.startScheduler(SchedulerConfig.withExtender(plane.files().kubeconfig(), extenderPort));
+            plane.startControllerManager();
+            System.setProperty(FOLDER, plane.files().folder().toString());
+        }
+        return new Sandbox(new ClusterFiles(Path.of(System.getProperty(FOLDER))));
+    }
+
+    public ClusterFiles files() {
+        return files;
+    }
+
+    public Path kubectl() {
+        return Path.of(System.getProperty(KUBECTL));
+    }
+
+    /** Whether the nodes and the examples are in. After a reload they are, as the user has left them. */
+    public boolean furnished() {
+        return Boolean.getBoolean(FURNISHED);
+    }
+
+    public void markFurnished() {
+        System.setProperty(FURNISHED, "true");
+    }
+}
