@@ -1,0 +1,15 @@
+# The definitions in ../crds are applied apart, because another tool may already own some of them.
+# `plimsoll install` applies these same files, so keep this a plain list with no patches or generators.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - namespace.yaml
+  - service-account.yaml
+  - priority-class.yaml
+  - rbac/admission.yaml
+  - rbac/core.yaml
+  - rbac/telemetry.yaml
+  - rbac/placement.yaml
+  - service.yaml
+  - deployment.yaml
+  - disruption-budget.yaml
