@@ -2,6 +2,7 @@ package dev.plimsoll.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.List;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
@@ -24,6 +25,14 @@ public final class YamlText {
         StringWriter text = new StringWriter();
         new Yaml(options).serialize(node(tree), text);
         return text.toString();
+    }
+
+    /** The first document of a text that need not be a manifest, or a missing node. Throws {@link BadInputException}. */
+    public static JsonNode parse(String text, String source) {
+        List<JsonNode> documents = new ArrayList<>();
+        new YamlDocuments(text, source, Manifests.DEFAULT_MAX_NESTING)
+                .read((document, line) -> documents.add(document));
+        return documents.isEmpty() ? Json.MAPPER.missingNode() : documents.get(0);
     }
 
     private static Node node(JsonNode value) {

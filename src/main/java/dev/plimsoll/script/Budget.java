@@ -1,0 +1,104 @@
+package dev.plimsoll.script;
+
+import dev.plimsoll.cluster.Durations;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+
+/** The time and memory that one call has left. It belongs to one thread. */
+final class Budget {
+    private static final int STEPS_BETWEEN_CLOCK_READS = 64;
+
+    private final ScriptLimits limits;
+    private final LongSupplier census;
+    private final long started = System.nanoTime();
+    private int steps;
+    private long live;
+    private long fresh;
+    private long held;
+
+    /** The census measures what is reachable. It is asked only when the limit might have been passed. */
+    Budget(ScriptLimits limits, LongSupplier census) {
+        this.limits = limits;
+        this.census = census;
+    }
+
+    /** Every loop whose length a script controls calls this. */
+    void step() {
+        if (++steps >= STEPS_BETWEEN_CLOCK_READS) {
+            checkTime();
+        }
+    }
+
+    Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - started);
+    }
+
+    private void checkTime() {
+        steps = 0;
+        if (System.nanoTime() - started > limits.time().toNanos()) {
+            throw new Exceeded(
+                    "stopped at the time limit of " + Durations.format(limits.time()) + " (--script-timeout)");
+        }
+        if (Thread.currentThread().isInterrupted()) {
+            throw new Exceeded("interrupted");
+        }
+    }
+
+    /** Announces memory that the census will be able to reach. Call it before allocating. */
+    void allocate(long bytes) {
+        fresh += bytes;
+        check(bytes);
+    }
+
+    /** Announces memory that the census cannot see, such as a library call's buffer. It counts until released. */
+    void hold(long bytes) {
+        held += bytes;
+        check(0);
+    }
+
+    long held() {
+        return held;
+    }
+
+    /** What was held since the mark is by now either garbage or reachable. */
+    void releaseTo(long mark) {
+        fresh += held - mark;
+        held = mark;
+    }
+
+    long estimate() {
+        return live + fresh + held;
+    }
+
+    private void check(long pending) {
+        step();
+        long limit = limits.memoryBytes();
+        if (estimate() <= limit) {
+            return;
+        }
+        // A script that lives just under the limit must not pay for a census at each allocation.
+        if (fresh < limit / 16 && live + held <= limit) {
+            return;
+        }
+        live = census.getAsLong() + pending;
+        fresh = 0;
+        if (live + held > limit) {
+            String size = limit % (1 << 20) == 0 ? (limit >> 20) + "Mi" : limit + " bytes";
+            throw new Exceeded("stopped at the memory limit of " + size + " (--script-memory)");
+        }
+    }
+
+    /** Not a {@link LuaError}, so that no script can catch it. */
+    static final class Exceeded extends RuntimeException {
+        private final String reason;
+
+        Exceeded(String reason) {
+            super(reason, null, false, false);
+            this.reason = reason;
+        }
+
+        String reason() {
+            return reason;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.plimsoll.script;
+
+import com.google.common.collect.Sets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Estimates the memory that a script can still reach, so that its garbage is not held against it. */
+final class Census {
+    static final int OBJECT_BYTES = 48;
+    private static final int NUMBER_BYTES = 16;
+
+    private final Set<Object> seen = Sets.newIdentityHashSet();
+    private final Deque<Object> waiting = new ArrayDeque<>();
+    private long bytes;
+
+    private Census() {}
+
+    static long arrayBytes(long slots) {
+        return 16 + 4 * slots;
+    }
+
+    static long stringBytes(long length) {
+        return 40 + length;
+    }
+
+    /** What storing this in a table adds, beyond what was announced when it was made. */
+    static long storedBytes(@Nullable Object value) {
+        return value instanceof Double ? NUMBER_BYTES : 0;
+    }
+
+    static long of(Object[] roots, Budget budget) {
+        Census census = new Census();
+        census.visit(roots);
+        while (!census.waiting.isEmpty()) {
+            budget.step();
+            long own = census.survey(census.waiting.pop());
+            census.bytes += own;
+        }
+        return census.bytes;
+    }
+
+    private void visit(@Nullable Object value) {
+        if (value instanceof Double) {
+            bytes += NUMBER_BYTES;
+        } else if (value != null && !(value instanceof Boolean) && seen.add(value)) {
+            waiting.push(value);
+        }
+    }
+
+    private long survey(Object value) {
+        if (value instanceof String text) {
+            return stringBytes(text.length());
+        } else if (value instanceof Table table) {
+            return table.survey(this::visit);
+        } else if (value instanceof Object[] array) {
+            visitAll(array);
+            return arrayBytes(array.length);
+        } else if (value instanceof Code code) {
+            visitAll(code.constants, code.nested);
+            return OBJECT_BYTES + 2 * arrayBytes(code.instructions.length);
+        } else if (value instanceof Closure closure) {
+            visitAll(closure.code, closure.upvalues, closure.environment, closure.arg);
+        } else if (value instanceof Closure.Cell cell) {
+            visit(cell.holder);
+        } else if (value instanceof Frame frame) {
+            visitAll(frame.closure, frame.registers, frame.varargs, frame.surplus, frame.arg, frame.caller);
+        } else if (value instanceof Coroutine coroutine) {
+            visitAll(coroutine.body, coroutine.frame);
+        } else if (value instanceof Builtin builtin) {
+            visit(builtin.captured);
+        }
+        return OBJECT_BYTES;
+    }
+
+    private void visitAll(@Nullable Object... values) {
+        for (Object value : values) {
+            visit(value);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.plimsoll.script;
+
+import org.jspecify.annotations.Nullable;
+
+/** A Lua function: code, the variables it captured and the table that holds its globals. */
+final class Closure {
+    final Code code;
+    final Cell[] upvalues;
+    /** The implicit {@code arg} of an enclosing function. */
+    final @Nullable Table arg;
+
+    Table environment;
+
+    Closure(Code code, Table environment, @Nullable Table arg) {
+        this.code = code;
+        this.upvalues = new Cell[code.upvalues.length];
+        this.environment = environment;
+        this.arg = arg;
+    }
+
+    /** A captured variable: a register while its block runs, and on its own afterwards. */
+    static final class Cell {
+        Object[] holder;
+        int index;
+
+        Cell(Object[] holder, int index) {
+            this.holder = holder;
+            this.index = index;
+        }
+
+        void close() {
+            holder = new Object[] {holder[index]};
+            index = 0;
+        }
+    }
+}

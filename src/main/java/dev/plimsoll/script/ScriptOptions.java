@@ -1,0 +1,29 @@
+package dev.plimsoll.script;
+
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.ByteSizeConverter;
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** The flags of every command that runs scripts. */
+public final class ScriptOptions {
+    @Option(
+            names = "--script-timeout",
+            paramLabel = "DURATION",
+            description = "How long one call of a Lua script or CEL rule may run (2s).")
+    private Duration time = ScriptLimits.DEFAULT.time();
+
+    @Option(
+            names = "--script-memory",
+            paramLabel = "SIZE",
+            converter = ByteSizeConverter.class,
+            description = "How much memory one call of a Lua script or CEL rule may hold (64Mi).")
+    private int memoryBytes = (int) ScriptLimits.DEFAULT.memoryBytes();
+
+    public ScriptLimits limits() {
+        if (time.isZero() || time.isNegative()) {
+            throw new BadInputException("--script-timeout must be longer than 0s");
+        }
+        return new ScriptLimits(time, memoryBytes);
+    }
+}
