@@ -1,0 +1,112 @@
+package dev.plimsoll.placement.extender;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.placement.Verdicts;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExtenderProtocolTest {
+    private static final String POD = "\"Pod\":{\"metadata\":{\"name\":\"p\",\"namespace\":\"ns\"}}";
+    private static final String WHOLE = "{" + POD
+            + ",\"NodeNames\":null,\"Nodes\":{\"metadata\":{},\"items\":[ {\"spec\":{\"name\":\"é\"},\"metadata\":{\"labels\":{\"name\":\"x\"},\"name\":\"a\"},\"new\":[1.50]},\n{\"metadata\":{\"name\":\"b\"}}]}}";
+
+    private static ExtenderRequest parse(String body) {
+        return ExtenderRequest.parse(body.getBytes(UTF_8));
+    }
+
+    private static String text(ByteBuffer reply) {
+        return UTF_8.decode(reply).toString();
+    }
+
+    @Test
+    void answersNamesWithNamesWhateverTheKeysCase() {
+        ExtenderRequest request = parse(
+                "{\"nodenames\":[\"a\",\"b\"],\"nodes\":null,\"pod\":{\"Metadata\":{\"Name\":\"p\"}},\"Later\":{}}");
+        assertThat(request.pod().name()).isEqualTo("p");
+        assertThat(text(ExtenderReply.filter(request, new String[] {null, "p: m > 1"})))
+                .isEqualTo(
+                        "{\"Nodes\":null,\"NodeNames\":[\"a\"],\"FailedNodes\":{},\"FailedAndUnresolvableNodes\":{\"b\":\"p: m > 1\"},\"Error\":\"\"}");
+    }
+
+    @Test
+    void echoesWholeNodesByteForByte() {
+        assertThat(text(ExtenderReply.filter(parse(WHOLE), new String[] {null, "no"})))
+                .startsWith(
+                        "{\"Nodes\":{\"metadata\":{},\"items\":[{\"spec\":{\"name\":\"é\"},\"metadata\":{\"labels\":{\"name\":\"x\"},\"name\":\"a\"},\"new\":[1.50]}]},\"NodeNames\":[\"a\"],");
+    }
+
+    @Test
+    void listsScoresBestFirst() {
+        assertThat(text(ExtenderReply.prioritize(
+                        parse("{" + POD + ",\"NodeNames\":[\"a\",\"b\",\"c\"]}"),
+                        new int[] {0, Verdicts.UNSCORED, 10})))
+                .isEqualTo("[{\"Host\":\"c\",\"Score\":10},{\"Host\":\"a\",\"Score\":0}]");
+        assertThat(text(ExtenderReply.prioritize(parse("{" + POD + ",\"Nodes\":{\"items\":null}}"), new int[0])))
+                .isEqualTo("[]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''|must be a JSON object
+            [1]|must be a JSON object
+            {"Pod":|not valid JSON
+            {"NodeNames":[]}|Pod is missing
+            {"Pod":{}}|Nodes and NodeNames are both missing
+            {"Pod":3,"NodeNames":[]}|Pod must be an object
+            {"Pod":{"spec":{"containers":7}},"NodeNames":[]}|Pod.spec.containers: the value has the wrong type
+            {"Pod":{"spec":{"containers":[null]}},"NodeNames":[]}|Pod has a null
+            {"Pod":{},"NodeNames":"a"}|NodeNames must be a list
+            {"Pod":{},"NodeNames":["a",1]}|only strings
+            {"Pod":{},"Nodes":[]}|Nodes must be an object
+            {"Pod":{},"Nodes":{"items":[{}]}}|a node has no name
+            {"Pod":{},"NodeNames":[]} {}|goes on after
+            """)
+    void namesWhatIsWrong(String body, String cause) {
+        assertThatThrownBy(() -> parse(body))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(cause);
+    }
+
+    @Property(seed = "4", tries = 100)
+    void anyNameSurvivesTheRoundTrip(@ForAll @StringLength(min = 1, max = 300) String name) throws IOException {
+        ExtenderRequest request = parse("{" + POD + ",\"NodeNames\":[" + TextNode.valueOf(name) + "]}");
+        assertThat(Json.MAPPER
+                        .readTree(text(ExtenderReply.prioritize(request, new int[] {1})))
+                        .at("/0/Host")
+                        .asText())
+                .isEqualTo(name);
+    }
+
+    @Property(seed = "5", tries = 2000)
+    void aDamagedBodyIsRefusedOrAnsweredWithJson(@ForAll Random random) throws IOException {
+        byte[] body = WHOLE.getBytes(UTF_8);
+        body[random.nextInt(body.length)] = (byte) "{}[]\",:0n \\\0".charAt(random.nextInt(12));
+        ExtenderRequest request;
+        try {
+            request = ExtenderRequest.parse(
+                    random.nextInt(4) == 0 ? Arrays.copyOf(body, random.nextInt(body.length)) : body);
+        } catch (BadInputException refusal) {
+            assertThat(refusal.getMessage()).isNotBlank();
+            return;
+        }
+        assertThat(Json.MAPPER
+                        .readTree(text(ExtenderReply.filter(
+                                request, new String[request.nodes().size()])))
+                        .at("/Nodes/items"))
+                .hasSameSizeAs(request.nodes());
+    }
+}
