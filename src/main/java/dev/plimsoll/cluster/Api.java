@@ -43,11 +43,18 @@ public class Api implements AutoCloseable {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
     private final KubernetesClient client;
+    private final RequestConfig requests;
     private final HttpClient http;
     private final String server;
 
     public Api(KubernetesClient client) {
+        this(client, client.getConfiguration().getRequestConfig());
+    }
+
+    // A derived client's getConfiguration() is still the original's, so its request settings are passed along.
+    private Api(KubernetesClient client, RequestConfig requests) {
         this.client = client;
+        this.requests = requests;
         // fabric8 would repeat a denied eviction, or a write whose sender has lost the lease meanwhile.
         this.http = client.newClient(
                         requestConfig().withRequestRetryBackoffLimit(0).build())
@@ -56,7 +63,7 @@ public class Api implements AutoCloseable {
     }
 
     private RequestConfigBuilder requestConfig() {
-        return new RequestConfigBuilder(client.getConfiguration().getRequestConfig());
+        return new RequestConfigBuilder(requests);
     }
 
     /** For watches and port forwarding. */
@@ -66,8 +73,12 @@ public class Api implements AutoCloseable {
 
     /** The same connection acting as another user. Do not close the result. */
     public Api impersonating(String user) {
-        RequestConfig asUser = requestConfig().withImpersonateUsername(user).build();
-        return new Api(client.newClient(asUser).adapt(KubernetesClient.class));
+        RequestConfig asUser = requestConfig()
+                .withImpersonateUsername(user)
+                .withImpersonateGroups()
+                .withImpersonateExtras(Map.of())
+                .build();
+        return new Api(client.newClient(asUser).adapt(KubernetesClient.class), asUser);
     }
 
     public ObjectNode get(String path) {
