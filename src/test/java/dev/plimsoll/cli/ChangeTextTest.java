@@ -1,0 +1,44 @@
+package dev.plimsoll.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.Change;
+import dev.plimsoll.plan.FieldChange;
+import dev.plimsoll.plan.Plan;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ChangeTextTest {
+    private static List<Change> update(String before, String after) {
+        FieldChange field = new FieldChange("data.k", TextNode.valueOf(before), TextNode.valueOf(after));
+        return List.of(new Change(
+                ResourceType.CONFIG_MAP.named("ns", "a"),
+                Change.Action.UPDATE,
+                true,
+                "",
+                List.of(field),
+                "",
+                Plan.EMPTY));
+    }
+
+    @Test
+    void ofALongTextOnlyTheChangedLinesAreShownAndTheyCannotSteerTheTerminal() {
+        assertThat(new ChangeText(false).plan(update("a\nb\nc\n", "a\n\u001b[2J\nb2\nc\n")))
+                .isEqualTo("""
+                update ConfigMap ns/a
+                    ~ data.k:
+                        - b
+                        + \uFFFD[2J
+                        + b2
+                Plan: 1 update.
+                """);
+    }
+
+    @Test
+    void aTerminalGetsColour() {
+        assertThat(new ChangeText(true).plan(update("x", "z")))
+                .contains("\u001b[33m    ~ data.k: \"x\" -> \"z\"\u001b[0m\n");
+    }
+}

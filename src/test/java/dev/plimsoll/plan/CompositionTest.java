@@ -1,0 +1,151 @@
+package dev.plimsoll.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.ResourceType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jboss.logging.Logger;
+import org.junit.jupiter.api.Test;
+
+/** Queriers, ensurers and destroyers, composed and run with no cluster. */
+class CompositionTest {
+    private final List<String> trace = new ArrayList<>();
+    private final Monitor monitor = (level, line) -> trace.add(level + " " + line);
+    private final Client client = new Client(null, this::write, Duration.ZERO, false, change -> {});
+
+    private Outcome write(Step step) {
+        trace.add(step.verb() + " " + step.target().name());
+        return step.target().name().equals("refused")
+                ? new Outcome(step, Outcome.Result.FAILED, Json.object(), refusal())
+                : new Outcome(step, Outcome.Result.DONE, Json.object(), null);
+    }
+
+    private static ApiException refusal() {
+        return new ApiException(403, "forbidden", Json.object(), Duration.ZERO);
+    }
+
+    private static Resource resource(String name) {
+        ObjectRef ref = ResourceType.CONFIG_MAP.named("ns", name);
+        return new Resource(ref, ref.skeleton());
+    }
+
+    private Querier creating(String name) {
+        return (api, queried) -> {
+            trace.add("query " + name);
+            Resource resource = resource(name);
+            Plan plan = Plan.of(new Step.Create(resource.ref(), resource.body(), ""));
+            return new Change(resource.ref(), Change.Action.CREATE, true, "", List.of(), "", plan);
+        };
+    }
+
+    private static Destroyer removing(String name) {
+        return new Removal(resource(name), "");
+    }
+
+    private static Ensurer query(Querier... parts) {
+        return Querier.all(List.of(parts)).query(null, new Queried());
+    }
+
+    @Test
+    void allQueriesComeBeforeAnyWriteHoweverTheyNest() {
+        Ensurer plan = query(creating("a"), Querier.all(List.of(removing("b").asQuerier(), creating("c"))));
+
+        assertThat(plan.plan().steps())
+                .map(Step::describe)
+                .containsExactly("create ConfigMap ns/a", "delete ConfigMap ns/b", "create ConfigMap ns/c");
+        assertThat(trace).containsExactly("query a", "query c");
+        plan.ensure(client);
+        assertThat(trace).containsExactly("query a", "query c", "create a", "delete b", "create c");
+    }
+
+    @Test
+    void aLaterQueryUsesWhatAnEarlierOneFound() {
+        Querier publisher = (api, queried) -> {
+            queried.publish("name", "found");
+            return Ensurer.all(List.of());
+        };
+        Querier reader =
+                (api, queried) -> creating(queried.get("name", String.class)).query(api, queried);
+        Querier mistaken = (api, queried) -> queried.get("name", Change.class);
+
+        assertThat(query(publisher, reader).held()).map(ObjectRef::name).containsExactly("found");
+        assertThatThrownBy(() -> query(reader, publisher))
+                .hasMessage("error while querying: name has not been queried yet");
+        assertThatThrownBy(() -> query(publisher, mistaken)).hasMessageEndingWith("is no Change");
+    }
+
+    @Test
+    void theFirstErrorStopsAQueryAndKeepsItsCause() {
+        Querier failing = (api, queried) -> {
+            throw refusal();
+        };
+
+        assertThatThrownBy(() -> query(creating("a"), Querier.all(List.of(failing)), creating("b")))
+                .hasMessage("error while querying: forbidden")
+                .hasRootCauseInstanceOf(ApiException.class);
+        assertThat(trace).containsExactly("query a");
+    }
+
+    @Test
+    void fault11AnErrorNamesTheRealPhaseAndKind() {
+        Ensurer plan = query(Logged.querier(monitor, Logger.Level.INFO, creating("refused")), creating("b"));
+
+        assertThatThrownBy(() -> plan.ensure(client))
+                .hasMessage("error while ensuring: could not create ConfigMap ns/refused: forbidden");
+        assertThat(trace).endsWith("INFO ensuring...", "create refused");
+    }
+
+    @Test
+    void destroyersRunLazilyInOrderAndStopAtTheFirstError() {
+        Destroyer all = Destroyer.all(List.of(removing("a"), removing("refused"), removing("c")));
+        assertThat(all.changes()).hasSize(3);
+        assertThat(trace).isEmpty();
+
+        assertThatThrownBy(() -> all.destroy(client))
+                .hasMessageStartingWith("error while destroying: could not delete");
+        assertThat(trace).containsExactly("delete a", "delete refused");
+    }
+
+    @Test
+    void oneBlockedObjectStopsEveryWrite() {
+        Querier blocked =
+                (api, queried) -> Change.withoutWrite(resource("b").ref(), Change.Action.BLOCKED, "why", List.of());
+
+        assertThatThrownBy(() -> query(creating("a"), blocked).ensure(client))
+                .hasMessageContaining("ConfigMap ns/b: why");
+        assertThat(trace).containsExactly("query a");
+    }
+
+    @Test
+    void wrappersLogEachPhase() {
+        query(Logged.querier(monitor, Logger.Level.DEBUG, creating("a"))).ensure(client);
+        Logged.destroyer(monitor, removing("a")).destroy(client);
+
+        assertThat(String.join(", ", trace))
+                .isEqualTo("DEBUG querying..., query a, DEBUG queried, DEBUG ensuring..., create a, DEBUG ensured, "
+                        + "INFO destroying..., delete a, INFO destroyed");
+    }
+
+    @Test
+    void whatAdaptersBuildFromAManifestCanBeInspectedWithoutRunningIt() {
+        Manifest manifest = Manifests.parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, uid: old}}", "f")
+                .get(0);
+        Resource desired = Resource.parse(manifest, ResourceType.CONFIG_MAP, "ns");
+        ApplyOptions options = ApplyOptions.in("ns");
+
+        assertThat(((Logged.Querying) Adapter.ensuring("id", options).adapt(monitor, desired)).inner())
+                .isEqualTo(new ObjectQuerier(resource("a"), "id", options));
+        assertThat(Adapter.destroying("").adapt(monitor, desired).changes())
+                .isEqualTo(removing("a").changes());
+        assertThat(manifest.object().path("metadata")).hasToString("{\"name\":\"a\",\"uid\":\"old\"}");
+        assertThat(trace).isEmpty();
+    }
+}

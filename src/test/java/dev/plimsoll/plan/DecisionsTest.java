@@ -1,0 +1,155 @@
+package dev.plimsoll.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.cluster.ResourceType;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.yaml.snakeyaml.Yaml;
+
+/** The pure parts of planning. */
+class DecisionsTest {
+    private static ObjectNode tree(String yaml) {
+        return Json.tree(new Yaml().load(yaml));
+    }
+
+    private static List<String> diff(String before, String after) {
+        return Diff.between(tree(before), tree(after)).stream()
+                .map(field -> field.path() + " " + field.before() + " " + field.after())
+                .toList();
+    }
+
+    private static Resource resource(String groupKind, String name, String body) {
+        GroupKind kind = GroupKind.parse(groupKind);
+        ResourceType type = kind.equals(GroupKind.of(ResourceType.CRD))
+                ? ResourceType.CRD
+                : new ResourceType(kind.group(), "v1", kind.kind(), "", false);
+        return new Resource(type.named(name), tree(body));
+    }
+
+    @Test
+    void aDiffNamesEachField() {
+        assertThat(diff(
+                        "{a.b/c: 1, args: [x], c: [{name: p, v: 1}, {name: q}], gone: {}}",
+                        "{a.b/c: 2, args: [x, z], c: [{name: new}, {name: p, v: 2}, {name: q}]}"))
+                .containsExactly(
+                        "[\"a.b/c\"] 1 2",
+                        "args [\"x\"] [\"x\",\"z\"]",
+                        "c[name=p].v 1 2",
+                        "c[name=new].name null \"new\"",
+                        "gone {} null");
+        assertThat(diff("{c: [{name: p}, {name: q}]}", "{c: [{name: q}, {name: p}]}"))
+                .containsExactly("c[0].name \"p\" \"q\"", "c[1].name \"q\" \"p\"");
+    }
+
+    @Test
+    void aDiffMasksSecretsWhereverTheyAre() {
+        String secret = """
+                {kind: Secret, data: {k: hunter2}, stringData: {l: hunter2},
+                 metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}}}""";
+
+        assertThat(diff(secret, secret.replace("hunter2", "hunter3")))
+                .hasSize(3)
+                .noneMatch(line -> line.contains("hunter"));
+        assertThat(diff("{resources: 1}", "{resources: [" + secret + "]}")).noneMatch(line -> line.contains("hunter"));
+    }
+
+    @Property(seed = "3", tries = 500, edgeCases = EdgeCasesMode.NONE)
+    void aDiffIsEmptyExactlyWhenNothingDiffers(@ForAll("trees") Object before, @ForAll("trees") Object after) {
+        assertThat(Diff.between(Json.MAPPER.valueToTree(before), Json.MAPPER.valueToTree(after))
+                        .isEmpty())
+                .isEqualTo(before.equals(after));
+    }
+
+    @Provide
+    Arbitrary<Object> trees() {
+        return Arbitraries.recursive(
+                () -> Arbitraries.<Object>of(1, "a", "b"),
+                inner -> Arbitraries.<Object>oneOf(
+                        inner.list().ofMaxSize(2),
+                        Arbitraries.maps(Arbitraries.of("name", "v"), inner).ofMaxSize(2)),
+                0,
+                3);
+    }
+
+    @Test
+    void definitionsComeFirstAndGoLast() {
+        String admission = ".admissionregistration.k8s.io";
+        List<Resource> written = List.of(
+                resource("ValidatingWebhookConfiguration" + admission, "hook", "{}"),
+                resource("Widget.example.com", "widget", "{}"),
+                resource("Deployment.apps", "web", "{}"),
+                resource("Namespace", "ns", "{}"),
+                resource("CustomResourceDefinition.apiextensions.k8s.io", "crd", "spec: {group: example.com}"),
+                resource(
+                        "ValidatingAdmissionPolicy" + admission,
+                        "gate",
+                        "spec: {matchConstraints: {resourceRules: [{apiGroups: [example.com]}]}}"),
+                resource("ValidatingAdmissionPolicyBinding" + admission, "bind", "spec: {policyName: gate}"));
+
+        assertThat(Order.forApplying(written))
+                .map(resource -> resource.ref().name())
+                .containsExactly("gate", "bind", "crd", "ns", "web", "widget", "hook");
+        assertThat(Order.forRemoving(written))
+                .map(resource -> resource.ref().name())
+                .containsExactly("hook", "widget", "web", "ns", "crd", "bind", "gate");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Deployment.apps | observedGeneration: 1, replicas: 2, updatedReplicas: 2, availableReplicas: 2 | WAITING
+            Deployment.apps | observedGeneration: 2, replicas: 3, updatedReplicas: 1, availableReplicas: 2 | WAITING
+            Deployment.apps | observedGeneration: 2, replicas: 3, updatedReplicas: 2, availableReplicas: 2 | WAITING
+            Deployment.apps | observedGeneration: 2, replicas: 2, updatedReplicas: 2, availableReplicas: 1 | WAITING
+            Deployment.apps | observedGeneration: 2, replicas: 2, updatedReplicas: 2, availableReplicas: 2 | READY
+            Deployment.apps | observedGeneration: 2, conditions: [{type: Progressing, status: "False", reason: ProgressDeadlineExceeded}] | FAILED
+            StatefulSet.apps | observedGeneration: 2, replicas: 2, updatedReplicas: 1, readyReplicas: 2 | WAITING
+            StatefulSet.apps | observedGeneration: 2, replicas: 2, updatedReplicas: 2, readyReplicas: 2 | READY
+            DaemonSet.apps | observedGeneration: 2, desiredNumberScheduled: 3, updatedNumberScheduled: 2, numberAvailable: 3 | WAITING
+            DaemonSet.apps | observedGeneration: 2, desiredNumberScheduled: 3, updatedNumberScheduled: 3, numberAvailable: 3 | READY
+            Job.batch | succeeded: 1 | WAITING
+            Job.batch | conditions: [{type: Complete, status: "True"}] | READY
+            Job.batch | conditions: [{type: Failed, status: "True"}] | FAILED
+            Pod | phase: Running | WAITING
+            Pod | phase: Failed | FAILED
+            """)
+    void fault10ReadinessIsTheWorkloadsOwnStatus(String kind, String status, Readiness.State expected) {
+        Resource workload =
+                resource(kind, "w", "{metadata: {generation: 2}, spec: {replicas: 2}, status: {" + status + "}}");
+
+        assertThat(Readiness.of(workload.ref().type(), workload.body()).state()).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            metadata: {generateName: a-} | generateName cannot be applied
+            metadata: {name: 7} | metadata.name is missing, or is not text
+            metadata: {name: ..} | may not be . or ..
+            metadata: {name: a, namespace: no} | metadata.namespace is not text
+            metadata: {name: a, labels: {v: 1.0}} | metadata.labels.v is not text
+            metadata: {name: a}, stringData: {pin: 1234} | stringData.pin is not text
+            """)
+    void aManifestThatCannotWorkIsRefusedWithItsPlace(String fields, String message) {
+        Manifest manifest = Manifests.parse("\n{apiVersion: v1, kind: Secret, " + fields + "}", "f")
+                .get(0);
+
+        assertThatThrownBy(() -> Resource.check(manifest))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageStartingWith("f:2: Secret")
+                .hasMessageContaining(message);
+    }
+}
