@@ -7,6 +7,7 @@ resources:
   - service-account.yaml
   - priority-class.yaml
   - rbac/admission.yaml
+  - rbac/guard.yaml
   - rbac/core.yaml
   - rbac/telemetry.yaml
   - rbac/placement.yaml

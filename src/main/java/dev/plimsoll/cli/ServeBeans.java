@@ -4,6 +4,7 @@ import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.guard.GuardOptions;
 import dev.plimsoll.placement.PlacementOptions;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -62,5 +63,11 @@ final class ServeBeans {
     @Singleton
     AdmissionOptions admission() {
         return Launch.options().admission;
+    }
+
+    @Produces
+    @Singleton
+    GuardOptions guard() {
+        return Launch.options().guard;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.guard.GuardOptions;
 import dev.plimsoll.placement.PlacementOptions;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import java.util.List;
@@ -28,6 +29,9 @@ final class ServeOptions {
 
     @Mixin
     AdmissionOptions admission = new AdmissionOptions();
+
+    @Mixin
+    GuardOptions guard = new GuardOptions();
 
     @Mixin
     PlacementOptions placement = new PlacementOptions();
@@ -82,6 +86,7 @@ final class ServeOptions {
             throw new BadInputException("--http-port and --https-port cannot both be -1");
         }
         admission.validate(https);
+        guard.validate();
         return Map.of(
                 "quarkus.http.host",
                 bindAddress,

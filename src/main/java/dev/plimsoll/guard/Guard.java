@@ -1,0 +1,109 @@
+package dev.plimsoll.guard;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Ints;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.cluster.Json;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A valid DeletionGuard with its defaults filled in.
+ *
+ * @param port a number or a container port's name; empty to take it from Uniffle's annotation
+ */
+public record Guard(
+        String name,
+        Selector selector,
+        DeletionGuard.Format format,
+        String port,
+        String path,
+        String metric,
+        DeletionGuard.OnUnknown onUnknown,
+        Duration settleFor,
+        Duration maxWait) {
+    private static final String SHUFFLE_SERVER = "uniffle.apache.org/shuffle-server";
+    private static final String SHUFFLE_SERVICE = "uniffle.apache.org/rss-name";
+    private static final String SHUFFLE_PORT = "uniffle.apache.org/metrics-server-port";
+    private static final int HIGHEST_PORT = 65535;
+
+    /** Throws a {@link BadInputException} that names the field at fault. */
+    static Guard of(JsonNode object) {
+        DeletionGuard.Spec spec = Json.bind(object.path("spec"), DeletionGuard.Spec.class, "spec");
+        DeletionGuard.Probe probe = requireNonNullElse(spec.probe(), new DeletionGuard.Probe(null, null, null, null));
+        DeletionGuard.Format format = requireNonNullElse(probe.format(), DeletionGuard.Format.PROMETHEUS);
+        boolean uniffle = format == DeletionGuard.Format.UNIFFLE;
+        Guard guard = new Guard(
+                object.at("/metadata/name").asText(),
+                requireNonNullElse(spec.selector(), Selector.ALL),
+                format,
+                object.at("/spec/probe/port").asText(""),
+                requireNonNullElse(probe.path(), uniffle ? "/metrics/server" : "/metrics"),
+                requireNonNullElse(probe.metric(), uniffle ? "app_num_with_node" : ""),
+                requireNonNullElse(spec.onUnknown(), DeletionGuard.OnUnknown.DENY),
+                duration("spec.settleFor", requireNonNullElse(spec.settleFor(), DeletionGuard.DEFAULT_SETTLE_FOR)),
+                duration("spec.maxWait", requireNonNullElse(spec.maxWait(), DeletionGuard.DEFAULT_MAX_WAIT)));
+        require(uniffle || spec.selector() != null, "spec.selector: is required; {} selects every pod");
+        guard.selector.check("spec.selector");
+        require(
+                (uniffle && guard.port.isEmpty())
+                        || portNumber(guard.port).isPresent()
+                        || guard.port.matches("(?=.*[a-z])[a-z0-9-]{1,15}"),
+                "spec.probe.port: must be a number from 1 to 65535, or the name of a container port");
+        require(guard.path.matches(DeletionGuard.PATH), "spec.probe.path: must start with / and be URL-encoded");
+        require(
+                guard.metric.matches(DeletionGuard.METRIC_NAME),
+                "spec.probe.metric: must be a metric's name, with no labels");
+        return guard;
+    }
+
+    private static void require(boolean holds, String message) {
+        if (!holds) {
+            throw new BadInputException(message);
+        }
+    }
+
+    private static Duration duration(String field, String text) {
+        try {
+            return Durations.parse(text);
+        } catch (BadInputException e) {
+            throw new BadInputException(field + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** With format Uniffle, only the pods that Uniffle's own webhook would probe. */
+    boolean selects(Map<String, String> labels, Map<String, String> annotations) {
+        return selector.matches(labels)
+                && (format != DeletionGuard.Format.UNIFFLE
+                        || ("true".equals(labels.get(SHUFFLE_SERVER))
+                                && !annotations
+                                        .getOrDefault(SHUFFLE_SERVICE, "")
+                                        .isEmpty()
+                                && !(port.isEmpty()
+                                        && annotations
+                                                .getOrDefault(SHUFFLE_PORT, "")
+                                                .isEmpty())));
+    }
+
+    /** Empty if the pod has no such port. */
+    Optional<Integer> portOf(Subject subject) {
+        return port.isEmpty()
+                ? portNumber(subject.pod().annotations().getOrDefault(SHUFFLE_PORT, ""))
+                : portNumber(port)
+                        .or(() -> Optional.ofNullable(subject.namedPorts().get(port)));
+    }
+
+    String noPort() {
+        return port.isEmpty()
+                ? "its annotation " + SHUFFLE_PORT + " is not a port number"
+                : "it has no port named " + port;
+    }
+
+    private static Optional<Integer> portNumber(String text) {
+        return Optional.ofNullable(Ints.tryParse(text)).filter(number -> number > 0 && number <= HIGHEST_PORT);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.plimsoll.guard;
+
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.PodInfo;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Uninstaller;
+import jakarta.enterprise.context.ApplicationScoped;
+
+/** Takes the draining marks off pods, which would otherwise go on refusing work. */
+@ApplicationScoped
+class GuardUninstaller implements Uninstaller {
+    @Override
+    public Plan plan(Api api, String namespace) {
+        return new Plan(api.list(ResourceType.POD, "", Mark.LABEL).stream()
+                .map(PodInfo::of)
+                .filter(Mark::carriedBy)
+                .map(pod -> Mark.removal(pod, "take the draining mark off"))
+                .toList());
+    }
+}

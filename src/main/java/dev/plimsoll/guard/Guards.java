@@ -1,0 +1,87 @@
+package dev.plimsoll.guard;
+
+import com.google.common.base.Suppliers;
+import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.Feature;
+import dev.plimsoll.cluster.PodInfo;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.cluster.Watches;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The cluster's DeletionGuards, and what they mean for a pod. No I/O. */
+@ApplicationScoped
+public class Guards {
+    /**
+     * How a pod stands, short of asking it.
+     *
+     * @param guards those that select it, by name; none if the feature is off
+     * @param exemption why none of them can hold it now; else empty
+     * @param mark present once a deletion has been denied
+     * @param waitEnds present with the mark: when the last of the guards lets it go regardless
+     */
+    public record Protection(List<Guard> guards, String exemption, Optional<Mark> mark, Optional<Instant> waitEnds) {}
+
+    private final Supplier<Watch<StoredGuard>> watch;
+    private final ClusterState cluster;
+    private final Settings settings;
+    private final GuardOptions options;
+    private final Clock clock;
+
+    Guards(Watches watches, ClusterState cluster, Settings settings, GuardOptions options, Clock clock) {
+        this.cluster = cluster;
+        this.settings = settings;
+        this.options = options;
+        this.clock = clock;
+        watch = Suppliers.memoize(() -> watches.watch(DeletionGuard.TYPE, Watches.Scope.ALL, StoredGuard::of));
+    }
+
+    public Protection protection(PodInfo pod) {
+        List<Guard> guards = settings.enabled(Feature.GUARD) && !settings.stateless()
+                ? selecting(pod.namespace(), pod.labels(), pod.annotations())
+                : List.of();
+        Subject.Host host = cluster.nodes()
+                .get(pod.nodeName())
+                .map(Subject.Host::of)
+                .orElse(pod.nodeName().isEmpty() || !cluster.nodes().current() ? Subject.Host.UP : Subject.Host.LOST);
+        Optional<Mark> mark = Mark.on(pod, options.forgetAfter(), clock.instant());
+        return new Protection(
+                guards,
+                Subject.cached(pod).situated(host, false).exemption().orElse(""),
+                mark,
+                mark.flatMap(marked -> guards.stream()
+                        .map(guard -> marked.firstAttempt().plus(guard.maxWait()))
+                        .max(Comparator.naturalOrder())));
+    }
+
+    Watch<StoredGuard> watch() {
+        return watch.get();
+    }
+
+    /** Those with a valid guard. */
+    Set<String> namespaces() {
+        return watch().values().stream()
+                .filter(stored -> stored.guard() != null)
+                .map(StoredGuard::namespace)
+                .collect(Collectors.toSet());
+    }
+
+    List<Guard> selecting(String namespace, Map<String, String> labels, Map<String, String> annotations) {
+        return watch().values().stream()
+                .filter(stored -> stored.namespace().equals(namespace))
+                .flatMap(stored -> Stream.ofNullable(stored.guard()))
+                .filter(guard -> guard.selects(labels, annotations))
+                .sorted(Comparator.comparing(Guard::name))
+                .toList();
+    }
+}

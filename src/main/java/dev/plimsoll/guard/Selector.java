@@ -1,0 +1,73 @@
+package dev.plimsoll.guard;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.plimsoll.cluster.BadInputException;
+import io.fabric8.generator.annotation.Required;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A Kubernetes label selector. An empty one matches everything. */
+@RegisterForReflection
+public record Selector(
+        @JsonPropertyDescription("Labels that must all have these values.") @Nullable
+        Map<String, String> matchLabels,
+
+        @JsonPropertyDescription("Requirements that must all hold.") @Nullable
+        List<Requirement> matchExpressions) {
+    static final Selector ALL = new Selector(null, null);
+
+    @RegisterForReflection
+    public enum Operator {
+        @JsonProperty("In")
+        IN,
+        @JsonProperty("NotIn")
+        NOT_IN,
+        @JsonProperty("Exists")
+        EXISTS,
+        @JsonProperty("DoesNotExist")
+        DOES_NOT_EXIST
+    }
+
+    @RegisterForReflection
+    public record Requirement(
+            @Required @JsonPropertyDescription("The label.") String key,
+
+            @Required @JsonPropertyDescription("How the label must relate to the values.")
+            Operator operator,
+
+            @JsonPropertyDescription("One or more for In and NotIn; none otherwise.") @Nullable
+            List<String> values) {
+        private boolean holds(Map<String, String> labels) {
+            String value = labels.get(key);
+            boolean listed = value != null && values != null && values.contains(value);
+            return switch (operator) {
+                case IN -> listed;
+                case NOT_IN -> !listed;
+                case EXISTS -> value != null;
+                case DOES_NOT_EXIST -> value == null;
+            };
+        }
+    }
+
+    boolean matches(Map<String, String> labels) {
+        return (matchLabels == null || labels.entrySet().containsAll(matchLabels.entrySet()))
+                && (matchExpressions == null || matchExpressions.stream().allMatch(each -> each.holds(labels)));
+    }
+
+    void check(String field) {
+        List<Requirement> requirements = requireNonNullElse(matchExpressions, List.of());
+        for (int i = 0; i < requirements.size(); i++) {
+            Requirement requirement = requirements.get(i);
+            boolean listing = requirement.operator() == Operator.IN || requirement.operator() == Operator.NOT_IN;
+            if (listing == requireNonNullElse(requirement.values(), List.of()).isEmpty()) {
+                throw new BadInputException(field + ".matchExpressions[" + i
+                        + "].values: In and NotIn need one or more, Exists and DoesNotExist none");
+            }
+        }
+    }
+}
