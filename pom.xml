@@ -349,5 +349,36 @@
         <plimsoll.executable>${project.build.directory}/${project.build.finalName}-runner</plimsoll.executable>
       </properties>
     </profile>
+    <!-- See docs/performance.md. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <benchmark.class>dev.plimsoll.benchmark.ScaleBenchmark</benchmark.class>
+        <benchmark.args/>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-generator-annprocess</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>test-compile exec:exec</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>-classpath %classpath ${benchmark.class} ${benchmark.args}</commandlineArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,36 @@
+package dev.plimsoll.benchmark;
+
+import dev.plimsoll.cluster.Threads;
+import dev.plimsoll.sandbox.Scratch;
+import java.nio.file.Path;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAccumulator;
+
+/** The most anonymous memory that a process has held, sampled twenty times a second. Linux only. */
+final class MemoryPeak implements AutoCloseable {
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("memory"));
+    private final LongAccumulator kibibytes = new LongAccumulator(Math::max, 0);
+
+    MemoryPeak(long pid) {
+        Path status = Path.of("/proc", String.valueOf(pid), "status");
+        var unused = timer.scheduleWithFixedDelay(
+                () -> Scratch.read(status)
+                        .lines()
+                        .filter(line -> line.startsWith("RssAnon:"))
+                        .forEach(line -> kibibytes.accumulate(Long.parseLong(line.replaceAll("\\D", "")))),
+                0,
+                50,
+                TimeUnit.MILLISECONDS);
+    }
+
+    long mebibytes() {
+        return kibibytes.get() / 1024;
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}

@@ -1,0 +1,166 @@
+package dev.plimsoll.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.admission.Authority;
+import dev.plimsoll.admission.Identity;
+import dev.plimsoll.admission.Pem;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.sandbox.Scratch;
+import dev.plimsoll.testing.Cli;
+import dev.plimsoll.testing.Eventually;
+import dev.plimsoll.testing.Replica;
+import dev.plimsoll.testing.TestCluster;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** One Plimsoll executable under measurement, on a cluster that is already full. */
+final class Subject {
+    private static final Duration SETTLING = Duration.ofMinutes(15);
+
+    private final TestCluster cluster;
+    private final int nodes;
+    private final Duration time;
+    private final BiConsumer<String, String> report;
+
+    Subject(TestCluster cluster, int nodes, Duration time, BiConsumer<String, String> report) {
+        this.cluster = cluster;
+        this.nodes = nodes;
+        this.time = time;
+        this.report = report;
+    }
+
+    void measure(Path executable, String heap, SchedulingRate scheduler) throws IOException {
+        Identity identity = Authority.create("benchmark", Instant.now(), Duration.ofDays(1))
+                .issue("plimsoll", List.of(Ports.LOOPBACK), Instant.now(), Duration.ofDays(1));
+        long start = System.nanoTime();
+        try (Replica plimsoll = launch(executable, heap, identity);
+                MemoryPeak memory = new MemoryPeak(plimsoll.pid())) {
+            Eventually.eventually(
+                    SETTLING,
+                    () -> assertThat(plimsoll.get("/q/health/ready").statusCode())
+                            .isEqualTo(200));
+            report.accept("ready after, s", decimal((System.nanoTime() - start) / 1e9));
+            settle(plimsoll.awaitLeading());
+            passes(plimsoll);
+            report.accept("anonymous memory until settled, peak MiB", String.valueOf(memory.mebibytes()));
+            admission(identity);
+            report.accept("kube-scheduler, pods a second", scheduler.measure("subject"));
+            ExtenderCalls.measure(plimsoll.uri("/scheduler"), nodes, time, report);
+            report.accept("anonymous memory of the whole run, peak MiB", String.valueOf(memory.mebibytes()));
+            plimsoll.log()
+                    .lines()
+                    .filter(line -> line.contains(" WARN ") || line.contains(" ERROR "))
+                    .limit(10)
+                    .forEach(System.err::println);
+            plimsoll.stop();
+        }
+    }
+
+    private Replica launch(Path executable, String heap, Identity identity) {
+        Path folder = cluster.files().folder();
+        boolean jar = executable.toString().endsWith(".jar");
+        List<String> arguments = new ArrayList<>(List.of("-Xmx" + heap));
+        if (jar) {
+            arguments.addAll(List.of("-jar", executable.toString()));
+        }
+        arguments.addAll(List.of(
+                "serve",
+                "--bind-address=" + Ports.LOOPBACK,
+                "--http-port=" + cluster.extenderPort(),
+                "--https-port=" + cluster.webhookPort(),
+                "--webhook-url=" + webhookUrl(),
+                "--tls-cert=" + Scratch.write(folder.resolve("benchmark.crt"), identity.certificatePem()),
+                "--tls-key=" + Scratch.write(folder.resolve("benchmark.key"), identity.keyPem()),
+                "--tls-ca="
+                        + Scratch.write(
+                                folder.resolve("benchmark-ca.crt"),
+                                Pem.write(identity.authorities().get(0)))));
+        Path program = jar ? Path.of(System.getProperty("java.home"), "bin", "java") : executable;
+        return cluster.launch(
+                Cli.program(program, arguments.toArray(String[]::new)).kubeconfig(cluster.plimsollKubeconfig()),
+                cluster.extenderPort(),
+                cluster.webhookPort());
+    }
+
+    private URI webhookUrl() {
+        return URI.create("https://" + Ports.LOOPBACK + ":" + cluster.webhookPort());
+    }
+
+    /** Until the last node is inflated and two whole periods go by with no write. */
+    private void settle(Replica plimsoll) {
+        Eventually.eventually(
+                SETTLING,
+                () -> assertThat(NodeInfo.of(cluster.node(Fleet.nodeName(nodes - 1)))
+                                .advertised()
+                                .cpuMillis())
+                        .isEqualTo(64_000));
+        Eventually.eventually(SETTLING, () -> {
+            double writes = plimsoll.metric("plimsoll_writes_total");
+            Eventually.consistently(
+                    Duration.ofSeconds(10),
+                    () -> assertThat(plimsoll.metric("plimsoll_writes_total")).isEqualTo(writes));
+        });
+    }
+
+    private void passes(Replica plimsoll) {
+        List<String> controllers = List.of("placement", "overcommit", "rebalance");
+        Function<String, double[]> read = metric -> controllers.stream()
+                .mapToDouble(name -> plimsoll.metric(metric, "controller=\"" + name + "\""))
+                .toArray();
+        double writes = plimsoll.metric("plimsoll_writes_total");
+        double[] seconds = read.apply("plimsoll_pass_seconds_sum");
+        double[] count = read.apply("plimsoll_pass_seconds_count");
+        Eventually.eventually(
+                SETTLING,
+                () -> assertThat(plimsoll.metric("plimsoll_pass_seconds_count", "controller=\"placement\""))
+                        .isGreaterThan(count[0] + 10));
+        double[] secondsAfter = read.apply("plimsoll_pass_seconds_sum");
+        double[] countAfter = read.apply("plimsoll_pass_seconds_count");
+        for (int i = 0; i < count.length; i++) {
+            report.accept(
+                    controllers.get(i) + " pass with nothing changed, mean ms",
+                    decimal(1000 * (secondsAfter[i] - seconds[i]) / (countAfter[i] - count[i])));
+        }
+        report.accept(
+                "writes in those passes", String.valueOf((long) (plimsoll.metric("plimsoll_writes_total") - writes)));
+    }
+
+    /** A kubelet's status write, which carries the real size and so must be patched. */
+    private void admission(Identity identity) throws IOException {
+        ObjectNode stored = cluster.node(Fleet.nodeName(1));
+        ObjectNode incoming = stored.deepCopy().set("status", Fleet.nodeOf(1).path("status"));
+        ObjectNode review =
+                Json.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
+        review.putObject("request")
+                .put("uid", "timed")
+                .put("operation", "UPDATE")
+                .put("subResource", "status")
+                .put("name", Fleet.nodeName(1))
+                .setAll(Map.of("object", incoming, "oldObject", stored));
+        try (Wire wire = new Wire(webhookUrl(), identity.sslContext().getSocketFactory())) {
+            byte[] request = wire.request("/admission/node-size", review);
+            assertThat(new String(wire.exchange(request), UTF_8)).contains("JSONPatch");
+            report.accept(
+                    "node admission at " + nodes / 10 + " a second, p50 / p99 ms",
+                    Latency.paced(wire, request, time, nodes / 10));
+        }
+    }
+
+    private static String decimal(double value) {
+        return String.format(Locale.ROOT, "%.1f", value);
+    }
+}
