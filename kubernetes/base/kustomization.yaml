@@ -10,6 +10,7 @@ resources:
   - rbac/guard.yaml
   - rbac/core.yaml
   - rbac/telemetry.yaml
+  - rbac/overcommit.yaml
   - rbac/placement.yaml
   - service.yaml
   - deployment.yaml

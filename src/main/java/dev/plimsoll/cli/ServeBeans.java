@@ -5,6 +5,7 @@ import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.guard.GuardOptions;
+import dev.plimsoll.overcommit.OvercommitOptions;
 import dev.plimsoll.placement.PlacementOptions;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -45,6 +46,12 @@ final class ServeBeans {
     @Singleton
     PlacementOptions placement() {
         return Launch.options().placement;
+    }
+
+    @Produces
+    @Singleton
+    OvercommitOptions overcommit() {
+        return Launch.options().overcommit;
     }
 
     @Produces

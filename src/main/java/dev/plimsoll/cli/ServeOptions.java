@@ -6,6 +6,7 @@ import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.guard.GuardOptions;
+import dev.plimsoll.overcommit.OvercommitOptions;
 import dev.plimsoll.placement.PlacementOptions;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import java.util.List;
@@ -35,6 +36,9 @@ final class ServeOptions {
 
     @Mixin
     PlacementOptions placement = new PlacementOptions();
+
+    @Mixin
+    OvercommitOptions overcommit = new OvercommitOptions();
 
     @Option(names = "--bind-address", paramLabel = "IP", description = "The address to listen on (${DEFAULT-VALUE}).")
     String bindAddress = "0.0.0.0";
@@ -78,6 +82,7 @@ final class ServeOptions {
     Map<String, String> bootProperties() {
         settings.validate();
         placement.validate();
+        overcommit.validate(settings);
         if (httpPort() < -1 || httpPort() > 65535 || httpsPort < -1 || httpsPort > 65535) {
             throw new BadInputException("--http-port and --https-port must be at most 65535, or -1 for none");
         }

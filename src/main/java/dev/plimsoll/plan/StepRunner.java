@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 
 /** Turns steps into API calls. Commands use it directly; controllers go through {@link Writer}. */
 public final class StepRunner {
-    private static final String FIELD_MANAGER = "plimsoll";
+    public static final String FIELD_MANAGER = "plimsoll";
 
     private final Api api;
     private final BooleanSupplier allowed;

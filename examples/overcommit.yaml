@@ -1,0 +1,26 @@
+# Two pools. A node joins one with:
+#   kubectl label node NAME katalyst.kubewharf.io/overcommit_node_pool=fixed
+#
+# These nodes advertise twice their CPU and a quarter more memory, whatever their load.
+apiVersion: overcommit.katalyst.kubewharf.io/v1alpha1
+kind: NodeOvercommitConfig
+metadata:
+  name: fixed
+spec:
+  nodeOvercommitSelectorVal: fixed
+  resourceOvercommitRatio:
+    cpu: "2"
+    memory: "1.25"
+---
+# Each of these starts at 1.5 times its CPU, and then finds the ratio at which it would peak at 80 % when full.
+apiVersion: overcommit.katalyst.kubewharf.io/v1alpha1
+kind: NodeOvercommitConfig
+metadata:
+  name: follow-load
+spec:
+  nodeOvercommitSelectorVal: follow-load
+  resourceOvercommitRatio:
+    cpu: "1.5"
+  dynamic:
+    maxRatio: {cpu: "4", memory: "1.5"}
+    targetLoad: {cpu: 80, memory: 70}

@@ -1,0 +1,47 @@
+# The overcommit feature.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: plimsoll-overcommit
+rules:
+  # The configs, and what is reported on them.
+  - apiGroups: [overcommit.katalyst.kubewharf.io]
+    resources: [nodeovercommitconfigs]
+    verbs: [list, watch]
+  - apiGroups: [overcommit.katalyst.kubewharf.io]
+    resources: [nodeovercommitconfigs/status]
+    verbs: [patch]
+  # Sizes and their record go through the status; the over-target taint through the node.
+  - apiGroups: [""]
+    resources: [nodes, nodes/status]
+    verbs: [patch]
+  # The realtime cap and guaranteed CPUs from Katalyst's node agent, where it runs.
+  - apiGroups: [node.katalyst.kubewharf.io]
+    resources: [customnoderesources]
+    verbs: [list, watch]
+  # Whether the installed CRD is Katalyst's own, whose status has no room for conditions.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [nodeovercommitconfigs.overcommit.katalyst.kubewharf.io]
+    verbs: [list, watch]
+  # Whether Cluster Autoscaler runs.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [cluster-autoscaler-status]
+    verbs: [list, watch]
+  # The policy that keeps nodes inflated while no replica runs. RBAC cannot limit `create` by name.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings]
+    verbs: [create]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings]
+    resourceNames: [plimsoll-node-size]
+    verbs: [list, watch, update, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: plimsoll-overcommit
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: plimsoll-overcommit}
+subjects:
+  - {kind: ServiceAccount, name: plimsoll, namespace: plimsoll-system}

@@ -1,0 +1,230 @@
+package dev.plimsoll.overcommit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Size;
+import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.telemetry.Metric;
+import dev.plimsoll.telemetry.Reading;
+import dev.plimsoll.telemetry.Telemetry;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The watches and the history that decisions are made from, on every replica. */
+@ApplicationScoped
+class Caches {
+    private static final Size UNKNOWN_NEED = new Size(Long.MAX_VALUE, Long.MAX_VALUE);
+
+    private record Opened(Watch<Config> configs, Watch<AgentReport> agents) {}
+
+    private record Subject(String nodeUid, Resource resource) {}
+
+    private final ClusterState cluster;
+    private final Watches watches;
+    private final OvercommitMatcher matcher;
+    private final Telemetry telemetry;
+    private final OvercommitOptions options;
+    private final Clock clock;
+    private final Pace pace;
+    private final DaemonSetRoom daemonSets;
+    private final LastRecords records = new LastRecords();
+    private volatile Map<Subject, LoadHistory> histories = Map.of();
+    private volatile @Nullable Opened opened;
+
+    Caches(
+            ClusterState cluster,
+            Watches watches,
+            OvercommitMatcher matcher,
+            Telemetry telemetry,
+            OvercommitOptions options,
+            Settings settings,
+            Clock clock) {
+        this.cluster = cluster;
+        this.watches = watches;
+        this.matcher = matcher;
+        this.telemetry = telemetry;
+        this.options = options;
+        this.clock = clock;
+        pace = options.pace(settings);
+        daemonSets = new DaemonSetRoom(options.daemonSetGrace());
+    }
+
+    void open(Runnable wake) {
+        Watch<Config> configs = watches.watch(NodeOvercommitConfig.TYPE, Watches.Scope.ALL, this::parse)
+                .listen((before, after) -> {
+                    if (after != null) {
+                        matcher.matchConfig(after);
+                    } else if (before != null) {
+                        matcher.forgetConfig(before.name());
+                    }
+                });
+        cluster.nodes().onStateChange(wake).listen((before, after) -> {
+            if (after != null) {
+                matcher.matchNode(after);
+            } else if (before != null) {
+                matcher.forgetNode(before.name());
+            }
+            records.changed(before, after);
+            if (inPlay(before) || inPlay(after)) {
+                wake.run();
+            }
+        });
+        cluster.pods().onStateChange(wake).listen((before, after) -> {
+            daemonSets.changed(before, after, clock.instant());
+            if (before != null
+                    && cluster.nodes()
+                            .get(before.nodeName())
+                            .filter(node -> node.hasTaint(Keys.OVER_TARGET))
+                            .isPresent()) {
+                wake.run();
+            }
+        });
+        Watch<AgentReport> agents = watches.watch(AgentReport.TYPE, Watches.Scope.ALL, AgentReport::of);
+        opened = new Opened(configs, agents);
+        configs.onChange(wake);
+        agents.onChange(wake);
+    }
+
+    private static boolean inPlay(@Nullable NodeInfo node) {
+        return node != null
+                && (node.labels().containsKey(Keys.POOL)
+                        || Recorded.byPlimsoll(node)
+                        || node.hasTaint(Keys.OVER_TARGET));
+    }
+
+    Config parse(JsonNode object) {
+        return Config.of(object, options.maxRatio());
+    }
+
+    Optional<String> waitingFor() {
+        Opened now = opened;
+        if (now == null || !now.configs.loaded()) {
+            return Optional.of("NodeOvercommitConfigs");
+        }
+        if (now.agents.state() == Watch.State.LOADING) {
+            return Optional.of("CustomNodeResources");
+        }
+        return cluster.nodes().loaded() && cluster.pods().loaded() ? Optional.empty() : Optional.of("nodes and pods");
+    }
+
+    /** Whether what is absent from the caches is absent from the cluster. */
+    boolean current() {
+        return waitingFor().isEmpty()
+                && requireNonNull(opened).configs.current()
+                && cluster.nodes().current();
+    }
+
+    boolean configsServed() {
+        Opened now = opened;
+        return now != null && now.configs.state() == Watch.State.SYNCED;
+    }
+
+    Collection<Config> configs() {
+        Opened now = opened;
+        return now == null ? List.of() : now.configs.values();
+    }
+
+    /** Whether any node is inflated, or may be at any moment. */
+    boolean inUse() {
+        return configs().stream()
+                        .anyMatch(config -> config.valid() && !config.pool().isEmpty())
+                || cluster.nodes().values().stream().anyMatch(Recorded::byPlimsoll);
+    }
+
+    /** While the pods are not known for sure, a node needs all that it has advertised. */
+    Size needed(String node, Instant now) {
+        if (opened == null || !cluster.pods().current()) {
+            return UNKNOWN_NEED;
+        }
+        // The room is read on both sides, as a pod that is bound or leaves meanwhile moves from one sum to the other.
+        Size before = daemonSets.on(node, now);
+        Size requested = cluster.requestedOn(node);
+        Size after = daemonSets.on(node, now);
+        return requested.plus(after.fitsIn(before) ? before : after);
+    }
+
+    AgentReport agent(NodeInfo node, Instant now) {
+        Watch<AgentReport> agents = requireNonNull(opened).agents;
+        if (!agents.loaded()) {
+            return AgentReport.recordedOn(node, now);
+        }
+        return agents.get(node.name())
+                .orElse(AgentReport.NONE)
+                .unexpired(
+                        node,
+                        now.minus(pace.staleAfter()),
+                        resource -> reading(node, resource, now)
+                                .filter(reading -> reading.approximate() >= resource.katalystTargetLoad())
+                                .isPresent());
+    }
+
+    /** A node whose ratio does not follow load has no history, so a preview goes by its latest reading. */
+    LoadHistory history(NodeInfo node, Resource resource, Instant now) {
+        LoadHistory known = histories.get(new Subject(node.uid(), resource));
+        return known != null ? known : withLatest(LoadHistory.empty(resource, now), node, now);
+    }
+
+    /** Asks for the metrics that are needed, and adds the latest readings to the history. */
+    void observe(Instant now) {
+        Set<String> metrics = new HashSet<>();
+        Map<Subject, LoadHistory> next = new HashMap<>();
+        for (NodeInfo node : cluster.nodes().values()) {
+            matcher.winnerOf(OvercommitMatcher.poolOf(node)).ifPresent(config -> {
+                for (Resource resource : Resource.values()) {
+                    boolean follows = config.dynamic().containsKey(resource);
+                    if (follows) {
+                        next.put(
+                                new Subject(node.uid(), resource), withLatest(history(node, resource, now), node, now));
+                    }
+                    if (follows || node.annotations().containsKey(Keys.realtimeRatio(resource))) {
+                        metrics.add(resource.metric());
+                    }
+                }
+            });
+        }
+        histories = next;
+        telemetry.want(OvercommitController.NAME, metrics);
+        daemonSets.forgetExpired(now);
+    }
+
+    private LoadHistory withLatest(LoadHistory history, NodeInfo node, Instant now) {
+        Resource resource = history.resource();
+        double requested =
+                (double) resource.of(cluster.requestedOn(node.name())) / Math.max(1, resource.of(node.real()));
+        return reading(node, resource, now)
+                .map(reading -> history.with(reading, requested, Recorded.ratio(node, resource), pace))
+                .orElse(history);
+    }
+
+    private Optional<Reading> reading(NodeInfo node, Resource resource, Instant now) {
+        return telemetry.metric(resource.metric()).fresh(node.name(), now);
+    }
+
+    /** Whether a metric that a config needs has not had its first refresh. */
+    boolean awaitsReadings(Config config) {
+        return config.dynamic().keySet().stream()
+                .anyMatch(resource -> telemetry.metric(resource.metric()).phase() == Metric.Phase.LOADING);
+    }
+
+    Optional<Map<String, String>> wipedFrom(NodeInfo node) {
+        return records.wipedFrom(node);
+    }
+
+    Pace pace() {
+        return pace;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.plimsoll.overcommit;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import dev.plimsoll.admission.Admission;
+import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.plan.Events;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Writer;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Writes each config's status, as far as the installed CRD has room for it, and its warnings as Events. */
+@ApplicationScoped
+class ConfigStatuses {
+    private final Caches caches;
+    private final ClusterState cluster;
+    private final OvercommitMatcher matcher;
+    private final Admission admission;
+    private final Writer writer;
+    private final Events events;
+    private final Supplier<Watch<Boolean>> crdHasRoom;
+    private final Supplier<Watch<Boolean>> clusterAutoscaler;
+
+    ConfigStatuses(
+            Caches caches,
+            ClusterState cluster,
+            OvercommitMatcher matcher,
+            Admission admission,
+            Watches watches,
+            Writer writer,
+            Events events) {
+        this.caches = caches;
+        this.cluster = cluster;
+        this.matcher = matcher;
+        this.admission = admission;
+        this.writer = writer;
+        this.events = events;
+        crdHasRoom = Suppliers.memoize(() -> watches.watch(
+                ResourceType.CRD,
+                Watches.Scope.only(ResourceType.CRD.named(NodeOvercommitConfig.TYPE.qualifiedPlural())),
+                crd -> crd.at("/spec/versions/0/schema/openAPIV3Schema/properties/status/properties")
+                        .has("conditions")));
+        clusterAutoscaler = Suppliers.memoize(
+                () -> watches.watch(ResourceType.CONFIG_MAP, Watches.Scope.only(Autoscalers.STATUS), present -> true));
+    }
+
+    void open(Runnable wake) {
+        crdHasRoom.get().onChange(wake);
+        clusterAutoscaler.get().onChange(wake);
+    }
+
+    void report(List<NodeDecision> decisions, Instant now) {
+        if (Stream.of(crdHasRoom, clusterAutoscaler)
+                .anyMatch(watch -> watch.get().state() == Watch.State.LOADING)) {
+            return;
+        }
+        Map<String, NodeDecision> byNode = Maps.uniqueIndex(decisions, NodeDecision::node);
+        boolean room = !crdHasRoom.get().values().contains(false);
+        PathProof path = admission.path(NodeWebhook.NAME);
+        List<Plan> plans = new ArrayList<>();
+        for (Config config : caches.configs()) {
+            // Just after a start these are not known yet, and saying so would be a write that the next pass undoes.
+            if (config.valid() && (path.state() == PathProof.State.PENDING || awaitsReadings(config))) {
+                continue;
+            }
+            ConfigReport report = reportOn(config, byNode, path);
+            plans.add(Plan.status(
+                    NodeOvercommitConfig.TYPE, config.object(), room ? report.status(now) : report.upstreamStatus()));
+            report.findings().stream()
+                    .filter(finding -> finding.warning() && !finding.reason().equals(offReason(path)))
+                    .forEach(finding -> events.holds(
+                            OvercommitController.NAME,
+                            new Events.Event(
+                                    NodeOvercommitConfig.TYPE.named(config.name()),
+                                    config.object().at("/metadata/uid").asText(),
+                                    true,
+                                    finding.reason(),
+                                    finding.message())));
+        }
+        writer.ensureEach(OvercommitController.NAME, Plan.concat(plans));
+    }
+
+    /** The webhook is off for a moment after the first config arrives, which is nothing to warn of. */
+    private static String offReason(PathProof path) {
+        return path.state() == PathProof.State.OFF ? path.reason() : "";
+    }
+
+    private boolean awaitsReadings(Config config) {
+        return caches.awaitsReadings(config)
+                && matcher.selectedBy(config.name()).stream()
+                        .limit(1)
+                        .anyMatch(node -> matcher.configOf(node).equals(Optional.of(config.name())));
+    }
+
+    private ConfigReport reportOn(Config config, Map<String, NodeDecision> byNode, PathProof path) {
+        List<String> selected = matcher.selectedBy(config.name());
+        return new ConfigReport(
+                config,
+                matcher.winnerOf(config.pool()).map(Config::name),
+                selected,
+                selected.stream().map(byNode::get).filter(Objects::nonNull).toList(),
+                path,
+                Autoscalers.of(
+                        selected.stream()
+                                .flatMap(node -> cluster.nodes().get(node).stream())
+                                .toList(),
+                        !clusterAutoscaler.get().values().isEmpty()));
+    }
+}

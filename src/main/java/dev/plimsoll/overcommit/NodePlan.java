@@ -1,0 +1,131 @@
+package dev.plimsoll.overcommit;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Step;
+import io.fabric8.kubernetes.api.model.Taint;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The next write that brings a node to its decision. Each is conditional on the node being as it was read. */
+final class NodePlan {
+    private NodePlan() {}
+
+    /**
+     * One step at most. The taint goes on before the size falls and comes off after, so that the scheduler has stopped
+     * filling the node by the time that its pods are counted.
+     */
+    static Plan next(NodeInfo node, NodeDecision decision, boolean pathProven, Instant now) {
+        boolean tainted = node.hasTaint(Keys.OVER_TARGET);
+        if (decision.held() && !tainted) {
+            return taint(node, true, "its pods hold it above its target");
+        }
+        // With no webhook the kubelet would undo it within seconds, and reject the pods placed meanwhile.
+        if (!pathProven && !decision.advertised().fitsIn(node.advertised())) {
+            return Plan.EMPTY;
+        }
+        Plan resize = decision.managed() ? record(node, decision, now) : release(node, true, now);
+        return resize.isEmpty() && tainted && !decision.held()
+                ? taint(node, false, "it is back at its target")
+                : resize;
+    }
+
+    private static Plan record(NodeInfo node, NodeDecision decision, Instant now) {
+        Map<String, String> record = new HashMap<>();
+        Map<Field, String> sizes = new HashMap<>();
+        for (Resource resource : Resource.values()) {
+            ResourceDecision decided = decision.of(resource);
+            decided.sizing().recordIn(record);
+            sizes.putAll(decided.sizing().advertised());
+            record.put(Keys.ratio(resource), Ratios.format(decided.ratio()));
+            record.put(Keys.configuredRatio(resource), decided.configured());
+            if (decided.dynamic()) {
+                record.put(Keys.dynamicRatio(resource), decided.configured());
+            }
+            if (decided.realtimeCap() != null) {
+                record.put(Keys.realtimeRatio(resource), decided.realtimeCap());
+            }
+            record.put(Keys.reason(resource), node.annotations().getOrDefault(Keys.reason(resource), ""));
+        }
+        if (decision.guaranteedMillis() > 0) {
+            record.put(Keys.GUARANTEED_CPUS, Resource.CPU.format(decision.guaranteedMillis(), ""));
+        }
+        if (!decision.inflateCapacity()) {
+            record.put(Keys.INFLATE_CAPACITY, "false");
+        }
+        FormerSizes.retire(node, record, now);
+        if (changes(node, true, record, sizes).isEmpty()) {
+            return Plan.EMPTY;
+        }
+        // Reasons hold readings, so they only go along with a write that is needed anyway.
+        for (Resource resource : Resource.values()) {
+            ResourceDecision decided = decision.of(resource);
+            record.put(Keys.reason(resource), decided.limit() + ": " + decided.reason());
+        }
+        return status(node, changes(node, true, record, sizes), decision.describe());
+    }
+
+    /**
+     * Gives a node its real size, and takes Plimsoll's record off it.
+     *
+     * @param leaveRatios whether Katalyst's ratio annotations stay, at 1, as they do when Katalyst loses a config
+     */
+    static Plan release(NodeInfo node, boolean leaveRatios, Instant now) {
+        if (!Recorded.byPlimsoll(node) && !Originals.inflated(node, now)) {
+            return Plan.EMPTY;
+        }
+        Map<String, String> left = leaveRatios
+                ? Map.of(Keys.configuredRatio(Resource.CPU), "1", Keys.configuredRatio(Resource.MEMORY), "1")
+                : Map.of();
+        Map<Field, String> real = Maps.toMap(Field.ALL, field -> Originals.of(node, field, now));
+        return status(node, changes(node, false, left, real), "give it back its real size");
+    }
+
+    static Plan restore(NodeInfo node, Map<String, String> record) {
+        return status(node, changes(node, true, record, Map.of()), "put back the record of its real size");
+    }
+
+    private static ObjectNode changes(
+            NodeInfo node, boolean managed, Map<String, String> record, Map<Field, String> sizes) {
+        ObjectNode patch = Json.object();
+        ObjectNode annotations = Json.mergePatch(Json.tree(Recorded.annotations(node)), Json.tree(record));
+        if (!annotations.isEmpty()) {
+            patch.withObjectProperty("metadata").set("annotations", annotations);
+        }
+        if (managed != node.labels().containsKey(Keys.MANAGED)) {
+            patch.withObject("/metadata/labels").put(Keys.MANAGED, managed ? "true" : null);
+        }
+        sizes.forEach((field, quantity) -> {
+            if (field.resource().amount(quantity) != field.storedAmount(node)) {
+                field.set(patch, quantity);
+            }
+        });
+        return patch;
+    }
+
+    /** Labels and annotations persist through the status subresource, so the record and the size change together. */
+    private static Plan status(NodeInfo node, ObjectNode patch, String reason) {
+        return Plan.of(new Step.Patch(node.ref(), "status", Precondition.of(node), patch, reason));
+    }
+
+    static Plan taint(NodeInfo node, boolean on, String why) {
+        ObjectNode patch = Json.object();
+        ArrayNode taints = patch.putObject("spec").putArray("taints");
+        for (Taint other : node.taints()) {
+            if (!Keys.OVER_TARGET.equals(other.getKey())) {
+                taints.add(Json.tree(other));
+            }
+        }
+        if (on) {
+            taints.addObject().put("key", Keys.OVER_TARGET).put("effect", "NoSchedule");
+        }
+        return Plan.of(new Step.Patch(
+                node.ref(), "", Precondition.of(node), patch, (on ? "taint it: " : "untaint it: ") + why));
+    }
+}

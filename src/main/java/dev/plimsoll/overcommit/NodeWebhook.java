@@ -1,0 +1,79 @@
+package dev.plimsoll.overcommit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.admission.Registration;
+import dev.plimsoll.admission.Reply;
+import dev.plimsoll.admission.Review;
+import dev.plimsoll.admission.Webhook;
+import dev.plimsoll.cluster.Feature;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.plan.StepRunner;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Keeps a node inflated when the kubelet, or anyone else, writes its status. */
+@ApplicationScoped
+class NodeWebhook implements Webhook {
+    static final String NAME = "node-size";
+
+    /** By field manager, not by user: outside a cluster Plimsoll may share its credentials with other writers. */
+    static final String NOT_OWN_WRITE = "!has(request.options) || !has(request.options.fieldManager)"
+            + " || request.options.fieldManager != '" + StepRunner.FIELD_MANAGER + "'";
+
+    private static final Registration REGISTRATION = Registration.mutating(NAME)
+            .on(ResourceType.NODE, "status", "UPDATE")
+            .objectsLabelled(Keys.MANAGED)
+            .when("not-plimsoll", NOT_OWN_WRITE)
+            .when(
+                    "size-or-record-differs",
+                    Stream.of("status.?capacity", "status.?allocatable", "metadata.?annotations", "metadata.?labels")
+                            .map(path -> "object.?" + path + " != oldObject.?" + path)
+                            .collect(Collectors.joining(" || ")));
+
+    private final Caches caches;
+    private final Clock clock;
+
+    NodeWebhook(Caches caches, Clock clock) {
+        this.caches = caches;
+        this.clock = clock;
+    }
+
+    @Override
+    public boolean enabled(Settings settings) {
+        return settings.enabled(Feature.OVERCOMMIT);
+    }
+
+    @Override
+    public Need need() {
+        if (!caches.current()) {
+            return Need.UNKNOWN;
+        }
+        return caches.inUse() ? Need.YES : Need.NO;
+    }
+
+    @Override
+    public Registration registration() {
+        return REGISTRATION;
+    }
+
+    @Override
+    public CompletionStage<Reply> review(Review review) {
+        boolean own = review.options().path("fieldManager").asText().equals(StepRunner.FIELD_MANAGER);
+        if (own
+                || !review.subresource().equals("status")
+                || !review.oldObject().isObject()
+                || !review.object().isObject()) {
+            return CompletableFuture.completedFuture(Reply.allow());
+        }
+        Instant now = clock.instant();
+        JsonNode rewritten =
+                StatusWrite.rewrite(review.oldObject(), review.object(), () -> caches.needed(review.name(), now), now);
+        return CompletableFuture.completedFuture(Reply.patch(review.object(), rewritten));
+    }
+}

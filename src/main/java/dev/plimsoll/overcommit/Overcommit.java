@@ -1,0 +1,150 @@
+package dev.plimsoll.overcommit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.admission.Admission;
+import dev.plimsoll.cluster.Brake;
+import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.Settings;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What overcommit decides, on any replica and with no I/O. The controller acts on these very decisions. Everything is
+ * empty while the feature is off or its caches are loading.
+ */
+@ApplicationScoped
+public class Overcommit {
+    /** A node under the stored configs, if overcommit concerns it, and under the proposed ones. */
+    @RegisterForReflection
+    public record Change(String node, @Nullable NodeDecision before, NodeDecision after) {}
+
+    /**
+     * What a config would do.
+     *
+     * @param problems why the config would be refused; if there are any, nothing else is filled in
+     * @param selected the nodes that it selects, even if another config wins them
+     * @param supersededBy that other config
+     * @param nodes every node that it would select, or selects now, by name
+     */
+    @RegisterForReflection
+    public record Preview(
+            List<String> problems,
+            List<String> selected,
+            @Nullable String supersededBy,
+            List<Change> nodes) {}
+
+    private final Caches caches;
+    private final ClusterState cluster;
+    private final OvercommitMatcher matcher;
+    private final Admission admission;
+    private final Brake brake;
+    private final Settings settings;
+    private final Clock clock;
+
+    Overcommit(
+            Caches caches,
+            ClusterState cluster,
+            OvercommitMatcher matcher,
+            Admission admission,
+            Brake brake,
+            Settings settings,
+            Clock clock) {
+        this.caches = caches;
+        this.cluster = cluster;
+        this.matcher = matcher;
+        this.admission = admission;
+        this.brake = brake;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /** Empty for a node that is unknown, or that overcommit leaves alone. */
+    public Optional<NodeDecision> node(String name) {
+        return loaded() ? cluster.nodes().get(name).flatMap(node -> decide(node, brake.reasons())) : Optional.empty();
+    }
+
+    /** Every node that overcommit concerns, by name. */
+    public List<NodeDecision> nodes() {
+        if (!loaded()) {
+            return List.of();
+        }
+        List<String> braking = brake.reasons();
+        return cluster.nodes().values().stream()
+                .flatMap(node -> decide(node, braking).stream())
+                .sorted(Comparator.comparing(NodeDecision::node))
+                .toList();
+    }
+
+    /** What applying this NodeOvercommitConfig would do now, given that the webhook can be reached. */
+    public Preview preview(JsonNode object) {
+        String name = object.at("/metadata/name").asText();
+        List<Config> configs = new ArrayList<>(caches.configs());
+        ObjectNode applied = object.deepCopy();
+        ObjectNode metadata = applied.putObject("metadata").put("name", name);
+        configs.stream()
+                .filter(stored -> stored.name().equals(name))
+                .forEach(stored ->
+                        metadata.put("creationTimestamp", stored.createdAt().toString()));
+        Config proposed = caches.parse(applied);
+        if (!proposed.valid() || !loaded()) {
+            return new Preview(proposed.problems(), List.of(), null, List.of());
+        }
+        configs.add(proposed);
+        OvercommitMatcher rematched = new OvercommitMatcher();
+        rematched.rematchAll(configs, cluster.nodes().values());
+        List<String> selected = rematched.selectedBy(name);
+        List<String> braking = brake.reasons();
+        List<Change> changes = Stream.concat(selected.stream(), matcher.selectedBy(name).stream())
+                .distinct()
+                .sorted()
+                .flatMap(node -> cluster.nodes().get(node).stream())
+                .map(node -> new Change(
+                        node.name(),
+                        decide(node, braking).orElse(null),
+                        decide(node, rematched.winnerOf(OvercommitMatcher.poolOf(node)), braking, true)))
+                .toList();
+        String winner = rematched.winnerOf(proposed.pool()).map(Config::name).orElse(name);
+        return new Preview(List.of(), selected, winner.equals(name) ? null : winner, changes);
+    }
+
+    Optional<NodeDecision> decide(NodeInfo node, List<String> braking) {
+        Optional<Config> config = matcher.winnerOf(OvercommitMatcher.poolOf(node));
+        return Situation.concerns(node, config.isPresent(), clock.instant())
+                ? Optional.of(decide(node, config, braking, pathProven()))
+                : Optional.empty();
+    }
+
+    private NodeDecision decide(NodeInfo node, Optional<Config> config, List<String> braking, boolean pathProven) {
+        Instant now = clock.instant();
+        return new Situation(
+                        node,
+                        config.orElse(null),
+                        caches.agent(node, now),
+                        caches.needed(node.name(), now),
+                        resource -> caches.history(node, resource, now),
+                        braking,
+                        pathProven,
+                        caches.pace(),
+                        now)
+                .decide();
+    }
+
+    /** A dry run registers no webhook, and shows what would happen with one. */
+    boolean pathProven() {
+        return !settings.writes() || admission.path(NodeWebhook.NAME).proven();
+    }
+
+    private boolean loaded() {
+        return caches.waitingFor().isEmpty();
+    }
+}

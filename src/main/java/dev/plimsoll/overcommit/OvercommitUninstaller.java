@@ -1,0 +1,68 @@
+package dev.plimsoll.overcommit;
+
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Uninstaller;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Gives every node its real size back, once that is safe or has been forced. */
+@ApplicationScoped
+class OvercommitUninstaller implements Uninstaller {
+    private final Clock clock;
+
+    OvercommitUninstaller(Clock clock) {
+        this.clock = clock;
+    }
+
+    @Override
+    public List<String> obstacles(Api api, String namespace) {
+        List<String> above = nodes(api).stream()
+                .filter(this::aboveRealSize)
+                .map(NodeInfo::name)
+                .sorted()
+                .toList();
+        if (above.isEmpty()) {
+            return List.of();
+        }
+        return List.of("these nodes are still above their real size: " + String.join(", ", above)
+                + ". Delete the NodeOvercommitConfigs, and drain any node that stays tainted " + Keys.OVER_TARGET
+                + ": a kubelet that restarts kills the pods that do not fit.");
+    }
+
+    private boolean aboveRealSize(NodeInfo node) {
+        return Recorded.byPlimsoll(node)
+                && Stream.of(Resource.values())
+                        .anyMatch(resource -> Recorded.lastAdvertised(node, resource)
+                                > resource.amount(Originals.of(node, Field.allocatable(resource), clock.instant())));
+    }
+
+    @Override
+    public Plan plan(Api api, String namespace) {
+        List<Plan> plans = new ArrayList<>();
+        InflationPolicy.served(api).stream()
+                .flatMap(types -> Stream.of(types.binding(), types.policy()))
+                .forEach(type ->
+                        plans.add(InflationPolicy.converge(type, api.find(type.named(InflationPolicy.NAME)), null)));
+        for (NodeInfo node : nodes(api)) {
+            if (Recorded.byPlimsoll(node)) {
+                plans.add(NodePlan.release(node, false, clock.instant()));
+            } else if (node.hasTaint(Keys.OVER_TARGET)) {
+                plans.add(NodePlan.taint(node, false, "Plimsoll is being removed"));
+            }
+        }
+        return Plan.concat(plans);
+    }
+
+    private static List<NodeInfo> nodes(Api api) {
+        List<NodeInfo> nodes = new ArrayList<>();
+        api.forEach(ResourceType.NODE, "", Map.of(), node -> nodes.add(NodeInfo.of(node)));
+        return nodes;
+    }
+}

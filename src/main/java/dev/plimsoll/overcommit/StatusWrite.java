@@ -1,0 +1,107 @@
+package dev.plimsoll.overcommit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.Size;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What to store in place of another writer's node status. It applies what the node records, and reads no config. */
+final class StatusWrite {
+    /** How often a kubelet reports an unchanged status when nothing rewrites it. */
+    static final Duration HEARTBEAT_EVERY = Duration.ofMinutes(5);
+
+    private static final String HEARTBEAT = "lastHeartbeatTime";
+
+    private StatusWrite() {}
+
+    /** {@code needed} is what the node's pods need, and is asked only if its real size has changed. */
+    static JsonNode rewrite(JsonNode stored, JsonNode sent, Supplier<Size> needed, Instant now) {
+        NodeInfo before = NodeInfo.of(stored);
+        NodeInfo incoming = NodeInfo.of(sent);
+        boolean managed = Recorded.byPlimsoll(before);
+        if (!managed && !Recorded.byPlimsoll(incoming)) {
+            return sent;
+        }
+        ObjectNode result = sent.deepCopy();
+        Map<String, String> record = Recorded.annotations(before);
+        if (managed) {
+            for (Resource resource : Resource.values()) {
+                resize(before, incoming, resource, needed, now).ifPresent(sizing -> sizing.recordIn(record));
+            }
+            FormerSizes.retire(before, record, now);
+            Field.ALL.forEach(
+                    field -> field.set(result, record.getOrDefault(field.targetKey(), field.stored(incoming))));
+            result.withObject("/metadata/labels").put(Keys.MANAGED, "true");
+        } else {
+            // A stale copy from before the node was released.
+            Field.ALL.forEach(field -> field.set(result, Originals.after(before, incoming, field, now)));
+            result.withObject("/metadata/labels").remove(Keys.MANAGED);
+        }
+        ObjectNode annotations = result.withObject("/metadata/annotations");
+        annotations.remove(Keys.RECORD);
+        record.forEach(annotations::put);
+        return onlyHeartbeat(stored, result) ? stored : result;
+    }
+
+    /** Empty while the recorded targets still hold. */
+    private static Optional<Sizing> resize(
+            NodeInfo before, NodeInfo incoming, Resource resource, Supplier<Size> needed, Instant now) {
+        Field capacity = Field.capacity(resource);
+        Field allocatable = Field.allocatable(resource);
+        String realCapacity = Originals.after(before, incoming, capacity, now);
+        String realAllocatable = Originals.after(before, incoming, allocatable, now);
+        if (holds(before, capacity, realCapacity) && holds(before, allocatable, realAllocatable)) {
+            return Optional.empty();
+        }
+        return Optional.of(Sizing.of(
+                resource,
+                realCapacity,
+                realAllocatable,
+                Recorded.scale(before, resource),
+                resource.of(needed.get()),
+                Recorded.lastAdvertised(before, resource)));
+    }
+
+    private static boolean holds(NodeInfo before, Field field, String real) {
+        Resource resource = field.resource();
+        return resource.amount(real) == resource.amount(before.annotations().get(field.originalKey()))
+                && field.recordedTarget(before) >= field.storedAmount(before);
+    }
+
+    /**
+     * The kubelet of an inflated node sees a difference every 10 s, and sends a new heartbeat with it. Keeping the stored
+     * object then spares etcd the write.
+     */
+    private static boolean onlyHeartbeat(JsonNode stored, ObjectNode result) {
+        JsonNode conditions = result.at("/status/conditions");
+        for (int i = 0; i < conditions.size(); i++) {
+            if (due(
+                    stored.at("/status/conditions").path(i).path(HEARTBEAT),
+                    conditions.path(i).path(HEARTBEAT))) {
+                return false;
+            }
+        }
+        return Json.same(withoutBookkeeping(stored), withoutBookkeeping(result));
+    }
+
+    private static boolean due(JsonNode last, JsonNode next) {
+        if (!last.isTextual() || !next.isTextual()) {
+            return !last.equals(next);
+        }
+        Duration age = Duration.between(Instant.parse(last.asText()), Instant.parse(next.asText()));
+        return age.isNegative() || age.compareTo(HEARTBEAT_EVERY) >= 0;
+    }
+
+    private static JsonNode withoutBookkeeping(JsonNode node) {
+        ObjectNode copy = node.deepCopy();
+        copy.withObjectProperty("metadata").remove("managedFields");
+        copy.at("/status/conditions").forEach(condition -> ((ObjectNode) condition).remove(HEARTBEAT));
+        return copy;
+    }
+}

@@ -1,0 +1,318 @@
+package dev.plimsoll.overcommit;
+
+import static dev.plimsoll.testing.Eventually.consistently;
+import static dev.plimsoll.testing.Eventually.eventually;
+import static dev.plimsoll.testing.TestNode.node;
+import static dev.plimsoll.testing.TestPod.pod;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Brake;
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.PodInfo;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.testing.Part;
+import dev.plimsoll.testing.Replica;
+import dev.plimsoll.testing.TestCluster;
+import io.fabric8.kubernetes.api.model.Taint;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** On a cluster with no MutatingAdmissionPolicy, where the webhook does all the work. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class OvercommitIT {
+    @RegisterExtension
+    static final TestCluster cluster = TestCluster.with(Part.SCHEDULER, Part.KUBELETS, Part.METRICS, Part.BALANCER)
+            .apiServerFlags(
+                    "--feature-gates=MutatingAdmissionPolicy=false",
+                    "--runtime-config=admissionregistration.k8s.io/v1beta1=false");
+
+    private static final String[] FLAGS = {
+        "--features=overcommit",
+        "--overcommit-rise-every=500ms",
+        "--overcommit-window=4s",
+        "--overcommit-stale-after=2s",
+        "--max-metric-age=5s"
+    };
+    private static final String ORIGINAL_CPU = "katalyst.kubewharf.io/original_allocatable_cpu";
+    private static final int LAST = Integer.MAX_VALUE;
+    private static final Pools pools = new Pools(cluster);
+    private static Replica plimsoll;
+
+    @BeforeAll
+    static void serve() {
+        plimsoll = cluster.serve(FLAGS).awaitLeading();
+    }
+
+    @Test
+    void theSchedulerFillsAnInflatedNode() {
+        cluster.create(node("demo", "4", "8151352Ki").label(Keys.POOL, "demo"));
+        ObjectRef config = pools.config("demo", "demo", "resourceOvercommitRatio: {cpu: '2.5', memory: '2.5'}");
+        pools.awaitCpu("demo", "10");
+
+        NodeInfo demo = pools.node("demo");
+        assertThat(demo.capacity()).containsEntry("cpu", "10").containsEntry("memory", "20378380Ki");
+        assertThat(demo.allocatable()).containsEntry("memory", "20378380Ki");
+        assertThat(demo.annotations())
+                .containsEntry("katalyst.kubewharf.io/cpu_overcommit_ratio", "2.5")
+                .containsEntry("katalyst.kubewharf.io/original_capacity_memory", "8151352Ki")
+                .containsEntry("katalyst.kubewharf.io/overcommit_allocatable_cpu", "10");
+
+        for (int i = 0; i < 6; i++) {
+            cluster.create(
+                    pod("fill-" + i).label("app", "fill").requests("2", "3Gi").selecting(Keys.POOL, "demo"));
+        }
+        eventually(() -> {
+            List<PodInfo> pods = cluster.pods("default", "app=fill");
+            assertThat(pods).filteredOn(PodInfo::occupiesNode).hasSize(5);
+            assertThat(pods)
+                    .filteredOn(pod -> pod.whyUnscheduled().contains("Insufficient cpu"))
+                    .hasSize(1);
+            JsonNode status = cluster.get(config).path("status");
+            assertThat(status.path("matchedNodeList")).hasToString("[\"demo\"]");
+            assertThat(status.path("cpu"))
+                    .hasToString("{\"gained\":\"6\",\"limitedBy\":{\"Configured\":1},\"ratio\":\"2.5\"}");
+            assertThat(plimsoll.metric("plimsoll_overcommit_gained_cpu_cores", "config=\"demo\""))
+                    .isEqualTo(6);
+        });
+    }
+
+    @Test
+    void noWriterMakesItCompound() {
+        cluster.create(node("writers").withoutKubelet().label(Keys.POOL, "writers"));
+        pools.cpuRatio("writers", "2");
+        pools.awaitCpu("writers", "16");
+        ObjectRef ref = ResourceType.NODE.named("writers");
+        ObjectNode staleCopy = cluster.patchStatus(ref, "status: {allocatable: {example.com/dongle: '1'}}");
+        assertThat(NodeInfo.of(staleCopy).allocatable()).containsEntry("cpu", "16");
+
+        pools.cpuRatio("writers", "3");
+        pools.awaitCpu("writers", "24");
+        staleCopy.withObject("/metadata").remove("resourceVersion");
+        NodeInfo afterPut =
+                NodeInfo.of(cluster.api().send("PUT", ref.path() + "/status", Api.JSON, staleCopy, Api.TIMEOUT));
+
+        assertThat(afterPut.allocatable()).containsEntry("cpu", "24");
+        assertThat(afterPut.annotations()).containsEntry(ORIGINAL_CPU, "8");
+        assertThat(pools.kubeletReports("writers", "16")).isEqualTo("24");
+        assertThat(pools.kubeletReports("writers", "8")).isEqualTo("24");
+    }
+
+    @Test
+    void aRecordThatIsWipedOffANodeComesBack() {
+        cluster.create(node("wiped").withoutKubelet().label(Keys.POOL, "wiped"));
+        pools.cpuRatio("wiped", "2");
+        pools.awaitCpu("wiped", "16");
+
+        cluster.patch(
+                ResourceType.NODE.named("wiped"),
+                "metadata: {annotations: null, labels: {" + Keys.MANAGED + ": null}}");
+
+        eventually(() -> assertThat(pools.node("wiped").annotations()).containsKey(ORIGINAL_CPU));
+        assertThat(pools.node("wiped").annotations()).containsEntry(ORIGINAL_CPU, "8");
+        assertThat(pools.kubeletReports("wiped", "8")).isEqualTo("16");
+    }
+
+    @Test
+    void aRealChangeOfSizeCountsInTheSameWrite() {
+        cluster.create(node("resized").withoutKubelet().label(Keys.POOL, "resized"));
+        ObjectNode bystander = cluster.create(node("bystander").withoutKubelet().label(Keys.POOL, ""));
+        ObjectRef nothing = pools.config("nothing", "", "resourceOvercommitRatio: {cpu: '2'}");
+        pools.cpuRatio("resized", "1.15");
+        pools.awaitCpu("resized", "9200m");
+
+        assertThat(pools.kubeletReports("resized", "6")).isEqualTo("6900m");
+        pools.awaitReason(nothing, "Ready", "NoNodes");
+        assertThat(cluster.node("bystander")).isEqualTo(bystander);
+        assertThat(pools.kubeletReports("bystander", "6")).isEqualTo("6");
+    }
+
+    @Test
+    void anInflatedNodeCausesNoExtraWrites() {
+        cluster.create(node("quiet").withoutKubelet().label(Keys.POOL, "quiet"));
+        pools.cpuRatio("quiet", "2");
+        pools.awaitCpu("quiet", "16");
+        pools.assertHeartbeatsAreFree("quiet", "8");
+    }
+
+    @Test
+    void aNodeStepsDownAsItsPodsLeave() {
+        cluster.create(node("held", "4", "8Gi").label(Keys.POOL, "held").taint("other", "PreferNoSchedule"));
+        ObjectRef config = pools.cpuRatio("held", "3");
+        pools.awaitCpu("held", "12");
+        cluster.create(pod("agent-1").on("held").requests("1", "1Mi").ownedBy("DaemonSet", "agent"));
+        cluster.create(pod("small").on("held").requests("2", "1Mi"));
+        cluster.create(pod("large").on("held").requests("7", "1Mi"));
+        eventually(() ->
+                assertThat(PodInfo.of(cluster.pod("default", "large")).ready()).isTrue());
+
+        pools.cpuRatio("held", "1.5");
+        pools.awaitCpu("held", "10");
+        assertThat(pools.node("held").hasTaint(Keys.OVER_TARGET)).isTrue();
+        pools.awaitReason(config, "OverTarget", "HeldByPods");
+        assertThat(plimsoll.metric("plimsoll_overcommit_over_target", "node=\"held\""))
+                .isEqualTo(1);
+
+        cluster.delete(config);
+        pools.deletePod("agent-1");
+        pools.deletePod("small");
+        pools.awaitCpu("held", "8");
+        assertThat(pools.kubeletReports("held", "4")).isEqualTo("8");
+        cluster.create(pod("agent-2")
+                .requests("1", "1Mi")
+                .ownedBy("DaemonSet", "agent")
+                .selecting(Keys.POOL, "held")
+                .edit(pod -> pod.withArray("/spec/tolerations")
+                        .addObject()
+                        .put("key", Keys.OVER_TARGET)
+                        .put("operator", "Exists")));
+        eventually(
+                () -> assertThat(PodInfo.of(cluster.pod("default", "agent-2")).nodeName())
+                        .isEqualTo("held"));
+
+        pools.deletePod("large");
+        eventually(() -> assertThat(pools.node("held").taints())
+                .extracting(Taint::getKey)
+                .containsExactly("other"));
+        NodeInfo released = pools.node("held");
+        assertThat(released.capacity()).containsEntry("cpu", "4");
+        assertThat(released.labels()).doesNotContainKey(Keys.MANAGED);
+        assertThat(released.annotations())
+                .containsEntry("katalyst.kubewharf.io/cpu_overcommit_ratio", "1")
+                .doesNotContainKey(ORIGINAL_CPU);
+    }
+
+    @Test
+    void invalidConfigsAreRefused() {
+        eventually(() -> assertThat(cluster.kubectlCommand("apply", "--dry-run=server", "-f", "-")
+                        .stdin(Pools.yaml("bad", "bad", "resourceOvercommitRatio: {cpu: '11'}"))
+                        .run()
+                        .stderr())
+                .contains("spec.resourceOvercommitRatio.cpu: \"11\" is not a decimal number from 1 to 10"));
+        for (String ratio : List.of("NaN", "Inf", "1e30", "abc", "0.5")) {
+            assertThatThrownBy(() -> pools.cpuRatio("bad", ratio)).hasMessageContaining("spec.resourceOvercommitRatio");
+        }
+        assertThatThrownBy(() -> pools.config("bad", "a b", "")).hasMessageContaining("spec.nodeOvercommitSelectorVal");
+    }
+
+    @Test
+    void oneConfigWinsAPoolAndStatusFollowsItsNodes() {
+        for (String name : List.of("rival-c", "rival-a", "rival-b")) {
+            cluster.create(
+                    node(name).withoutKubelet().label(Keys.POOL, "rivals").label("karpenter.sh/nodepool", "general"));
+        }
+        ObjectRef loser = pools.config("z-older", "rivals", "resourceOvercommitRatio: {cpu: '3', memory: '2'}");
+        ObjectRef winner =
+                pools.config("a-newer", "rivals", "resourceOvercommitRatio: {cpu: '2'}, inflateCapacity: false");
+        pools.awaitCpu("rival-a", "16");
+        pools.awaitReason(loser, "Ready", "Superseded");
+        pools.awaitReason(winner, "Autoscaled", "Karpenter");
+        assertThat(pools.node("rival-a").allocatable()).containsEntry("memory", "32Gi");
+        assertThat(pools.node("rival-a").capacity()).containsEntry("cpu", "8");
+        assertThat(cluster.get(loser).at("/status/lostNodeList")).hasToString("[\"rival-a\",\"rival-b\",\"rival-c\"]");
+
+        cluster.delete(ResourceType.NODE.named("rival-b"));
+        cluster.delete(winner);
+        pools.awaitCpu("rival-a", "24");
+        eventually(() ->
+                assertThat(cluster.get(loser).at("/status/matchedNodeList")).hasToString("[\"rival-a\",\"rival-c\"]"));
+    }
+
+    @Test
+    void nothingRisesBeforeReadyOrUnderTheBrake() {
+        cluster.create(node("late")
+                .withoutKubelet()
+                .label(Keys.POOL, "late")
+                .edit(node -> node.withObject("/status/conditions/0").put("status", "False")));
+        ObjectRef config = pools.cpuRatio("late", "2");
+        awaitLimit(config, "NodeNotReady");
+        assertThat(pools.cpu("late")).isEqualTo("8");
+
+        ObjectRef pause = Brake.pauseObject(TestCluster.NAMESPACE);
+        cluster.apply(pause.skeleton());
+        pools.cpuRatio("late", "3");
+        eventually(() -> assertThat(
+                        cluster.get(config).at("/status/observedGeneration").asInt())
+                .isEqualTo(2));
+        cluster.patchStatus(ResourceType.NODE.named("late"), "status: {conditions: [{type: Ready, status: 'True'}]}");
+        awaitLimit(config, "Brake");
+        assertThat(pools.cpu("late")).isEqualTo("8");
+
+        cluster.delete(pause);
+        pools.awaitCpu("late", "24");
+    }
+
+    @Test
+    void aDynamicRatioFollowsLoad() {
+        cluster.create(node("dynamic").label(Keys.POOL, "dynamic"));
+        cluster.create(pod("tenant").on("dynamic").requests("8", "1Gi").uses("0", "0"));
+        cluster.setUsage("dynamic", "10%", "10%");
+        ObjectRef config = pools.config(
+                "dynamic",
+                "dynamic",
+                "resourceOvercommitRatio: {cpu: '1.75'}, dynamic: {maxRatio: {cpu: '2'}, targetLoad: {cpu: 60}}");
+        pools.awaitCpu("dynamic", "16");
+        awaitLimit(config, "MaxRatio");
+
+        cluster.silence("dynamic");
+        pools.awaitCpu("dynamic", "14");
+        awaitLimit(config, "NoReadings");
+
+        cluster.setUsage("dynamic", "90%", "10%");
+        pools.awaitCpu("dynamic", "8");
+        assertThat(pools.node("dynamic").annotations().get("plimsoll.dev/cpu-ratio-reason"))
+                .startsWith("Load: use peaks at");
+        cluster.delete(config);
+    }
+
+    @Test
+    @Order(LAST)
+    void aRollingRestartNeverDeflatesAndLosingBothRecovers() {
+        cluster.create(node("rolling").withoutKubelet().label(Keys.POOL, "rolling"));
+        pools.cpuRatio("rolling", "2");
+        pools.awaitCpu("rolling", "16");
+        Replica second = cluster.serve(FLAGS);
+
+        AtomicBoolean rolling = new AtomicBoolean(true);
+        CompletableFuture<Void> kubelet = CompletableFuture.runAsync(() -> await().pollInterval(Duration.ofMillis(100))
+                .atMost(Duration.ofMinutes(5))
+                .until(() -> {
+                    assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("16");
+                    return !rolling.get();
+                }));
+        plimsoll.stop();
+        Replica third = cluster.serve(FLAGS);
+        second.stop();
+        Replica fourth = cluster.serve(FLAGS);
+        rolling.set(false);
+        kubelet.join();
+
+        fourth.kill();
+        third.stop();
+        assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("8");
+        cluster.deleteAll(ResourceType.LEASE, TestCluster.NAMESPACE);
+        cluster.serve(FLAGS);
+        pools.awaitCpu("rolling", "16");
+        consistently(
+                Duration.ofMillis(500),
+                () -> assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("16"));
+    }
+
+    private static void awaitLimit(ObjectRef config, String limit) {
+        eventually(() ->
+                assertThat(cluster.get(config).at("/status/cpu/limitedBy")).hasToString("{\"" + limit + "\":1}"));
+    }
+}
