@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             ServeCommand.class,
             SandboxCommand.class,
+            ReplayCommand.class,
             CompatCommand.class,
             PlanCommand.class,
             ApplyCommand.class,

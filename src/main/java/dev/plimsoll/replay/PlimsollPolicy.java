@@ -1,0 +1,42 @@
+package dev.plimsoll.replay;
+
+import com.google.common.collect.Comparators;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.overcommit.DynamicRatio;
+import dev.plimsoll.overcommit.LoadHistory;
+import dev.plimsoll.overcommit.Pace;
+import dev.plimsoll.telemetry.Reading;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The controller's own code at its default pace, from a static ratio of 1, with one reading an interval. */
+final class PlimsollPolicy implements RatioPolicy {
+    private static final int FEWEST_READINGS_IN_WINDOW = 12;
+
+    private final DynamicRatio dynamic;
+    private final Pace pace;
+    private LoadHistory history;
+    private BigDecimal ratio = BigDecimal.ONE;
+
+    PlimsollPolicy(Scenario scenario, Duration step) {
+        dynamic = new DynamicRatio(BigDecimal.ONE, scenario.maxRatio(), scenario.target());
+        Pace usual = Pace.of(new Settings().period(), step.multipliedBy(2));
+        // The default window would hold too few of a coarse trace's samples to estimate anything.
+        Duration window = Comparators.max(usual.window(), step.multipliedBy(FEWEST_READINGS_IN_WINDOW));
+        pace = new Pace(usual.riseEvery(), window, usual.maxAge(), usual.staleAfter());
+        history = LoadHistory.empty(scenario.resource(), Instant.EPOCH);
+    }
+
+    @Override
+    public BigDecimal ratio() {
+        return ratio;
+    }
+
+    @Override
+    public void observe(Instant at, double used, double requested) {
+        history =
+                history.with(new Reading(BigDecimal.valueOf(100 * used), 100 * used, at, true), requested, ratio, pace);
+        ratio = dynamic.next(ratio, history, pace, at).ratio();
+    }
+}
