@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -58,15 +59,21 @@ final class Marker {
                 .forEach(earning -> earning.finding().rows().stream()
                         .forEach(row -> earned.get(row).add(earning.mark())));
         List<Wish> wishes = new ArrayList<>();
+        int present = 0;
         for (int row = 0; row < rows.count(); row++) {
-            List<Mark> marks = earned.get(row);
-            nodes.apply(rows.name(row)).ifPresent(node -> wishes.add(wish(node, marks)));
+            NodeInfo node = nodes.apply(rows.name(row)).orElse(null);
+            if (node != null) {
+                present++;
+                if (!carriesJust(node, earned.get(row))) {
+                    wishes.add(wish(node, earned.get(row)));
+                }
+            }
         }
         List<Wish> hot = wishes.stream().filter(Wish::hot).toList();
         // Nodes that have the taint keep it first, so that the cap causes no churn.
         Set<String> tainted = hot.stream()
                 .sorted(Comparator.comparing(wish -> !wish.node().hasTaint(Mark.TAINT.key())))
-                .limit((long) (wishes.size() * maxTaintedPercent / 100 + 1e-6))
+                .limit((long) (present * maxTaintedPercent / 100 + 1e-6))
                 .map(wish -> wish.node().name())
                 .collect(toSet());
         List<Step> steps = new ArrayList<>();
@@ -78,6 +85,24 @@ final class Marker {
                 .ifPresent(steps::add));
         return new Marking(
                 new Plan(steps), rows, enforcement.earnings(), clearSince, taken, hot.size() - tainted.size());
+    }
+
+    /** True of nearly every node in nearly every pass, and far cheaper to see than to work out its {@link #wish}. */
+    private boolean carriesJust(NodeInfo node, List<Mark> earned) {
+        SortedMap<String, String> labels = new TreeMap<>();
+        for (Mark mark : earned) {
+            if (mark.equals(Mark.TAINT) || !mark.value().equals(node.labels().get(mark.key()))) {
+                return false;
+            }
+            labels.put(mark.key(), mark.value());
+        }
+        int claimed = 0;
+        for (String key : node.labels().keySet()) {
+            claimed += claimedKeys.contains(key) ? 1 : 0;
+        }
+        return claimed == labels.size()
+                && !node.hasTaint(Mark.TAINT.key())
+                && Objects.equals(OwnedLabels.format(labels), node.annotations().get(OwnedLabels.ANNOTATION));
     }
 
     private Wish wish(NodeInfo node, List<Mark> earned) {

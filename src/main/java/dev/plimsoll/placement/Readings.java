@@ -37,6 +37,7 @@ public final class Readings {
     private final long nowMillis;
     private final Function<String, Series> source;
     private final Map<String, Series> seen = new HashMap<>();
+    private final Map<String, BitSet> missingByMetric = new HashMap<>();
 
     Readings(NodeRows nodes, Instant now, Function<String, Series> source) {
         this.nodes = nodes;
@@ -80,6 +81,11 @@ public final class Readings {
 
     /** The rows with no fresh reading, the unknown node's included. */
     public BitSet missing(String metric) {
+        return (BitSet)
+                missingByMetric.computeIfAbsent(metric, this::findMissing).clone();
+    }
+
+    private BitSet findMissing(String metric) {
         Column column = series(metric).column;
         BitSet missing = new BitSet(nodes.count() + 1);
         for (int row = 0; row <= nodes.count(); row++) {

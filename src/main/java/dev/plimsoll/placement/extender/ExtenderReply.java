@@ -2,9 +2,9 @@ package dev.plimsoll.placement.extender;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.plimsoll.placement.Verdicts;
+import dev.plimsoll.placement.extender.ExtenderRequest.Span;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -12,29 +12,27 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the two replies straight into one array, as whole nodes are echoed byte for byte and a list of names is mostly punctuation. */
+/** Writes the two replies straight into one array, as nearly all of a reply is copied from the request byte for byte. */
 public final class ExtenderReply {
+    private final byte[] source;
     private byte[] bytes;
     private int length;
 
-    private ExtenderReply(int capacity) {
+    private ExtenderReply(ExtenderRequest request, int capacity) {
+        source = request.body();
         bytes = new byte[capacity];
     }
 
     /** Answers in the form that was asked in. A rejection is unresolvable: evicting pods would not change a reading in time. */
     public static ByteBuffer filter(ExtenderRequest request, @Nullable String[] rejections) {
-        List<String> nodes = request.nodes();
+        List<Span> names = request.quotedNames();
         ExtenderReply out = new ExtenderReply(
-                request.body().length + (request.wholeNodes() ? 64 * nodes.size() : request.body().length) + 256);
+                request, request.body().length + (request.wholeNodes() ? 64 : 8) * names.size() + 256);
         if (request.wholeNodes()) {
             out.ascii("{\"Nodes\":{\"metadata\":{},\"items\":[");
             for (int i = 0; i < rejections.length; i++) {
                 if (rejections[i] == null) {
-                    out.raw(
-                                    request.body(),
-                                    request.span(i).from(),
-                                    request.span(i).length())
-                            .put(',');
+                    out.copy(request.wholeSpans().get(i)).put(',');
                 }
             }
             out.close("]},");
@@ -44,7 +42,7 @@ public final class ExtenderReply {
         out.ascii("\"NodeNames\":[");
         for (int i = 0; i < rejections.length; i++) {
             if (rejections[i] == null) {
-                out.string(nodes.get(i)).put(',');
+                out.copy(names.get(i)).put(',');
             }
         }
         out.close("],\"FailedNodes\":{},\"FailedAndUnresolvableNodes\":{");
@@ -52,7 +50,7 @@ public final class ExtenderReply {
         for (int i = 0; i < rejections.length; i++) {
             String reason = rejections[i];
             if (reason != null) {
-                out.string(nodes.get(i))
+                out.copy(names.get(i))
                         .raw(quoted.computeIfAbsent(
                                 reason, text -> (":" + TextNode.valueOf(text) + ",").getBytes(UTF_8)));
             }
@@ -62,29 +60,26 @@ public final class ExtenderReply {
 
     /** Best first; nodes with no score are left out. */
     public static ByteBuffer prioritize(ExtenderRequest request, int[] scores) {
-        List<String> nodes = request.nodes();
-        ExtenderReply out = new ExtenderReply(64 * nodes.size() + 16).put('[');
+        List<Span> names = request.quotedNames();
+        int capacity = 16;
+        for (Span name : names) {
+            capacity += name.length() + "{'Host':,'Score':10},".length();
+        }
+        ExtenderReply out = new ExtenderReply(request, capacity).put('[');
         byte[] head = "{\"Host\":".getBytes(UTF_8);
         for (int score = Verdicts.BEST_SCORE; score >= 0; score--) {
             byte[] tail = (",\"Score\":" + score + "},").getBytes(UTF_8);
             for (int i = 0; i < scores.length; i++) {
                 if (scores[i] == score) {
-                    out.raw(head).string(nodes.get(i)).raw(tail);
+                    out.raw(head).copy(names.get(i)).raw(tail);
                 }
             }
         }
         return out.close("]").done();
     }
 
-    private ExtenderReply string(String text) {
-        byte[] utf8 = text.getBytes(UTF_8);
-        for (byte b : utf8) {
-            if (b < ' ' || b == '"' || b == '\\') {
-                return put('"').raw(JsonStringEncoder.getInstance().quoteAsUTF8(text))
-                        .put('"');
-            }
-        }
-        return put('"').raw(utf8).put('"');
+    private ExtenderReply copy(Span span) {
+        return raw(source, span.from(), span.length());
     }
 
     /** Ends a list, in place of its last comma. */
@@ -99,13 +94,13 @@ public final class ExtenderReply {
         return raw(text.getBytes(UTF_8));
     }
 
-    private ExtenderReply raw(byte[] source) {
-        return raw(source, 0, source.length);
+    private ExtenderReply raw(byte[] text) {
+        return raw(text, 0, text.length);
     }
 
-    private ExtenderReply raw(byte[] source, int from, int count) {
+    private ExtenderReply raw(byte[] text, int from, int count) {
         reserve(count);
-        System.arraycopy(source, from, bytes, length, count);
+        System.arraycopy(text, from, bytes, length, count);
         length += count;
         return this;
     }

@@ -37,11 +37,26 @@ public final class ExtenderRequest {
 
     record Span(int from, int length) {}
 
+    /** The nodes in one of the two forms, with where each quoted name and each whole node lies in the body. */
+    private record Candidates(List<String> names, List<Span> quoted, List<Span> whole) {
+        Candidates() {
+            this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        }
+
+        void add(String name, Span where) {
+            require(!name.isEmpty(), "a node has no name");
+            if (names.size() == MOST_NODES) {
+                throw new BadInputException("there are more than " + MOST_NODES + " nodes");
+            }
+            names.add(name);
+            quoted.add(where);
+        }
+    }
+
     private final byte[] body;
     private @Nullable PodInfo pod;
-    private @Nullable List<String> names;
-    private @Nullable List<String> wholeNames;
-    private final List<Span> spans = new ArrayList<>();
+    private @Nullable Candidates names;
+    private @Nullable Candidates wholeNodes;
 
     private ExtenderRequest(byte[] body) {
         this.body = body;
@@ -58,7 +73,7 @@ public final class ExtenderRequest {
             throw new UncheckedIOException(e);
         }
         require(request.pod != null, "Pod is missing");
-        require(request.names != null || request.wholeNames != null, "Nodes and NodeNames are both missing");
+        require(request.names != null || request.wholeNodes != null, "Nodes and NodeNames are both missing");
         return request;
     }
 
@@ -68,19 +83,27 @@ public final class ExtenderRequest {
 
     /** The candidates, in request order. */
     public List<String> nodes() {
-        return wholeNames != null ? wholeNames : requireNonNull(names);
+        return candidates().names();
+    }
+
+    private Candidates candidates() {
+        return wholeNodes != null ? wholeNodes : requireNonNull(names);
     }
 
     boolean wholeNodes() {
-        return wholeNames != null;
+        return wholeNodes != null;
     }
 
     byte[] body() {
         return body;
     }
 
-    Span span(int candidate) {
-        return spans.get(candidate);
+    List<Span> quotedNames() {
+        return candidates().quoted();
+    }
+
+    List<Span> wholeSpans() {
+        return candidates().whole();
     }
 
     private void read(JsonParser json) throws IOException {
@@ -117,9 +140,9 @@ public final class ExtenderRequest {
 
     private void readNames(JsonParser json) throws IOException {
         require(json.isExpectedStartArrayToken(), "NodeNames must be a list");
-        List<String> read = new ArrayList<>();
-        for (String name = json.nextTextValue(); name != null; name = json.nextTextValue()) {
-            add(read, name);
+        Candidates read = new Candidates();
+        while (json.nextToken() == JsonToken.VALUE_STRING) {
+            read.add(json.getText(), spanOfText(json));
         }
         require(json.currentToken() == JsonToken.END_ARRAY, "NodeNames must hold only strings");
         names = read;
@@ -127,30 +150,31 @@ public final class ExtenderRequest {
 
     private void readNodes(JsonParser json) throws IOException {
         require(json.isExpectedStartObjectToken(), "Nodes must be an object with items");
-        List<String> read = new ArrayList<>();
-        spans.clear();
+        Candidates read = new Candidates();
         while (nextValueOf(json, "items")) {
             require(json.isExpectedStartArrayToken(), "Nodes.items must be a list");
             while (json.nextToken() != JsonToken.END_ARRAY) {
                 require(json.isExpectedStartObjectToken(), "Nodes.items must hold only objects");
                 int from = offset(json);
-                add(read, readName(json));
-                spans.add(new Span(from, offset(json) + 1 - from));
+                readName(json, read);
+                read.whole().add(new Span(from, offset(json) + 1 - from));
             }
         }
-        wholeNames = read;
+        wholeNodes = read;
     }
 
-    private static String readName(JsonParser json) throws IOException {
+    private static void readName(JsonParser json, Candidates into) throws IOException {
         String name = "";
+        Span where = new Span(0, 0);
         while (nextValueOf(json, "metadata")) {
             require(json.isExpectedStartObjectToken(), "Nodes.items[].metadata must be an object");
             while (nextValueOf(json, "name")) {
                 require(json.currentToken() == JsonToken.VALUE_STRING, "Nodes.items[].metadata.name must be a string");
                 name = json.getText();
+                where = spanOfText(json);
             }
         }
-        return name;
+        into.add(name, where);
     }
 
     /** Moves to the key's next value that is not null, or else to the end of the object. */
@@ -164,10 +188,10 @@ public final class ExtenderRequest {
         return false;
     }
 
-    private static void add(List<String> nodes, String name) {
-        require(!name.isEmpty(), "a node has no name");
-        require(nodes.size() < MOST_NODES, "there are more than " + MOST_NODES + " nodes");
-        nodes.add(name);
+    /** Of the string that has just been read, quotes included. */
+    private static Span spanOfText(JsonParser json) {
+        int from = offset(json);
+        return new Span(from, (int) json.currentLocation().getByteOffset() - from);
     }
 
     private static int offset(JsonParser json) {
