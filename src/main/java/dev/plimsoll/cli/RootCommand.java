@@ -15,6 +15,8 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             SandboxCommand.class,
             ReplayCommand.class,
+            InstallCommand.class,
+            UninstallCommand.class,
             CompatCommand.class,
             PlanCommand.class,
             ApplyCommand.class,

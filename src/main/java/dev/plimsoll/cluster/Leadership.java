@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Whether this replica runs the writing loops. */
 @ApplicationScoped
 public class Leadership {
+    /** A lease with this holder never expires, so no replica leads until it is deleted. */
+    public static final String WOUND_DOWN = "plimsoll-uninstall";
+
     private static final Logger LOG = Logger.getLogger(Leadership.class);
 
     private final Api api;
@@ -37,6 +41,11 @@ public class Leadership {
         Gauge.builder("plimsoll.leader", () -> settings.writes() && leading() ? 1 : 0)
                 .description("1 on the replica that holds the lease")
                 .register(meters);
+    }
+
+    /** How long after its last renewal a holder stops writing. */
+    public static Duration renewDeadline(Duration leaseDuration) {
+        return leaseDuration.multipliedBy(2).dividedBy(3);
     }
 
     /** Always true under {@code --dry-run}, which plans as a leader would; never under {@code --stateless}. */

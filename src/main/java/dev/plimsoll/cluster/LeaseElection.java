@@ -41,6 +41,11 @@ final class LeaseElection {
     synchronized void round() {
         long startNanos = System.nanoTime();
         Optional<ObjectNode> stored = read();
+        if (stored.filter(lease -> lease.at("/spec/holderIdentity").asText().equals(Leadership.WOUND_DOWN))
+                .isPresent()) {
+            leadUntilNanos = startNanos;
+            return;
+        }
         // A deleted lease changes nothing here: its last holder may still believe that it leads.
         stored.map(lease -> lease.path("spec"))
                 .filter(spec -> !spec.equals(seen))
@@ -72,7 +77,7 @@ final class LeaseElection {
                 ? send("PUT", ref.path(), lease)
                 : send("POST", ref.type().path(ref.namespace()), lease);
         seen = written.path("spec");
-        leadUntilNanos = startNanos + duration.toNanos() * 2 / 3;
+        leadUntilNanos = startNanos + Leadership.renewDeadline(duration).toNanos();
     }
 
     /** Lets another replica take over at once. */
