@@ -42,4 +42,4 @@ spec:
             seccompProfile: {type: RuntimeDefault}
       volumes:
         - name: config
-          configMap: {name: plimsoll-scheduler}
+          configMap: {name: plimsoll-scheduler-config}

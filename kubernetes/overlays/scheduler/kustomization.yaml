@@ -6,7 +6,8 @@ resources:
   - rbac.yaml
   - deployment.yaml
 configMapGenerator:
-  - name: plimsoll-scheduler
+  # Not named like the lease: kustomize would add its hash to that name in the Role too.
+  - name: plimsoll-scheduler-config
     namespace: plimsoll-system
     files: [scheduler.yaml]
 images:

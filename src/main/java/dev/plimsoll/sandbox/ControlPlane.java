@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLContext;
@@ -170,6 +171,10 @@ public final class ControlPlane implements AutoCloseable {
                         "--flex-volume-plugin-dir=" + files.folder().resolve("volume-plugins"),
                         // Simulated nodes do not fail when Plimsoll reloads, and keep no cache to tune.
                         "--controllers=*,-node-lifecycle-controller,-ttl-controller"));
+    }
+
+    public Optional<Child> child(Program program) {
+        return Optional.ofNullable(children.get(program));
     }
 
     /** Kills one part. */

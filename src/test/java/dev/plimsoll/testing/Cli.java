@@ -32,22 +32,30 @@ public final class Cli {
 
     /** The jar or the binary that the system property {@code plimsoll.executable} names. */
     public static Cli plimsoll(String... arguments) {
-        List<String> command = new ArrayList<>();
-        if (!isNative()) {
-            String java =
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString();
-            command.addAll(List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto", "-jar"));
-        }
-        command.add(executable().toString());
+        List<String> command = new ArrayList<>(launcher(executable()));
         command.addAll(List.of(arguments));
         return new Cli("plimsoll", command);
     }
 
+    /** The words that start a copy of that jar or binary, with options such as {@code -Xmx64m} for its runtime. */
+    public static List<String> launcher(Path copy, String... runtimeOptions) {
+        List<String> words = new ArrayList<>(List.of(runtimeOptions));
+        if (isNative()) {
+            words.add(0, copy.toString());
+        } else {
+            words.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
+            words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", copy.toString()));
+        }
+        return words;
+    }
+
     public static Cli program(Path program, String... arguments) {
-        return new Cli(
-                program.getFileName().toString(),
-                Stream.concat(Stream.of(program.toString()), Stream.of(arguments))
-                        .toList());
+        return command(Stream.concat(Stream.of(program.toString()), Stream.of(arguments))
+                .toList());
+    }
+
+    public static Cli command(List<String> words) {
+        return new Cli(Path.of(words.get(0)).getFileName().toString(), words);
     }
 
     public static Path executable() {

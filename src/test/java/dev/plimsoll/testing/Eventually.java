@@ -8,7 +8,7 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** Waits on assertions. The limit is generous because it only matters when a test fails. */
 public final class Eventually {
-    public static final Duration LIMIT = Duration.ofSeconds(90);
+    public static final Duration LIMIT = Duration.ofSeconds(Long.getLong("plimsoll.patience", 90));
 
     private Eventually() {}
 

@@ -315,6 +315,8 @@ public final class TestCluster extends Admin
     }
 
     private void showLogs() {
+        plane.child(Program.SCHEDULER)
+                .ifPresent(scheduler -> System.err.printf("--- log of the scheduler ---%n%s%n", scheduler.tail(8)));
         replicas.forEach(
                 replica -> System.err.printf("--- log of Plimsoll %d ---%n%s%n", replica.pid(), replica.tail(40)));
     }
