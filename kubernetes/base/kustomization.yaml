@@ -12,6 +12,7 @@ resources:
   - rbac/telemetry.yaml
   - rbac/overcommit.yaml
   - rbac/placement.yaml
+  - rbac/rebalance.yaml
   - service.yaml
   - deployment.yaml
   - disruption-budget.yaml

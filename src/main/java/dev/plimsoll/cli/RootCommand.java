@@ -17,6 +17,8 @@ import picocli.CommandLine.ScopeType;
             ReplayCommand.class,
             InstallCommand.class,
             UninstallCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
             CompatCommand.class,
             PlanCommand.class,
             ApplyCommand.class,

@@ -7,6 +7,7 @@ import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.guard.GuardOptions;
 import dev.plimsoll.overcommit.OvercommitOptions;
 import dev.plimsoll.placement.PlacementOptions;
+import dev.plimsoll.rebalance.RebalanceOptions;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Disposes;
@@ -52,6 +53,12 @@ final class ServeBeans {
     @Singleton
     OvercommitOptions overcommit() {
         return Launch.options().overcommit;
+    }
+
+    @Produces
+    @Singleton
+    RebalanceOptions rebalance() {
+        return Launch.options().rebalance;
     }
 
     @Produces

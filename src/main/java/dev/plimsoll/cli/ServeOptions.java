@@ -8,6 +8,7 @@ import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.guard.GuardOptions;
 import dev.plimsoll.overcommit.OvercommitOptions;
 import dev.plimsoll.placement.PlacementOptions;
+import dev.plimsoll.rebalance.RebalanceOptions;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,9 @@ final class ServeOptions {
 
     @Mixin
     OvercommitOptions overcommit = new OvercommitOptions();
+
+    @Mixin
+    RebalanceOptions rebalance = new RebalanceOptions();
 
     @Option(names = "--bind-address", paramLabel = "IP", description = "The address to listen on (${DEFAULT-VALUE}).")
     String bindAddress = "0.0.0.0";
@@ -83,6 +87,7 @@ final class ServeOptions {
         settings.validate();
         placement.validate();
         overcommit.validate(settings);
+        rebalance.validate();
         if (httpPort() < -1 || httpPort() > 65535 || httpsPort < -1 || httpsPort > 65535) {
             throw new BadInputException("--http-port and --https-port must be at most 65535, or -1 for none");
         }

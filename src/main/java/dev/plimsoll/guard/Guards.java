@@ -64,6 +64,11 @@ public class Guards {
                         .max(Comparator.naturalOrder())));
     }
 
+    /** False while a pod's lack of guards may only mean that they could not be read. */
+    public boolean known() {
+        return !settings.enabled(Feature.GUARD) || settings.stateless() || watch().current();
+    }
+
     Watch<StoredGuard> watch() {
         return watch.get();
     }

@@ -14,7 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** A workload's metrics endpoint, on loopback. */
-final class StandIn implements AutoCloseable {
+public final class StandIn implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("stand-in"));
     private final List<String> requests = new CopyOnWriteArrayList<>();
@@ -30,7 +30,7 @@ final class StandIn implements AutoCloseable {
         server.start();
     }
 
-    static StandIn withJobs(int jobs) throws IOException {
+    public static StandIn withJobs(int jobs) throws IOException {
         StandIn standIn = new StandIn("");
         standIn.jobs(jobs);
         return standIn;
@@ -48,7 +48,7 @@ final class StandIn implements AutoCloseable {
         }
     }
 
-    void jobs(int jobs) {
+    public void jobs(int jobs) {
         body = "# TYPE jobs_in_flight gauge\njobs_in_flight " + jobs + "\n";
     }
 
@@ -69,7 +69,7 @@ final class StandIn implements AutoCloseable {
         gate.complete(null);
     }
 
-    int port() {
+    public int port() {
         return server.getAddress().getPort();
     }
 

@@ -1,0 +1,39 @@
+package dev.plimsoll.cli;
+
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Brake;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.plan.Outcome;
+import dev.plimsoll.plan.Step;
+import dev.plimsoll.plan.StepRunner;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What {@code pause} and {@code resume} have in common. */
+final class BrakeOptions {
+    @Mixin
+    ConnectionOptions connection = new ConnectionOptions();
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "Plimsoll's own namespace (${DEFAULT-VALUE}).")
+    private String namespace = "plimsoll-system";
+
+    ObjectRef pause() {
+        return Brake.pauseObject(namespace);
+    }
+
+    void write(Api api, Step step) {
+        Outcome outcome = new StepRunner(api).run(step);
+        ApiException error = outcome.error();
+        if (error != null && error.notFound()) {
+            throw new BadInputException(
+                    "there is no namespace " + namespace + "; name Plimsoll's own with --namespace");
+        } else if (error != null) {
+            throw error;
+        }
+    }
+}
