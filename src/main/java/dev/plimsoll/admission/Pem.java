@@ -1,12 +1,13 @@
 package dev.plimsoll.admission;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.google.common.io.CharStreams;
 import dev.plimsoll.cluster.BadInputException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.security.GeneralSecurityException;
 import java.security.Key;
 import java.security.KeyFactory;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.commons.io.input.BOMInputStream;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
@@ -30,6 +30,7 @@ import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemWriter;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Certificates and keys as PEM text. Each failure to read is a {@link BadInputException} that names the source. */
 public final class Pem {
@@ -48,7 +49,7 @@ public final class Pem {
             throw new BadInputException(source + ": a certificate is damaged: " + e.getMessage(), e);
         }
         if (certificates.isEmpty()) {
-            throw new BadInputException(source + ": holds no BEGIN CERTIFICATE block (PEM, as ASCII or UTF-8 text)");
+            throw new BadInputException(source + ": holds no BEGIN CERTIFICATE block; it must be PEM");
         }
         return List.copyOf(certificates);
     }
@@ -80,7 +81,7 @@ public final class Pem {
                 throw new BadInputException(source + ": the key is encrypted; give it without a passphrase");
             }
         }
-        throw new BadInputException(source + ": holds no PRIVATE KEY block (PEM, as ASCII or UTF-8 text)");
+        throw new BadInputException(source + ": holds no PRIVATE KEY block; it must be PEM");
     }
 
     private static boolean pair(PrivateKey key, PublicKey certified) throws GeneralSecurityException {
@@ -98,15 +99,22 @@ public final class Pem {
 
     private static List<Object> blocks(byte[] pem, String source) {
         List<Object> blocks = new ArrayList<>();
-        try (PEMParser parser = new PEMParser(
-                new InputStreamReader(BOMInputStream.builder().setByteArray(pem).get(), UTF_8))) {
+        try (PEMParser parser = new PEMParser(new StringReader(text(pem)))) {
             for (Object block = parser.readObject(); block != null; block = parser.readObject()) {
                 blocks.add(block);
             }
+        } catch (CharacterCodingException e) {
+            throw new BadInputException(source + ": is not text; it must be PEM, not DER or PKCS#12", e);
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
             throw new BadInputException(source + ": is not valid PEM: " + e.getMessage(), e);
         }
         return blocks;
+    }
+
+    /** The parser skips a block that does not start a line, as when files with no last newline were joined with cat. */
+    private static String text(byte[] pem) throws IOException {
+        return CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(pem)))
+                .replace("-----BEGIN ", "\n-----BEGIN ");
     }
 
     public static String write(Collection<X509Certificate> certificates) {

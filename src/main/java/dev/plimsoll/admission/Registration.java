@@ -9,12 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The requests that a webhook is called for. Start from {@link #mutating} or {@link #validating}, and narrow it.
  *
  * @param name a DNS label; the route is {@code /admission/<name>}
- * @param namespaces empty for all
+ * @param namespaces null for all; with none, the webhook is not registered
  * @param objectLabels keys that the old or the new object must carry
  * @param conditions CEL by name, all of which must hold
  * @param writes whether a review that is no dry run may change the cluster
@@ -23,7 +24,7 @@ public record Registration(
         String name,
         boolean mutates,
         List<Rule> rules,
-        Set<String> namespaces,
+        @Nullable Set<String> namespaces,
         List<String> objectLabels,
         Map<String, String> conditions,
         Duration timeout,
@@ -42,7 +43,7 @@ public record Registration(
     }
 
     private static Registration blank(String name, boolean mutates) {
-        return new Registration(name, mutates, List.of(), Set.of(), List.of(), Map.of(), DEFAULT_TIMEOUT, false);
+        return new Registration(name, mutates, List.of(), null, List.of(), Map.of(), DEFAULT_TIMEOUT, false);
     }
 
     public Registration on(ResourceType type, String subresource, String... operations) {
@@ -74,6 +75,14 @@ public record Registration(
 
     public Registration writing() {
         return new Registration(name, mutates, rules, namespaces, objectLabels, conditions, timeout, true);
+    }
+
+    public boolean covers(String namespace) {
+        return namespaces == null || namespaces.contains(namespace);
+    }
+
+    boolean coversNothing() {
+        return namespaces != null && namespaces.isEmpty();
     }
 
     private static <T> List<T> plus(List<T> list, T last) {

@@ -140,13 +140,14 @@ enum WebhookConfiguration {
         entry.set("clientConfig", wanted.endpoint().clientConfig(webhook.name(), wanted.authoritiesPem()));
         ArrayNode rules = entry.putArray("rules");
         webhook.rules().forEach(rule -> rules.add(render(rule)));
-        if (!webhook.namespaces().isEmpty()) {
+        Set<String> namespaces = webhook.namespaces();
+        if (namespaces != null) {
             ArrayNode names = entry.withArray("/namespaceSelector/matchExpressions")
                     .addObject()
                     .put("key", "kubernetes.io/metadata.name")
                     .put("operator", "In")
                     .putArray("values");
-            webhook.namespaces().forEach(names::add);
+            namespaces.forEach(names::add);
         }
         ArrayNode labels = entry.withArray("/objectSelector/matchExpressions");
         webhook.objectLabels().forEach(key -> labels.addObject().put("key", key).put("operator", "Exists"));

@@ -216,7 +216,8 @@ class WebhookController implements Controller {
             Webhook.Need need = webhook.need();
             Registration registration = webhook.registration();
             if (configuration.holds(registration)) {
-                switch (need) {
+                // The two answers can be from either side of a change.
+                switch (need == Webhook.Need.YES && registration.coversNothing() ? Webhook.Need.NO : need) {
                     case YES -> needed.add(registration);
                     case UNKNOWN -> undecided.add(name);
                     case NO -> report(name, PathProof.off("nothing needs the webhook"));

@@ -38,7 +38,7 @@ record StoredGuard(ObjectNode object, @Nullable Guard guard, String invalid) {
             conditions.add("Ready", false, "Invalid", invalid);
         } else if (path.state() == PathProof.State.BROKEN) {
             conditions.add("Ready", false, path.reason(), "pods are not guarded: " + path.message());
-        } else if (inForce != null && inForce.namespaces().contains(namespace())) {
+        } else if (inForce != null && inForce.covers(namespace())) {
             conditions.add("Ready", true, "Guarding", "deletions and evictions of the selected pods are checked");
         } else if (object.at("/status/observedGeneration").asLong() == generation) {
             // A restart has not proven the path yet; what was last known stands until it has, or has failed to.

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.PodInfo;
@@ -42,14 +42,12 @@ class Subjects {
 
     /** Empty if there is no such pod. */
     CompletableFuture<Optional<Subject>> find(ObjectRef pod) {
-        return read(pod, Subject::of)
-                .exceptionally(failure -> cluster.pods()
-                        .get(pod.key())
-                        .map(Subject::cached)
-                        .or(() -> {
-                            throw new BadInputException(
-                                    pod + " could not be looked up: " + Throwables.getRootCause(failure));
-                        }));
+        return read(pod, Subject::of).exceptionally(failure -> {
+            String why = pod + " could not be looked up: " + Throwables.getRootCause(failure);
+            return Optional.of(Subject.cached(cluster.pods()
+                    .get(pod.key())
+                    .orElseThrow(() -> new ApiException(0, why, Json.object(), Duration.ZERO))));
+        });
     }
 
     /** Adds the state of its node and its namespace. What cannot be learned exempts nothing. */

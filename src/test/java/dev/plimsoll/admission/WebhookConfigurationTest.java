@@ -1,0 +1,79 @@
+package dev.plimsoll.admission;
+
+import static dev.plimsoll.admission.WebhookConfiguration.VALIDATING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.Step;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class WebhookConfigurationTest {
+    private static final Endpoint SERVICE = new Endpoint("system", "plimsoll", null);
+    private static final Registration PODS = Registration.validating("pods")
+            .on(ResourceType.POD, "eviction", "CREATE")
+            .inNamespaces(List.of("b", "a"));
+
+    @Test
+    void aWebhookIsRegisteredNarrowlyAndFailsOpen() {
+        JsonNode entry =
+                WebhookConfiguration.entry(registered(PODS.writing()), "pods").orElseThrow();
+        assertThat(entry.path("failurePolicy").asText()).isEqualTo("Ignore");
+        assertThat(entry.path("sideEffects").asText()).isEqualTo("NoneOnDryRun");
+        assertThat(entry.at("/rules/0/resources").toString()).isEqualTo("[\"pods/eviction\"]");
+        assertThat(entry.at("/namespaceSelector/matchExpressions/0/values").toString())
+                .isEqualTo("[\"a\",\"b\"]");
+        assertThat(entry.at("/clientConfig/service/path").asText()).isEqualTo("/admission/pods");
+    }
+
+    @Test
+    void whatOthersAddIsNoDriftButWhatTheyChangeIs() {
+        ObjectNode stored = registered(PODS);
+        stored.withObject("/webhooks/0")
+                .put("matchPolicy", "Equivalent")
+                .remove(List.of("matchConditions", "objectSelector"));
+        stored.withArray("/webhooks/0/namespaceSelector/matchExpressions")
+                .addObject()
+                .put("key", "control-plane");
+        assertThat(plan(stored, Set.of(), PODS)).isEmpty();
+
+        stored.withObject("/webhooks/0").put("failurePolicy", "Fail");
+        assertThat(plan(stored, Set.of(), PODS)).singleElement().isInstanceOf(Step.Patch.class);
+    }
+
+    @Test
+    void aChangeGetsANewRevision() {
+        ObjectNode stored = registered(PODS);
+        Step.Patch change = (Step.Patch)
+                plan(stored, Set.of(), PODS.inNamespaces(List.of("a"))).get(0);
+        assertThat(WebhookConfiguration.revision(change.patch()))
+                .isNotEmpty()
+                .isNotEqualTo(WebhookConfiguration.revision(stored));
+    }
+
+    @Test
+    void itGoesWhenNothingNeedsItButNotWhileThatIsUnknown() {
+        assertThat(plan(registered(PODS), Set.of("pods"))).isEmpty();
+        assertThat(plan(registered(PODS), Set.of())).singleElement().isInstanceOf(Step.Delete.class);
+    }
+
+    private static ObjectNode registered(Registration webhook) {
+        return ((Step.Apply) VALIDATING
+                        .plan(Optional.empty(), wanted(Set.of(), webhook))
+                        .steps()
+                        .get(0))
+                .body();
+    }
+
+    private static List<Step> plan(ObjectNode stored, Set<String> undecided, Registration... needed) {
+        return VALIDATING.plan(Optional.of(stored), wanted(undecided, needed)).steps();
+    }
+
+    private static WebhookConfiguration.Wanted wanted(Set<String> undecided, Registration... needed) {
+        return new WebhookConfiguration.Wanted(List.of(needed), undecided, SERVICE, "pem");
+    }
+}
