@@ -9,6 +9,7 @@ resources:
   - rbac/admission.yaml
   - rbac/guard.yaml
   - rbac/core.yaml
+  - rbac/evaluation.yaml
   - rbac/telemetry.yaml
   - rbac/overcommit.yaml
   - rbac/placement.yaml

@@ -7,5 +7,6 @@ import picocli.CommandLine.Command;
         description = "Run one feature under the flags of the operator that it replaces.",
         subcommands = {
             CompatTasCommand.class,
+            CompatSveltosAgentCommand.class,
         })
 final class CompatCommand {}

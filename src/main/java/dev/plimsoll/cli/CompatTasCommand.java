@@ -1,11 +1,8 @@
 package dev.plimsoll.cli;
 
-import dev.plimsoll.cluster.Leadership;
-import dev.plimsoll.cluster.ResourceType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -86,12 +83,7 @@ final class CompatTasCommand implements Serving {
 
     @Override
     public Integer call() throws Exception {
-        String namespace = Launch.options().settings.namespace();
-        if (!Launch.api().may("update", ResourceType.LEASE, "", namespace)) {
-            Logger.getLogger(CompatTasCommand.class)
-                    .infof("this role may not hold a Lease in %s, so run only one replica", namespace);
-            Beans.get(Leadership.class).leadAlone();
-        }
+        leadAloneUnlessAllowedALease();
         return Serving.super.call();
     }
 }

@@ -13,6 +13,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = RootCommand.BuildVersion.class,
         subcommands = {
             ServeCommand.class,
+            EvaluateCommand.class,
             SandboxCommand.class,
             ReplayCommand.class,
             InstallCommand.class,

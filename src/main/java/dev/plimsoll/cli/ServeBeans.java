@@ -4,6 +4,7 @@ import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.evaluation.EvaluationOptions;
 import dev.plimsoll.guard.GuardOptions;
 import dev.plimsoll.overcommit.OvercommitOptions;
 import dev.plimsoll.placement.PlacementOptions;
@@ -35,6 +36,12 @@ final class ServeBeans {
 
     void stopWatching(@Disposes Watches watches) {
         watches.close();
+    }
+
+    @Produces
+    @Singleton
+    EvaluationOptions evaluation() {
+        return Launch.options().evaluation;
     }
 
     @Produces

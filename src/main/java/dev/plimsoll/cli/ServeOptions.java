@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.evaluation.EvaluationOptions;
 import dev.plimsoll.guard.GuardOptions;
 import dev.plimsoll.overcommit.OvercommitOptions;
 import dev.plimsoll.placement.PlacementOptions;
@@ -28,6 +29,9 @@ final class ServeOptions {
 
     @Mixin
     TelemetryOptions telemetry = new TelemetryOptions();
+
+    @Mixin
+    EvaluationOptions evaluation = new EvaluationOptions();
 
     @Mixin
     AdmissionOptions admission = new AdmissionOptions();
@@ -85,6 +89,7 @@ final class ServeOptions {
     /** Checks the flags, and gives what Quarkus must know before it boots. */
     Map<String, String> bootProperties() {
         settings.validate();
+        evaluation.validate();
         placement.validate();
         overcommit.validate(settings);
         rebalance.validate();

@@ -2,6 +2,8 @@ package dev.plimsoll.cli;
 
 import dev.plimsoll.cluster.Bundled;
 import dev.plimsoll.cluster.Controllers;
+import dev.plimsoll.cluster.Leadership;
+import dev.plimsoll.cluster.ResourceType;
 import io.quarkus.runtime.Quarkus;
 import java.util.concurrent.Callable;
 import org.jboss.logging.Logger;
@@ -10,6 +12,16 @@ import org.jboss.logging.Logger;
 interface Serving extends Callable<Integer> {
     /** Asked once, before Quarkus boots. The result's parts can then be injected. */
     ServeOptions serveOptions();
+
+    /** For a command that runs under the role of the operator that it replaces. */
+    default void leadAloneUnlessAllowedALease() {
+        String namespace = Launch.options().settings.namespace();
+        if (!Launch.api().may("update", ResourceType.LEASE, "", namespace)) {
+            Logger.getLogger(Serving.class)
+                    .infof("this role may not hold a Lease in %s, so run only one replica", namespace);
+            Beans.get(Leadership.class).leadAlone();
+        }
+    }
 
     /** Runs the controllers until the process is told to stop. */
     @Override

@@ -1,0 +1,148 @@
+package dev.plimsoll.evaluation;
+
+import com.google.common.base.Stopwatch;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Controller;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.evaluation.policy.Policy;
+import dev.plimsoll.evaluation.policy.PolicyId;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Follows the policies: compiles them, fits the watches to them, and queues them. The queue does the evaluating. */
+@Singleton
+final class EvaluationController implements Controller {
+    private final PolicyStore store;
+    private final SharedWatches watches;
+    private final EvaluationQueue queue;
+    private final Publisher publisher;
+    private final ReportSender sender;
+    private final PolicyEvents events;
+    private final Settings settings;
+    private final EvaluationOptions options;
+    private final ServerVersion version;
+    private final Evaluator evaluator;
+    private final Stopwatch sinceResync = Stopwatch.createStarted();
+    private volatile Runnable wake = () -> {};
+
+    EvaluationController(
+            PolicyStore store,
+            SharedWatches watches,
+            EvaluationQueue queue,
+            Publisher publisher,
+            ReportSender sender,
+            PolicyEvents events,
+            Api api,
+            Settings settings,
+            EvaluationOptions options,
+            MeterRegistry meters) {
+        this.store = store;
+        this.watches = watches;
+        this.queue = queue;
+        this.publisher = publisher;
+        this.sender = sender;
+        this.events = events;
+        this.settings = settings;
+        this.options = options;
+        version = new ServerVersion(api, this::versionChanged);
+        evaluator =
+                new Evaluator(store, watches, version, queue, options.maxReportSize(), meters, this::outcomeChanged);
+    }
+
+    @Override
+    public String name() {
+        return "evaluation";
+    }
+
+    @Override
+    public boolean enabled(Settings settings) {
+        return !store.kinds().isEmpty();
+    }
+
+    @Override
+    public void start(Runnable wake) {
+        this.wake = wake;
+        queue.start(evaluator::evaluate);
+        publisher.start(wake);
+        store.kinds().forEach(kind -> store.watch(kind).onChange(wake));
+    }
+
+    /** A refusal is logged and holds the brake, but must not take the extender and the webhooks out of service. */
+    @Override
+    public Optional<String> waitingFor() {
+        return store.kinds().stream()
+                .filter(kind -> !store.watch(kind).loaded() && store.watch(kind).state() != Watch.State.FORBIDDEN)
+                .map(kind -> "the list of " + kind.type().plural())
+                .findFirst();
+    }
+
+    @Override
+    public void observe() {
+        Set<PolicyId> due = new LinkedHashSet<>(store.refresh());
+        if (!needingVersion().isEmpty()) {
+            version.refresh(settings.period());
+        }
+        due.addAll(watches.rebuild(needs(), wake));
+        if (sinceResync.elapsed().compareTo(options.syncPeriod()) >= 0) {
+            sinceResync.reset().start();
+            due.addAll(store.tracked().keySet());
+            sender.forgetAll();
+        }
+        due.forEach(queue::request);
+    }
+
+    private Map<KindCache.Reader, CacheKey> needs() {
+        Map<KindCache.Reader, CacheKey> needs = new HashMap<>();
+        store.tracked()
+                .forEach((id, tracked) -> tracked.policy()
+                        .filter(policy -> !policy.needsVersion()
+                                || version.known().map(policy::selectsOn).orElse(false))
+                        .map(Policy::selectors)
+                        .orElse(List.of())
+                        .forEach(selector ->
+                                needs.put(new KindCache.Reader(id, selector), CacheKey.of(selector, tracked.user()))));
+        return needs;
+    }
+
+    private List<PolicyId> needingVersion() {
+        return store.tracked().entrySet().stream()
+                .filter(entry ->
+                        entry.getValue().policy().map(Policy::needsVersion).orElse(false))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private void versionChanged() {
+        needingVersion().forEach(queue::request);
+        wake.run();
+    }
+
+    private void outcomeChanged(PolicyId id) {
+        publisher.request(id);
+        store.announce();
+    }
+
+    @Override
+    public void reconcile() {
+        publisher.sweep();
+        store.tracked().forEach((id, tracked) -> {
+            if (tracked.outcome() instanceof Evaluated.Failed failed) {
+                events.warn(id, "EvaluationFailed", failed.problem());
+            }
+            tracked.warnings().forEach(warning -> events.warn(id, "PolicyWarning", warning));
+        });
+    }
+
+    @PreDestroy
+    void close() {
+        version.close();
+    }
+}

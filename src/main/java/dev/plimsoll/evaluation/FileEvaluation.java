@@ -1,0 +1,118 @@
+package dev.plimsoll.evaluation;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.evaluation.policy.Candidate;
+import dev.plimsoll.evaluation.policy.Inventory;
+import dev.plimsoll.evaluation.policy.KubernetesVersion;
+import dev.plimsoll.evaluation.policy.Policy;
+import dev.plimsoll.evaluation.policy.PolicyException;
+import dev.plimsoll.evaluation.policy.PolicyId;
+import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.evaluation.policy.Selector;
+import dev.plimsoll.script.ScriptLimits;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Policies evaluated against objects from files, as if those were the whole cluster.
+ *
+ * @param failures one for each policy without a report, naming it
+ */
+public record FileEvaluation(List<ObjectNode> reports, List<String> failures, List<String> warnings) {
+    private record FileInventory(
+            Map<String, List<Candidate>> byType, @Nullable KubernetesVersion given) implements Inventory {
+        @Override
+        public List<Candidate> objects(Selector selector) {
+            return byType.getOrDefault(selector.apiVersion() + " " + selector.kind(), List.of());
+        }
+
+        @Override
+        public KubernetesVersion version() {
+            if (given == null) {
+                throw new PolicyException(
+                        "spec.kubernetesVersionConstraints",
+                        "needs a version to compare with: pass --kubernetes-version");
+            }
+            return given;
+        }
+    }
+
+    /** Reports are in the order of their policies. Policies are objects too, so one may select another. */
+    public static FileEvaluation of(
+            List<Manifest> manifests, @Nullable KubernetesVersion version, String namespace, ScriptLimits limits) {
+        FileEvaluation all = new FileEvaluation(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        List<Manifest> objects = all.withoutRepeats(manifests);
+        Map<String, List<Candidate>> byType = objects.stream()
+                .collect(groupingBy(
+                        FileEvaluation::type,
+                        Collectors.mapping(
+                                manifest -> new Candidate(manifest.object()), toCollection(ArrayList::new))));
+        byType.values().forEach(candidates -> candidates.sort(Candidate.LIST_ORDER));
+        Inventory inventory = new FileInventory(byType, version);
+        for (Manifest manifest : objects) {
+            PolicyKind.of(manifest.group(), manifest.kind())
+                    .ifPresent(kind -> all.evaluate(kind, manifest, inventory, namespace, limits));
+            if (manifest.group().equals(PolicyKind.GROUP) && manifest.kind().equals("Reloader")) {
+                all.warnings.add(manifest.origin() + ": Reloader " + manifest.name()
+                        + " is not supported, and is not evaluated");
+            }
+        }
+        if (all.reports.isEmpty() && all.failures.isEmpty()) {
+            throw new BadInputException("the input has no Classifier, HealthCheck or EventSource of " + PolicyKind.GROUP
+                    + "; pass one with -f");
+        }
+        return all;
+    }
+
+    private static String type(Manifest manifest) {
+        return manifest.apiVersion() + " " + manifest.kind();
+    }
+
+    /** Namesakes that differ are all kept: dropping one would hide a sample that the user wanted judged. */
+    private List<Manifest> withoutRepeats(List<Manifest> manifests) {
+        Set<ObjectNode> seen = new HashSet<>();
+        Map<List<String>, Manifest> named = new HashMap<>();
+        List<Manifest> distinct = manifests.stream()
+                .filter(manifest -> seen.add(manifest.object()))
+                .toList();
+        for (Manifest manifest : distinct) {
+            Manifest first =
+                    named.putIfAbsent(List.of(type(manifest), manifest.namespace(), manifest.name()), manifest);
+            if (first != null && !manifest.name().isEmpty()) {
+                warnings.add(manifest.origin() + ": " + manifest.kind() + " " + manifest.name() + " is also at "
+                        + first.origin() + "; both are used, though a cluster would hold one");
+            }
+        }
+        return distinct;
+    }
+
+    private void evaluate(
+            PolicyKind kind, Manifest manifest, Inventory inventory, String namespace, ScriptLimits limits) {
+        PolicyId id = new PolicyId(kind, manifest.name());
+        String where = manifest.origin() + ": " + id + ": ";
+        try {
+            if (id.name().isEmpty()) {
+                throw new PolicyException("metadata.name", "is required");
+            }
+            Policy policy = Policy.compile(kind, manifest.object().path("spec"), limits);
+            try {
+                reports.add(id.report(namespace, policy.evaluate(inventory)));
+            } finally {
+                policy.warnings().forEach(warning -> warnings.add(where + warning));
+            }
+        } catch (PolicyException e) {
+            failures.add(where + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.plimsoll.evaluation;
+
+import dev.plimsoll.cluster.Feature;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.evaluation.policy.PolicyId;
+import dev.plimsoll.evaluation.policy.PolicyKind;
+import jakarta.inject.Singleton;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The cluster's policies, and what this process has made of each. */
+@Singleton
+final class PolicyStore {
+    private final Watches watches;
+    private final Settings settings;
+    private final EvaluationOptions options;
+    private final Map<PolicyKind, Watch<StoredPolicy>> stored = new ConcurrentHashMap<>();
+    private final Map<PolicyId, TrackedPolicy> tracked = new ConcurrentHashMap<>();
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+    PolicyStore(Watches watches, Settings settings, EvaluationOptions options) {
+        this.watches = watches;
+        this.settings = settings;
+        this.options = options;
+    }
+
+    /** ResourceSets need Classifiers even when evaluation is off. */
+    List<PolicyKind> kinds() {
+        if (settings.enabled(Feature.EVALUATION)) {
+            return List.of(PolicyKind.values());
+        }
+        return settings.enabled(Feature.RESOURCESETS) ? List.of(PolicyKind.CLASSIFIER) : List.of();
+    }
+
+    /** Opened at first use. */
+    Watch<StoredPolicy> watch(PolicyKind kind) {
+        return stored.computeIfAbsent(
+                kind,
+                unused -> watches.watch(kind.type(), Watches.Scope.ALL, object -> StoredPolicy.of(kind, object))
+                        .onChange(this::announce));
+    }
+
+    Optional<StoredPolicy> stored(PolicyId id) {
+        return watch(id.kind()).get(id.name());
+    }
+
+    boolean handles(StoredPolicy policy) {
+        return !policy.terminating() && (policy.deployedBySveltos() || !options.agent());
+    }
+
+    List<StoredPolicy> handled() {
+        return kinds().stream()
+                .flatMap(kind -> watch(kind).values().stream())
+                .filter(this::handles)
+                .sorted(Comparator.comparing(StoredPolicy::id))
+                .toList();
+    }
+
+    /** Compiles what is new and forgets what is gone. Returns both. */
+    Set<PolicyId> refresh() {
+        Set<PolicyId> gone = new HashSet<>(tracked.keySet());
+        Set<PolicyId> changed = new TreeSet<>();
+        for (StoredPolicy policy : handled()) {
+            gone.remove(policy.id());
+            if (tracked(policy).isEmpty()) {
+                tracked.put(policy.id(), new TrackedPolicy(policy, options.limits()));
+                changed.add(policy.id());
+            }
+        }
+        tracked.keySet().removeAll(gone);
+        changed.addAll(gone);
+        return changed;
+    }
+
+    Map<PolicyId, TrackedPolicy> tracked() {
+        return Collections.unmodifiableMap(tracked);
+    }
+
+    /** Empty until that very revision has been compiled. */
+    Optional<TrackedPolicy> tracked(StoredPolicy policy) {
+        return Optional.ofNullable(tracked.get(policy.id()))
+                .filter(known -> known.revision().equals(policy.revision()));
+    }
+
+    Evaluated outcome(StoredPolicy policy) {
+        return tracked(policy).map(TrackedPolicy::outcome).orElseGet(Evaluated.Pending::new);
+    }
+
+    void listen(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    void announce() {
+        listeners.forEach(Runnable::run);
+    }
+}

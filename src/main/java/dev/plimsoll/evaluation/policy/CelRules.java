@@ -1,0 +1,55 @@
+package dev.plimsoll.evaluation.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Strings;
+import dev.plimsoll.evaluation.api.ResourceSelector;
+import dev.plimsoll.script.CelRule;
+import dev.plimsoll.script.ScriptException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A selector's CEL rules. As upstream, a broken rule counts as false; only reaching a limit fails the policy. */
+final class CelRules {
+    private final Map<String, CelRule> rules = new LinkedHashMap<>();
+    private final Compiler compiler;
+    private final boolean given;
+
+    CelRules(@Nullable List<ResourceSelector.CelRule> specs, String field, Compiler compiler) {
+        this.compiler = compiler;
+        List<Map.Entry<String, String>> sources = Fields.each(
+                specs,
+                field,
+                (spec, at) -> Map.entry(
+                        at + " (" + Strings.nullToEmpty(spec.name()) + ")", Strings.nullToEmpty(spec.rule())));
+        given = !sources.isEmpty();
+        for (Map.Entry<String, String> source : sources) {
+            try {
+                rules.put(source.getKey(), CelRule.compile(source.getValue()));
+            } catch (ScriptException e) {
+                compiler.warn(source.getKey(), "counts as false, as it does not compile: " + e.getMessage());
+            }
+        }
+    }
+
+    boolean given() {
+        return given;
+    }
+
+    boolean accept(JsonNode object, Candidate candidate) {
+        for (Map.Entry<String, CelRule> rule : rules.entrySet()) {
+            try {
+                if (rule.getValue().test(object, compiler.limits())) {
+                    return true;
+                }
+            } catch (ScriptException e) {
+                if (e.limitExceeded()) {
+                    throw new PolicyException(rule.getKey() + ", on " + candidate, String.valueOf(e.getMessage()));
+                }
+                compiler.warn(rule.getKey(), "counted as false for " + candidate + ": " + e.getMessage());
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.plimsoll.evaluation.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Json;
+
+/** How a report refers to an object. */
+record ObjectId(String apiVersion, String kind, String namespace, String name) {
+    /** Of an object that a script returned, which may be edited or invented. */
+    static ObjectId of(JsonNode object, String field) {
+        JsonNode kind = object.path("kind");
+        if (!kind.isTextual() || kind.asText().isEmpty()) {
+            throw new PolicyException(field, "must be an object with a kind");
+        }
+        return new ObjectId(
+                object.path("apiVersion").asText(""),
+                kind.asText(),
+                object.at("/metadata/namespace").asText(""),
+                object.at("/metadata/name").asText(""));
+    }
+
+    ObjectNode reference() {
+        ObjectNode reference = Json.object()
+                .put("apiVersion", apiVersion)
+                .put("kind", kind)
+                .put("namespace", namespace)
+                .put("name", name);
+        return reference.removeIf(value -> value.asText().isEmpty());
+    }
+
+    @Override
+    public String toString() {
+        if (name.isEmpty()) {
+            return "no " + kind + (namespace.isEmpty() ? "" : " in " + namespace);
+        }
+        return kind + " " + (namespace.isEmpty() ? name : namespace + "/" + name);
+    }
+}

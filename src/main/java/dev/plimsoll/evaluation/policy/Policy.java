@@ -1,0 +1,71 @@
+package dev.plimsoll.evaluation.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.evaluation.api.Classifier;
+import dev.plimsoll.evaluation.api.EventSource;
+import dev.plimsoll.evaluation.api.HealthCheck;
+import dev.plimsoll.script.ScriptLimits;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A compiled policy. It remembers its last run to shorten the next, so only one thread may evaluate it at a time. */
+public abstract sealed class Policy permits ClassifierPolicy, HealthCheckPolicy, EventSourcePolicy {
+    private static final List<String> RETIRED_FIELDS = List.of("deployedResourceConstraints", "kind", "script");
+
+    private final Compiler compiler;
+    private final List<Selector> selectors;
+
+    Policy(Compiler compiler, List<Selector> selectors) {
+        this.compiler = compiler;
+        this.selectors = selectors;
+    }
+
+    /** Throws a {@link PolicyException} if the spec can never give a result. */
+    public static Policy compile(PolicyKind kind, JsonNode spec, ScriptLimits limits) {
+        // Ignoring one of these would make the policy match everything, or nothing.
+        RETIRED_FIELDS.stream().filter(spec::has).findFirst().ifPresent(field -> {
+            throw new PolicyException(
+                    "spec." + field, "is from an early v1alpha1; rewrite the policy with resourceSelectors");
+        });
+        Compiler compiler = new Compiler(kind, limits);
+        return switch (kind) {
+            case CLASSIFIER -> new ClassifierPolicy(compiler.bind(spec, Classifier.Spec.class), compiler);
+            case HEALTH_CHECK -> new HealthCheckPolicy(compiler.bind(spec, HealthCheck.Spec.class), compiler);
+            case EVENT_SOURCE -> new EventSourcePolicy(compiler.bind(spec, EventSource.Spec.class), compiler);
+        };
+    }
+
+    /** Throws a {@link PolicyException} if a script fails, and whatever the inventory throws. */
+    public abstract Result evaluate(Inventory inventory);
+
+    public final List<Selector> selectors() {
+        return selectors;
+    }
+
+    public boolean needsVersion() {
+        return false;
+    }
+
+    /** Whether an evaluation on that version gets as far as its selectors. */
+    public boolean selectsOn(KubernetesVersion version) {
+        return true;
+    }
+
+    /** What is wrong but does not stop it, as found so far. */
+    public final List<String> warnings() {
+        return compiler.warnings();
+    }
+
+    /** Each selector's objects. All are fetched first, so that no script runs for a policy that must wait. */
+    final List<List<Candidate>> selectEach(Inventory inventory) {
+        List<List<Candidate>> objects =
+                selectors.stream().map(inventory::objects).toList();
+        return IntStream.range(0, selectors.size())
+                .mapToObj(i -> selectors.get(i).select(objects.get(i)))
+                .toList();
+    }
+
+    final List<Candidate> selectAll(Inventory inventory) {
+        return selectEach(inventory).stream().flatMap(List::stream).toList();
+    }
+}

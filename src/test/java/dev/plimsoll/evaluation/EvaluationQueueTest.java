@@ -1,0 +1,59 @@
+package dev.plimsoll.evaluation;
+
+import static dev.plimsoll.testing.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.plimsoll.evaluation.policy.PolicyId;
+import dev.plimsoll.evaluation.policy.PolicyKind;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class EvaluationQueueTest {
+    private final EvaluationQueue queue = new EvaluationQueue();
+    private final List<String> started = new CopyOnWriteArrayList<>();
+    private final CountDownLatch release = new CountDownLatch(1);
+
+    private static PolicyId id(String name) {
+        return new PolicyId(PolicyKind.HEALTH_CHECK, name);
+    }
+
+    @BeforeEach
+    void start() {
+        queue.start(id -> {
+            started.add(id.name());
+            if (id.name().startsWith("slow")) {
+                Uninterruptibles.awaitUninterruptibly(release);
+            }
+        });
+    }
+
+    @AfterEach
+    void stop() {
+        release.countDown();
+        queue.close();
+    }
+
+    @Test
+    void requestsDuringAnEvaluationBecomeOneMore() {
+        queue.request(id("slow"));
+        eventually(() -> assertThat(started).containsExactly("slow"));
+        IntStream.range(0, 50).forEach(i -> queue.request(id("slow")));
+        release.countDown();
+        eventually(() -> assertThat(started).containsExactly("slow", "slow"));
+        queue.objectChanged(id("last"));
+        eventually(() -> assertThat(started).containsExactly("slow", "slow", "last"));
+    }
+
+    @Test
+    void stuckPoliciesHoldUpNoOther() {
+        IntStream.range(0, 6).forEach(i -> queue.request(id("slow" + i)));
+        queue.request(id("quick"));
+        eventually(() -> assertThat(started).hasSize(7).contains("quick"));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.plimsoll.evaluation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.evaluation.policy.PolicyId;
+import dev.plimsoll.evaluation.policy.PolicyKind;
+import java.util.Base64;
+import java.util.List;
+
+/** Policies and objects for tests, written as YAML in flow style. */
+final class Policies {
+    /** Gives each ConfigMap the status that its data names. */
+    static final String HEALTH_FROM_DATA = """
+            function evaluate()
+              local entries = {}
+              for _, r in ipairs(resources) do table.insert(entries, {resource = r, status = r.data.health}) end
+              return {resources = entries}
+            end""";
+
+    private Policies() {}
+
+    static ObjectNode object(String yaml) {
+        return Manifests.parse(yaml, "test").get(0).object();
+    }
+
+    static ObjectNode configMap(String namespace, String name, String data) {
+        return object("apiVersion: v1\nkind: ConfigMap\nmetadata: {namespace: %s, name: %s}\ndata: %s"
+                .formatted(namespace, name, data));
+    }
+
+    static String configMapsIn(String namespace) {
+        return "{group: '', version: v1, kind: ConfigMap, namespace: " + namespace + "}";
+    }
+
+    static ObjectNode policy(PolicyKind kind, String name, String spec) {
+        return object("apiVersion: lib.projectsveltos.io/v1beta1\nkind: %s\nmetadata: {name: %s}\nspec: %s"
+                .formatted(kind, name, spec));
+    }
+
+    static ObjectNode classifier(String name, String selectors) {
+        return policy(
+                PolicyKind.CLASSIFIER,
+                name,
+                "{classifierLabels: [], deployedResourceConstraint: {resourceSelectors: [" + selectors + "]}}");
+    }
+
+    static ObjectNode versionClassifier(String name, String comparison, String version) {
+        return policy(
+                PolicyKind.CLASSIFIER,
+                name,
+                "{classifierLabels: [], kubernetesVersionConstraints: [{comparison: %s, version: '%s'}]}"
+                        .formatted(comparison, version));
+    }
+
+    static ObjectNode healthCheck(String name, String selectors, String lua) {
+        return with(
+                policy(PolicyKind.HEALTH_CHECK, name, "{resourceSelectors: [" + selectors + "]}"),
+                "/spec",
+                "evaluateHealth",
+                lua);
+    }
+
+    static ObjectNode eventSource(String name, String selectors) {
+        return policy(PolicyKind.EVENT_SOURCE, name, "{resourceSelectors: [" + selectors + "]}");
+    }
+
+    static ObjectNode with(ObjectNode object, String pointer, String field, Object value) {
+        object.withObject(pointer).set(field, Json.MAPPER.valueToTree(value));
+        return object;
+    }
+
+    static ObjectNode collecting(ObjectNode policy) {
+        return with(policy, "/spec", "collectResources", true);
+    }
+
+    static ObjectNode labelled(ObjectNode object, String key, String value) {
+        return with(object, "/metadata/labels", key, value);
+    }
+
+    static PolicyId id(JsonNode policy) {
+        return new PolicyId(
+                PolicyKind.of(PolicyKind.GROUP, policy.path("kind").asText()).orElseThrow(),
+                policy.at("/metadata/name").asText());
+    }
+
+    static List<String> matches(JsonNode report) {
+        return report.at("/spec/matchingResources").findValuesAsText("name");
+    }
+
+    static List<String> healths(JsonNode report) {
+        return report.at("/spec/resourceStatuses").findValuesAsText("healthStatus");
+    }
+
+    static String decode(JsonNode base64) {
+        return new String(Base64.getDecoder().decode(base64.asText()), UTF_8);
+    }
+}
