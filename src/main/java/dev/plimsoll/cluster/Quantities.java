@@ -16,11 +16,39 @@ public final class Quantities {
             Pattern.compile("([+-]?(?:\\d{1,64}\\.?\\d{0,64}|\\.\\d{1,64}))([KMGTPE]i|[numkMGTPE]|[eE][+-]?\\d{1,3})?");
     private static final BigDecimal MAX = BigDecimal.valueOf(Long.MAX_VALUE);
 
+    private record Parsed(String text, long millis, long units) {}
+
+    // Every pass reads the same few sizes from thousands of nodes. Entries are immutable, so a race only costs a parse.
+    private static final @Nullable Parsed[] RECENT = new Parsed[4096];
+    private static final int LONGEST_REMEMBERED = 32;
+
     private Quantities() {}
 
     /** Empty if the text is not a quantity. */
     public static Optional<BigDecimal> parse(@Nullable String text) {
-        Matcher parts = QUANTITY.matcher(text == null ? "" : text.strip());
+        return read(text == null ? "" : text);
+    }
+
+    private static Parsed parsed(@Nullable String given) {
+        String text = given == null ? "" : given;
+        int slot = text.hashCode() & (RECENT.length - 1);
+        Parsed known = RECENT[slot];
+        if (known != null && known.text.equals(text)) {
+            return known;
+        }
+        Optional<BigDecimal> value = read(text);
+        Parsed fresh = new Parsed(
+                text,
+                value.map(number -> ceiling(number.movePointRight(3))).orElse(0L),
+                value.map(Quantities::ceiling).orElse(0L));
+        if (text.length() <= LONGEST_REMEMBERED) {
+            RECENT[slot] = fresh;
+        }
+        return fresh;
+    }
+
+    private static Optional<BigDecimal> read(String text) {
+        Matcher parts = QUANTITY.matcher(text.strip());
         if (!parts.matches()) {
             return Optional.empty();
         }
@@ -46,12 +74,12 @@ public final class Quantities {
 
     /** Thousandths, rounded up as the scheduler does; 0 for an absent or unreadable value. */
     public static long millis(@Nullable String text) {
-        return parse(text).map(value -> ceiling(value.movePointRight(3))).orElse(0L);
+        return parsed(text).millis;
     }
 
     /** Whole units such as bytes, rounded up; 0 for an absent or unreadable value. */
     public static long units(@Nullable String text) {
-        return parse(text).map(Quantities::ceiling).orElse(0L);
+        return parsed(text).units;
     }
 
     private static long ceiling(BigDecimal value) {
