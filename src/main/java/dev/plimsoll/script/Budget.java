@@ -7,6 +7,7 @@ import java.util.function.LongSupplier;
 /** The time and memory that one call has left. It belongs to one thread. */
 final class Budget {
     private static final int STEPS_BETWEEN_CLOCK_READS = 64;
+    private static final int LARGE_BYTES = 1 << 16;
 
     private final ScriptLimits limits;
     private final LongSupplier census;
@@ -29,6 +30,13 @@ final class Budget {
         }
     }
 
+    /** One call on a large string takes as long as many steps. */
+    private void work(long bytes) {
+        if (bytes >= LARGE_BYTES) {
+            checkTime();
+        }
+    }
+
     Duration elapsed() {
         return Duration.ofNanos(System.nanoTime() - started);
     }
@@ -47,12 +55,14 @@ final class Budget {
     /** Announces memory that the census will be able to reach. Call it before allocating. */
     void allocate(long bytes) {
         fresh += bytes;
+        work(bytes);
         check(bytes);
     }
 
     /** Announces memory that the census cannot see, such as a library call's buffer. It counts until released. */
     void hold(long bytes) {
         held += bytes;
+        work(bytes);
         check(0);
     }
 

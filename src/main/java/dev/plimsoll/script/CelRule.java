@@ -39,7 +39,7 @@ public final class CelRule {
     }
 
     private static Cel environment() {
-        return CelFactory.standardCelBuilder()
+        return CelFactory.plannerCelBuilder()
                 .setOptions(CelOptions.current()
                         .enableHeterogeneousNumericComparisons(true)
                         .maxRegexProgramSize(LARGEST_REGEX)

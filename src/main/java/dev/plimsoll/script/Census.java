@@ -61,11 +61,11 @@ final class Census {
             visitAll(code.constants, code.nested);
             return OBJECT_BYTES + 2 * arrayBytes(code.instructions.length);
         } else if (value instanceof Closure closure) {
-            visitAll(closure.code, closure.upvalues, closure.environment, closure.arg);
+            visitAll(closure.code, closure.upvalues, closure.environment, closure.argScope);
         } else if (value instanceof Closure.Cell cell) {
             visit(cell.holder);
         } else if (value instanceof Frame frame) {
-            visitAll(frame.closure, frame.registers, frame.varargs, frame.surplus, frame.arg, frame.caller);
+            visitAll(frame.closure, frame.registers, frame.varargs, frame.surplus, frame.argScope, frame.caller);
         } else if (value instanceof Coroutine coroutine) {
             visitAll(coroutine.body, coroutine.frame);
         } else if (value instanceof Builtin builtin) {

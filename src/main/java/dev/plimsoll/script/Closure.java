@@ -6,16 +6,16 @@ import org.jspecify.annotations.Nullable;
 final class Closure {
     final Code code;
     final Cell[] upvalues;
-    /** The implicit {@code arg} of an enclosing function. */
-    final @Nullable Table arg;
+    /** Holds the implicit {@code arg} of an enclosing function. */
+    final @Nullable Table argScope;
 
     Table environment;
 
-    Closure(Code code, Table environment, @Nullable Table arg) {
+    Closure(Code code, Table environment, @Nullable Table argScope) {
         this.code = code;
         this.upvalues = new Cell[code.upvalues.length];
         this.environment = environment;
-        this.arg = arg;
+        this.argScope = argScope;
     }
 
     /** A captured variable: a register while its block runs, and on its own afterwards. */

@@ -64,7 +64,8 @@ final class Code {
     }
 
     /** Compiles a Lua string, running {@code progress} for each byte so that it can stop a slow compilation. */
-    static Code compile(String source, String chunk, Runnable progress) {
+    static Code compile(String written, String chunk, Runnable progress) {
+        String source = Source.forLuaJ(written, progress);
         ByteArrayInputStream unread = new ByteArrayInputStream(source.getBytes(ISO_8859_1));
         InputStream bytes = new ProxyInputStream(unread) {
             @Override

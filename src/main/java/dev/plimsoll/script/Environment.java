@@ -1,6 +1,7 @@
 package dev.plimsoll.script;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Preconditions;
@@ -36,7 +37,10 @@ final class Environment {
         register(machine, "_G", globals);
         register(machine, "string", machine.stringLibrary);
         STANDARD.forEach((name, library) -> register(machine, name, Table.lazy(machine.budget, library::addTo)));
-        register(machine, "package", Table.lazy(machine.budget, table -> table.set("loaded", machine.modules)));
+        register(machine, "package", Table.lazy(machine.budget, table -> {
+            table.set("loaded", machine.modules);
+            table.set("preload", new Table(machine.budget));
+        }));
     }
 
     private static void register(Machine machine, String name, Table module) {
@@ -49,6 +53,12 @@ final class Environment {
         Object loaded = a.machine.modules.get(name);
         if (loaded != null) {
             return loaded;
+        }
+        Object loader = lookUp(a.machine.modules, "package", "preload", name);
+        if (loader != null) {
+            Object module = requireNonNullElse(a.machine.callForOne(loader, name), true);
+            a.machine.modules.set(name, module);
+            return module;
         }
         Library library = ON_REQUEST.get(name);
         if (library == null) {

@@ -18,8 +18,9 @@ final class Frame {
     private final int depth;
     private Closure.Cell @Nullable [] open;
 
+    /** Holds the variable {@code arg}, where there is an implicit one. */
     @Nullable
-    Table arg;
+    Table argScope;
 
     int pc;
     /** The register for the first result of the call under way, and how many it wants. */
@@ -44,14 +45,15 @@ final class Frame {
         varargs = code.variadic && arguments.length > code.parameters
                 ? Arrays.copyOfRange(arguments, code.parameters, arguments.length)
                 : Values.NONE;
-        arg = closure.arg;
+        argScope = closure.argScope;
         if (code.needsArg) {
             Table extra = new Table(budget);
             for (int i = 0; i < varargs.length; i++) {
                 extra.set(i + 1.0, varargs[i]);
             }
             extra.set("n", (double) varargs.length);
-            arg = extra;
+            argScope = new Table(budget);
+            argScope.set("arg", extra);
         }
     }
 

@@ -65,7 +65,7 @@ final class Interpreter {
         Object[] arguments = given;
         if (!Values.isFunction(function)) {
             if (operators.metamethod(function, "__call") == null) {
-                throw new LuaError(Operators.NOT_CALLABLE + origin(frame, register));
+                throw new LuaError(Operators.NOT_CALLABLE).explained(Operators.NOT_CALLABLE + origin(frame, register));
             }
             arguments = Values.prepend(function, given);
             function = operators.callHandler(function);
@@ -112,12 +112,11 @@ final class Interpreter {
             case Lua.OP_SETUPVAL -> setUpvalue(closure, b, r[a]);
             case Lua.OP_GETTABUP -> {
                 Object key = operand(frame, c);
-                r[a] = frame.arg != null && b == code.environmentUpvalue && "arg".equals(key)
-                        ? frame.arg
-                        : operators.index(upvalue(closure, b), key);
+                r[a] = operators.index(scope(frame, b, key), key);
             }
             case Lua.OP_GETTABLE -> r[a] = operators.index(r[b], operand(frame, c));
-            case Lua.OP_SETTABUP -> operators.assign(upvalue(closure, a), operand(frame, b), operand(frame, c));
+            case Lua.OP_SETTABUP ->
+                operators.assign(scope(frame, a, operand(frame, b)), operand(frame, b), operand(frame, c));
             case Lua.OP_SETTABLE -> operators.assign(r[a], operand(frame, b), operand(frame, c));
             case Lua.OP_NEWTABLE -> r[a] = new Table(budget);
             case Lua.OP_SELF -> {
@@ -188,12 +187,19 @@ final class Interpreter {
 
     private Closure close(Frame frame, Code code) {
         budget.allocate(CLOSURE_BYTES * (1L + code.upvalues.length));
-        Closure closure = new Closure(code, frame.closure.environment, frame.arg);
+        Closure closure = new Closure(code, frame.closure.environment, frame.argScope);
         for (int i = 0; i < code.upvalues.length; i++) {
             Upvaldesc source = code.upvalues[i];
             closure.upvalues[i] = source.instack ? frame.capture(source.idx) : frame.closure.upvalues[source.idx];
         }
         return closure;
+    }
+
+    /** The table in which to find a name that the compiler took for a global, as it does the implicit {@code arg}. */
+    private static @Nullable Object scope(Frame frame, int upvalue, @Nullable Object name) {
+        return frame.argScope != null && upvalue == frame.closure.code.environmentUpvalue && "arg".equals(name)
+                ? frame.argScope
+                : upvalue(frame.closure, upvalue);
     }
 
     private static @Nullable Object upvalue(Closure closure, int index) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class LuaError extends RuntimeException {
     private final transient @Nullable Object value;
     private final int level;
+    private @Nullable String explanation;
     private String chunk = "";
     private int line;
     private boolean located;
@@ -21,6 +22,12 @@ final class LuaError extends RuntimeException {
         super(null, null, false, false);
         this.value = value;
         this.level = level;
+    }
+
+    /** Scripts that catch the error still see gopher-lua's words, which they may pass on; people read these. */
+    LuaError explained(String clearer) {
+        explanation = clearer;
+        return this;
     }
 
     void locate(Frame innermost) {
@@ -37,6 +44,9 @@ final class LuaError extends RuntimeException {
     }
 
     String describe() {
+        if (explanation != null) {
+            return Utf8.decode(explanation);
+        }
         return value instanceof String || value instanceof Double
                 ? Utf8.decode(Values.text(value))
                 : "error raised with a " + Values.type(value) + " value";

@@ -125,7 +125,7 @@ final class Operators {
         }
         Object handler = metamethod(value, "__unm");
         if (handler == null) {
-            throw new LuaError("attempt to negate a " + Values.type(value) + " value");
+            throw new LuaError("__unm undefined").explained("attempt to negate a " + Values.type(value) + " value");
         }
         return machine.callForOne(handler, value);
     }
@@ -136,7 +136,8 @@ final class Operators {
             return (double) text.length();
         }
         if (!(value instanceof Table table)) {
-            throw new LuaError("attempt to get the length of a " + Values.type(value) + " value");
+            throw new LuaError("__len undefined")
+                    .explained("attempt to get the length of a " + Values.type(value) + " value");
         }
         Object handler = metamethod(table, "__len");
         return handler == null ? (Object) (double) table.length() : machine.callForOne(handler, table);

@@ -72,8 +72,9 @@ final class StringLibrary {
     private static Object[] bytes(Arguments a) {
         String text = a.string(1);
         int first = a.integer(2, 1);
-        return BaseLibrary.results(
-                offset(text, first), limit(text, a.integer(3, first)) - 1, i -> (double) text.charAt(i));
+        // Unlike C Lua, gopher-lua runs to the end unless it is given exactly one position.
+        int last = a.count() == 2 ? first : a.integer(3, -1);
+        return BaseLibrary.results(offset(text, first), limit(text, last) - 1, i -> (double) text.charAt(i));
     }
 
     private static PatternMatcher matcher(Arguments a, int from) {
@@ -81,7 +82,7 @@ final class StringLibrary {
     }
 
     private static Object[] find(Arguments a) {
-        int from = offset(a.string(1), a.integer(3, 1));
+        int from = a.string(2).isEmpty() ? 0 : offset(a.string(1), a.integer(3, 1));
         if (Values.truthy(a.get(4))) {
             int at = indexOf(a.budget, a.string(1), a.string(2), from);
             return at < 0

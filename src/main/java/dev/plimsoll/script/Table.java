@@ -20,7 +20,7 @@ final class Table {
     private final Budget budget;
     private Object[] items = Values.NONE;
     private int length;
-    /** A key and its value in turn. A removed key stays, so that a traversal can go on from it. */
+    /** A key and its value in turn. A removed key stays for good, so that a traversal can always go on from it. */
     private Object[] pairs = Values.NONE;
 
     private int pairsEnd;
@@ -143,7 +143,7 @@ final class Table {
         int slot = key == null ? -1 : slot(normal(key));
         if (slot < 0) {
             if (key != null && position(key) == 0) {
-                throw new LuaError("invalid key to 'next'");
+                return Values.NONE;
             }
             for (int i = position(key); i < length; i++) {
                 if (items[i] != null) {
@@ -206,26 +206,15 @@ final class Table {
     }
 
     private void regrow() {
-        int kept = 0;
-        for (int i = 0; i < pairsEnd; i += 2) {
-            kept += pairs[i + 1] == null ? 0 : 1;
-        }
-        int keys = Math.max(4, 2 * kept);
-        budget.allocate(Census.arrayBytes(Math.max(0, 2 * keys - pairs.length)));
-        Object[] old = pairs;
-        pairs = new Object[2 * keys];
-        pairsEnd = 0;
-        Map<Object, Integer> slots = keys > MOST_KEYS_WITHOUT_INDEX ? new HashMap<>() : null;
-        for (int i = 0; i < old.length; i += 2) {
-            if (old[i + 1] != null) {
-                if (slots != null) {
-                    slots.put(old[i], pairsEnd);
-                }
-                pairs[pairsEnd++] = old[i];
-                pairs[pairsEnd++] = old[i + 1];
+        int keys = Math.max(4, pairsEnd);
+        budget.allocate(Census.arrayBytes(2L * keys - pairs.length));
+        pairs = Arrays.copyOf(pairs, 2 * keys);
+        if (index == null && keys > MOST_KEYS_WITHOUT_INDEX) {
+            index = new HashMap<>();
+            for (int i = 0; i < pairsEnd; i += 2) {
+                index.put(pairs[i], i);
             }
         }
-        index = slots;
     }
 
     private int slot(Object key) {
