@@ -5,6 +5,8 @@ import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Brake;
 import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.plan.Outcome;
 import dev.plimsoll.plan.Step;
 import dev.plimsoll.plan.StepRunner;
@@ -20,10 +22,26 @@ final class BrakeOptions {
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
             description = "Plimsoll's own namespace (${DEFAULT-VALUE}).")
-    private String namespace = "plimsoll-system";
+    private String namespace = Installation.NAMESPACE;
 
     ObjectRef pause() {
         return Brake.pauseObject(namespace);
+    }
+
+    /** Out of habit {@code -n} may name a workload's namespace, where a pause would hold nothing back. */
+    void warnUnlessServed(Api api) {
+        ObjectRef lease = ResourceType.LEASE.named(namespace, new Settings().leaseName());
+        try {
+            if (api.find(lease).isEmpty()) {
+                System.err.println("warning: no Plimsoll holds the Lease " + lease.key()
+                        + "; the pause counts only if --namespace is Plimsoll's own");
+            }
+        } catch (ApiException e) {
+            // Whoever may pause need not be allowed to read leases.
+            if (!e.forbidden()) {
+                throw e;
+            }
+        }
     }
 
     void write(Api api, Step step) {

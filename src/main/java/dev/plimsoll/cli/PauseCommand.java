@@ -31,6 +31,7 @@ final class PauseCommand implements Callable<Integer> {
             }
             System.out.println((paused ? "Already paused" : "Paused") + " in namespace " + pause.namespace()
                     + ": no pod is evicted and no ratio rises until `plimsoll resume`.");
+            options.warnUnlessServed(api);
         }
         return ExitCodes.DONE;
     }

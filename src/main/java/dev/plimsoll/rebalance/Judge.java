@@ -191,16 +191,18 @@ final class Judge {
             return Verdict.of(Reason.NO_READING);
         }
         String workload = Workloads.nameOf(pod);
-        List<Move> moves = movesByWorkload.get(workload);
-        Instant until = limits.ledger.backsOffUntil(moves);
+        Instant until = limits.ledger.backsOffUntil(movesByWorkload.get(workload));
         if (until.isAfter(cluster.now())) {
             return Verdict.of(Reason.BACKING_OFF, "it is left alone until " + until.truncatedTo(ChronoUnit.SECONDS));
         }
-        if (moves.stream().anyMatch(move -> move.result() == Move.Result.MOVING)
+        if (moving(workload)
                 || cluster.workloads().podsOf(workload).stream()
                         .anyMatch(other ->
                                 !Workloads.serving(other) && !other.uid().equals(pod.uid()))) {
             return Verdict.of(Reason.WORKLOAD_MOVING);
+        }
+        if (lowerPriorityWaits(rebalancer, pod)) {
+            return Verdict.of(Reason.LOWER_PRIORITY_FIRST);
         }
         Verdicts extender = extenders.computeIfAbsent(
                 rebalancer, name -> new Verdicts(standing.policy().orElseThrow(), cluster.expected()));
@@ -214,6 +216,20 @@ final class Judge {
                         .or(() -> rateStop(rebalancer))
                         .orElse(Verdict.movableTo(node.name())))
                 .orElse(Verdict.of(Reason.NO_ROOM));
+    }
+
+    private boolean moving(String workload) {
+        return movesByWorkload.get(workload).stream().anyMatch(move -> move.result() == Move.Result.MOVING);
+    }
+
+    /** Without this, moving a workload one pod at a time would push the more important pods out in its place. */
+    private boolean lowerPriorityWaits(String rebalancer, PodInfo pod) {
+        return cluster.podsOn().apply(pod.nodeName()).stream()
+                .filter(other -> other.shape().priority() < pod.shape().priority())
+                .filter(other -> Exemptions.of(other).isEmpty() && covers(rebalancer, other))
+                .filter(other -> movesByNode.get(other.nodeName()).stream()
+                        .noneMatch(move -> move.uid().equals(other.uid())))
+                .anyMatch(other -> moving(Workloads.nameOf(other)));
     }
 
     private Optional<NodeInfo> destination(PodInfo pod, NodeInfo source, Strategy line, Verdicts extender) {

@@ -37,6 +37,7 @@ public enum Reason {
     HAS_CLAIMS("it has a volume or device claim, which may tie it to the node, and has not opted in"),
 
     WORKLOAD_MOVING("another pod of its workload is being replaced or is not Ready"),
+    LOWER_PRIORITY_FIRST("a pod of lower priority on the node waits only for its workload's last move to end"),
     BACKING_OFF("moving this workload did not help"),
     WOULD_RETURN(
             "nothing keeps its replacement off the node: no taint, no affinity and no scheduler that calls the extender"),

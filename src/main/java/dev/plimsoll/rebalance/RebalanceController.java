@@ -172,8 +172,8 @@ class RebalanceController implements Controller {
                 }
                 outcome = writer.ensure(name(), Plan.of(eviction)).get(0);
                 ApiException error = outcome.error();
-                // With no answer it may have happened, and one pod too few is better than one too many.
-                if (error != null && error.code() == 0) {
+                // Without a clear answer it may have happened, and one pod too few is better than one too many.
+                if (error != null && (error.code() == 0 || error.code() >= 500)) {
                     return Optional.of(clock.instant());
                 }
             }

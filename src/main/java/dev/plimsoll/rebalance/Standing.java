@@ -20,7 +20,6 @@ record Standing(Config config, Optional<Policy> policy, Heat heat, List<Move> mo
         Heat next = line().map(line ->
                         heat.next(line, cluster.measured(), cluster.hold().isPresent()))
                 .orElse(Heat.NONE);
-
         return new Standing(
                 config,
                 policy,

@@ -4,14 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import com.google.common.collect.Iterables;
-import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.Size;
 import dev.plimsoll.placement.Operator;
 import dev.plimsoll.telemetry.PodEffect;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -96,6 +94,17 @@ class RoundTest {
     }
 
     @Test
+    void aHigherPriorityIsNotEvictedWhileALowerOneWaitsItsTurn() {
+        scene.pod("vip-1", "2", "spec: {priority: 10}").pod("low-1", "1").pod("low-2", "200m");
+        assertThat(scene.passes(3)).containsExactly("low-1");
+        scene.pods.remove("low-1");
+        assertThat(scene.passes(3)).isEmpty();
+        assertThat(scene.reason("vip-1")).isEqualTo(Reason.LOWER_PRIORITY_FIRST);
+        scene.replace("low-1", "low-3", "a");
+        assertThat(scene.passes(1)).containsExactly("low-2", "vip-1");
+    }
+
+    @Test
     void measuredUseCountsRatherThanRequests() {
         scene.pod("modest-1", "1").pod("hog-1", "100m").uses.put("hog-1", new Size(4000, 0));
         assertThat(scene.passes(3)).containsExactly("hog-1");
@@ -131,79 +140,6 @@ class RoundTest {
     void roomIsPromisedOnlyOnce() {
         scene.load.putAll(Map.of("hot", 120.0, "a", 65.0, "b", 79.0));
         assertThat(scene.pod("api-1", "1").pod("web-1", "1").passes(3)).containsExactly("api-1");
-    }
-
-    @Test
-    void aWorkloadWaitsForItsReplacementAlsoAcrossARestart() {
-        scene.pod("web-1", "500m").pod("web-2", "500m");
-        assertThat(scene.passes(3)).containsExactly("web-1");
-        scene.restart();
-        scene.pods.remove("web-1");
-        assertThat(scene.passes(5)).isEmpty();
-        assertThat(scene.reason("web-2")).isEqualTo(Reason.WORKLOAD_MOVING);
-        scene.replace("web-1", "web-3", "a");
-        assertThat(scene.passes(1)).containsExactly("web-2");
-    }
-
-    @Test
-    void theReplicaSetsOfARolloutAreOneWorkload() {
-        for (String hash : List.of("aaa", "bbb")) {
-            scene.pod(hash, "100m", "metadata: {labels: {pod-template-hash: " + hash + "}}");
-            PodInfo pod = scene.pods.get(hash);
-            scene.pods.put(
-                    hash,
-                    new PodInfo(
-                            pod.namespace(),
-                            hash,
-                            hash,
-                            "",
-                            pod.labels(),
-                            Map.of(),
-                            new PodInfo.Owner("ReplicaSet", "web-" + hash, hash),
-                            "hot",
-                            "Running",
-                            true,
-                            false,
-                            "",
-                            scene.now,
-                            "",
-                            pod.shape()));
-        }
-        assertThat(scene.passes(3)).containsExactly("aaa");
-        assertThat(scene.status().moves()).extracting(Move::workload).containsExactly("Deployment default/web");
-    }
-
-    @Test
-    void aWorkloadThatTakesTheHeatAlongIsLeftAloneForLongerEachTime() {
-        scene.pod("web-1", "2").passes(3);
-        scene.replace("web-1", "web-2", "a");
-        scene.load.putAll(Map.of("hot", 10.0, "a", 95.0));
-        assertThat(scene.passes(59)).isEmpty();
-        assertThat(scene.reason("web-2")).isEqualTo(Reason.BACKING_OFF);
-        assertThat(scene.passes(2)).containsExactly("web-2");
-        scene.replace("web-2", "web-3", "b");
-        scene.load.putAll(Map.of("a", 10.0, "b", 95.0));
-        assertThat(scene.passes(119)).isEmpty();
-        assertThat(scene.passes(2)).containsExactly("web-3");
-    }
-
-    @Test
-    void aReplacementThatComesBackEndsTheMoves() {
-        scene.pod("web-1", "1").passes(3);
-        scene.replace("web-1", "web-2", "hot");
-        assertThat(scene.passes(10)).isEmpty();
-        assertThat(scene.status().moves()).extracting(Move::result).containsExactly(Move.Result.BOUNCED);
-    }
-
-    @Test
-    void threeMovesThatBringNoReliefEndTheMoves() {
-        IntStream.rangeClosed(1, 4).forEach(i -> scene.pod("web-" + i, "100m"));
-        for (int i = 1; i <= 3; i++) {
-            assertThat(scene.passes(3)).containsExactly("web-" + i);
-            scene.replace("web-" + i, "web-new" + i, "a");
-        }
-        assertThat(scene.passes(10)).isEmpty();
-        assertThat(scene.reason("web-4")).isEqualTo(Reason.BACKING_OFF);
     }
 
     @Test

@@ -82,10 +82,14 @@ final class Scene implements Round.Evictor {
 
     /** A Ready pod on the hot node, of the workload that its name starts with. The patch is merged into it. */
     Scene pod(String name, String cpu, String patch) {
+        return podOf(name.replaceAll("-.*", ""), name, cpu, patch);
+    }
+
+    Scene podOf(String replicaSet, String name, String cpu, String patch) {
         ObjectNode pod = TestPod.pod(name)
                 .on("hot")
                 .requests(cpu, "0")
-                .ownedBy("ReplicaSet", name.replaceAll("-.*", ""))
+                .ownedBy("ReplicaSet", replicaSet)
                 .get();
         pod.withObject("/metadata").put("uid", name + now).put("creationTimestamp", now.toString());
         pod.set("status", YamlText.parse("{phase: Running, conditions: [{type: Ready, status: 'True'}]}", "status"));

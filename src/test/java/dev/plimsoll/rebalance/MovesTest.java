@@ -1,0 +1,125 @@
+package dev.plimsoll.rebalance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plimsoll.cluster.PodInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+
+/** What follows an eviction. */
+class MovesTest {
+    private final Scene scene = new Scene();
+
+    @Test
+    void aWorkloadWaitsForItsReplacementAlsoAcrossARestart() {
+        scene.pod("web-1", "500m").pod("web-2", "500m");
+        assertThat(scene.passes(3)).containsExactly("web-1");
+        scene.restart();
+        scene.pods.remove("web-1");
+        assertThat(scene.passes(5)).isEmpty();
+        assertThat(scene.reason("web-2")).isEqualTo(Reason.WORKLOAD_MOVING);
+        scene.replace("web-1", "web-3", "a");
+        assertThat(scene.passes(1)).containsExactly("web-2");
+    }
+
+    @Test
+    void theReplicaSetsOfARolloutAreOneWorkload() {
+        for (String hash : List.of("aaa", "bbb")) {
+            scene.podOf("web-" + hash, hash, "100m", "metadata: {labels: {pod-template-hash: " + hash + "}}");
+        }
+        assertThat(scene.passes(3)).containsExactly("aaa");
+        assertThat(scene.status().moves()).extracting(Move::workload).containsExactly("Deployment default/web");
+    }
+
+    @Test
+    void aReplacementThatNeverComesIsGivenUpOn() {
+        scene.pod("web-1", "500m").pod("web-2", "500m").passes(3);
+        scene.pods.remove("web-1");
+        assertThat(scene.passes(25)).isEmpty();
+        assertThat(scene.status().moves()).extracting(Move::result).containsExactly(Move.Result.NOT_REPLACED);
+        assertThat(scene.reason("web-2")).isEqualTo(Reason.BACKING_OFF);
+    }
+
+    @Test
+    void theRateLimitHoldsAcrossARestart() {
+        scene.spec = "hotFor: 0s, maxPerMinute: 1";
+        assertThat(scene.pod("api-1", "1").pod("web-1", "500m").passes(2)).containsExactly("api-1");
+        scene.restart();
+        scene.passes(1);
+        assertThat(scene.status().conditions().get(1).reason()).isEqualTo("RateLimited");
+    }
+
+    @Test
+    void aWorkloadThatTakesTheHeatAlongIsLeftAloneForLongerEachTime() {
+        scene.pod("web-1", "2").passes(3);
+        scene.replace("web-1", "web-2", "a");
+        scene.load.putAll(Map.of("hot", 10.0, "a", 95.0));
+        assertThat(scene.passes(59)).isEmpty();
+        assertThat(scene.reason("web-2")).isEqualTo(Reason.BACKING_OFF);
+        assertThat(scene.passes(2)).containsExactly("web-2");
+        scene.replace("web-2", "web-3", "b");
+        scene.load.putAll(Map.of("a", 10.0, "b", 95.0));
+        assertThat(scene.passes(119)).isEmpty();
+        assertThat(scene.passes(2)).containsExactly("web-3");
+    }
+
+    @Test
+    void aReplacementThatComesBackEndsTheMoves() {
+        scene.pod("web-1", "1").passes(3);
+        scene.replace("web-1", "web-2", "hot");
+        assertThat(scene.passes(10)).isEmpty();
+        assertThat(scene.status().moves()).extracting(Move::result).containsExactly(Move.Result.BOUNCED);
+    }
+
+    @Test
+    void threeMovesThatBringNoReliefEndTheMoves() {
+        IntStream.rangeClosed(1, 4).forEach(i -> scene.pod("web-" + i, "100m"));
+        for (int i = 1; i <= 3; i++) {
+            assertThat(scene.passes(3)).containsExactly("web-" + i);
+            scene.replace("web-" + i, "web-new" + i, "a");
+        }
+        assertThat(scene.passes(10)).isEmpty();
+        assertThat(scene.reason("web-4")).isEqualTo(Reason.BACKING_OFF);
+    }
+
+    /** Each number is a pod's CPU in percent of a node, and also picks its workload. */
+    @Property(tries = 40, seed = "7")
+    void withTrueReadingsTheNodeCoolsNoOtherHeatsAndNoPodMovesTwice(
+            @ForAll @Size(min = 1, max = 10) List<@IntRange(min = 1, max = 7) Integer> shares,
+            @ForAll @IntRange(min = 50, max = 80) int base) {
+        Scene loop = new Scene();
+        loop.load.put("hot", (double) base);
+        for (int i = 0; i < shares.size(); i++) {
+            loop.pod("w" + shares.get(i) % 3 + "-" + i, shares.get(i) * 100 + "m");
+            loop.load.merge("hot", (double) shares.get(i), Double::sum);
+        }
+        List<String> original = List.copyOf(loop.pods.keySet());
+        List<String> moved = new ArrayList<>();
+        for (int pass = 0; pass < 30; pass++) {
+            boolean hot = loop.load.get("hot") > 80;
+            List<String> evicted = loop.passes(1);
+            assertThat(hot || evicted.isEmpty()).isTrue();
+            assertThat(evicted).extracting(name -> name.substring(0, 2)).doesNotHaveDuplicates();
+            evicted.forEach(name -> reschedule(loop, name));
+            moved.addAll(evicted);
+        }
+        assertThat(moved).doesNotHaveDuplicates().isSubsetOf(original);
+        assertThat(loop.load.values()).allMatch(percent -> percent <= 80);
+    }
+
+    private static void reschedule(Scene loop, String name) {
+        PodInfo pod = loop.pods.get(name);
+        double share = pod.requests().cpuMillis() / 100.0;
+        String coolest = loop.load.get("a") <= loop.load.get("b") ? "a" : "b";
+        loop.replace(name, name + "-new", coolest);
+        loop.load.merge("hot", -share, Double::sum);
+        loop.load.merge(coolest, share, Double::sum);
+    }
+}
