@@ -127,6 +127,20 @@ class ApplyIT {
     }
 
     @Test
+    void fault12DebugLogsHoldNoCredentialOrSecret() {
+        Result result = cluster.plimsoll("apply", "-f", "-", "--applyset", "logged")
+                .env("QUARKUS_LOG_CATEGORY__DEV_PLIMSOLL__LEVEL", "DEBUG")
+                .stdin("{apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {password: hunter2}}")
+                .run()
+                .ok();
+        String token = cluster.api().client().getConfiguration().getAutoOAuthToken();
+
+        assertThat(result.stderr() + result.stdout())
+                .containsSubsequence("Secret default/key: querying...", "queried", "ensuring...", "ensured")
+                .doesNotContain(token, "hunter2", "aHVudGVyMg");
+    }
+
+    @Test
     void kubectlAgreesOnTheInventoryAndNeitherToolTakesTheOthers() {
         Cli kubectl = cluster.kubectlCommand("apply", "-f", "-", "--prune", "--applyset", "both", "-n", "default")
                 .env("KUBECTL_APPLYSET", "true")
