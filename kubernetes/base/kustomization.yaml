@@ -14,6 +14,8 @@ resources:
   - rbac/overcommit.yaml
   - rbac/placement.yaml
   - rbac/rebalance.yaml
+  - rbac/resourcesets.yaml
+  - resource-set-policy.yaml
   - service.yaml
   - deployment.yaml
   - disruption-budget.yaml

@@ -125,6 +125,11 @@ final class Installation {
         return api.find(RIGHTS).isPresent();
     }
 
+    /** Whether no other tool installed the kind's definition, so that a purge deletes it. */
+    boolean defines(ResourceType type) {
+        return !foreign(ResourceType.CRD.named(type.qualifiedPlural()));
+    }
+
     private boolean foreign(ObjectRef ref) {
         return api.find(ref)
                 .filter(live -> !ApplySet.partOf(live).equals(set.id()))

@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Runs the features' {@link Uninstaller}s. */
@@ -31,16 +32,24 @@ final class TakeBack {
     private final Api api;
     private final String namespace;
     private final List<Uninstaller> parts;
+    private final Predicate<ResourceType> purged;
     private final Duration timeout;
     private final Consumer<Change> progress;
     private final List<Change> done = new ArrayList<>();
 
-    TakeBack(Api api, String namespace, List<Uninstaller> parts, Duration timeout, Consumer<Change> progress) {
+    TakeBack(
+            Api api,
+            String namespace,
+            List<Uninstaller> parts,
+            Predicate<ResourceType> purged,
+            Duration timeout,
+            Consumer<Change> progress) {
         this.api = api;
         this.namespace = namespace;
         this.parts = parts.stream()
                 .sorted(Comparator.comparingInt(Uninstaller::order))
                 .toList();
+        this.purged = purged;
         this.timeout = timeout;
         this.progress = progress;
     }
@@ -66,7 +75,7 @@ final class TakeBack {
 
     /** A running replica needs its certificate and its notes, and makes them again with or without the lease. */
     private Plan plan(Uninstaller part, boolean replicasRun) {
-        return new Plan(part.plan(api, namespace).steps().stream()
+        return new Plan(part.plan(api, namespace, purged).steps().stream()
                 .filter(step -> !(replicasRun && ownWorkingObject(step.target())))
                 .toList());
     }

@@ -62,7 +62,13 @@ final class UninstallCommand implements Callable<Integer> {
             Installation installation = new Installation(api, namespace);
             WriteStop stop = new WriteStop(api, ResourceType.LEASE.named(namespace, leaseName));
             ChangeReport report = new ChangeReport(output);
-            TakeBack takeBack = new TakeBack(api, namespace, Beans.all(Uninstaller.class), timeout, report::progress);
+            TakeBack takeBack = new TakeBack(
+                    api,
+                    namespace,
+                    Beans.all(Uninstaller.class),
+                    type -> purge && installation.defines(type),
+                    timeout,
+                    report::progress);
             refuseIfUnsafe(installation, takeBack);
             // Queried now as well, so that a missing right shows before anything has changed.
             Ensurer removal = keepManifests ? Ensurer.all(List.of()) : installation.remove(purge);

@@ -1,7 +1,9 @@
 package dev.plimsoll.plan;
 
 import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ResourceType;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A feature's part of {@code plimsoll uninstall}; any bean of this type is found. It runs in the command's process, with
@@ -18,6 +20,11 @@ public interface Uninstaller {
      * until it is empty, which is how a conflict is retried.
      */
     Plan plan(Api api, String namespace);
+
+    /** For a feature that must know which kinds' objects are about to be deleted with their definitions. */
+    default Plan plan(Api api, String namespace, Predicate<ResourceType> purged) {
+        return plan(api, namespace);
+    }
 
     /** Lower runs first. Webhooks go early, so that nothing puts back what is being removed. */
     default int order() {

@@ -1,0 +1,78 @@
+package dev.plimsoll.resourceset;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.ApplySet;
+import dev.plimsoll.plan.Change;
+import dev.plimsoll.plan.Outcome;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Step;
+import dev.plimsoll.plan.StepRunner;
+import dev.plimsoll.plan.Uninstaller;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jboss.logging.Logger;
+
+/** Lets go of the sets and their objects, which are the users' and so stay unless their set is going. */
+@ApplicationScoped
+class ResourceSetUninstaller implements Uninstaller {
+    private static final Logger LOG = Logger.getLogger(ResourceSetUninstaller.class);
+
+    @Override
+    public Plan plan(Api api, String namespace) {
+        return plan(api, namespace, type -> false);
+    }
+
+    @Override
+    public Plan plan(Api api, String namespace, Predicate<ResourceType> purged) {
+        boolean allGo = purged.test(ResourceSet.TYPE);
+        return Plan.concat(sets(api).stream()
+                .map(set -> letGo(api, set, allGo || set.deleting()))
+                .toList());
+    }
+
+    private static List<StoredSet> sets(Api api) {
+        try {
+            return api.list(ResourceSet.TYPE, "", "").stream()
+                    .map(StoredSet::new)
+                    .toList();
+        } catch (ApiException e) {
+            if (e.notFound()) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    /** The set comes last, so that a run that is cut short can still find its objects. */
+    private static Plan letGo(Api api, StoredSet set, boolean going) {
+        List<Plan> members = set.applySet(api).destroy(api, List.of(), set.options()).changes().stream()
+                .map(removal -> going && accountMay(api, set, removal) ? removal.plan() : unlabelling(set, removal))
+                .toList();
+        return Plan.concat(members).then(set.release());
+    }
+
+    /** The steps run with the administrator's rights, so the set's account must have been able to run them. */
+    private static boolean accountMay(Api api, StoredSet set, Change removal) {
+        for (Step step : removal.plan().steps()) {
+            Outcome rehearsal = new StepRunner(set.asAccount(api)).rehearse(step);
+            if (!rehearsal.done()) {
+                LOG.warnf("%s of %s stays: %s", step.target(), set, rehearsal.problem());
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static Plan unlabelling(StoredSet set, Change member) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/labels").putNull(ApplySet.PART_OF);
+        return Plan.of(new Step.Patch(
+                member.target(), "", Precondition.uid(member.replacedUid()), patch, "take it out of " + set));
+    }
+}

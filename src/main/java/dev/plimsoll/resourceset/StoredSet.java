@@ -1,0 +1,148 @@
+package dev.plimsoll.resourceset;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.ApplyOptions;
+import dev.plimsoll.plan.ApplySet;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Step;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A ResourceSet as the API server gave it. */
+record StoredSet(ObjectNode object) {
+    static final String FINALIZER = "plimsoll.dev/resource-set";
+    private static final String CONVENTION = "applyset.kubernetes.io/";
+
+    ObjectRef ref() {
+        return ResourceSet.TYPE.of(object);
+    }
+
+    /** Equal for two reads exactly when they ask for the same thing; a deletion also moves the generation. */
+    String revision() {
+        return uid() + "/" + generation();
+    }
+
+    String uid() {
+        return object.at("/metadata/uid").asText();
+    }
+
+    long generation() {
+        return object.at("/metadata/generation").asLong();
+    }
+
+    boolean deleting() {
+        return object.path("metadata").has("deletionTimestamp");
+    }
+
+    Optional<String> classifier() {
+        return Optional.ofNullable(object.at("/spec/when/classifier").textValue());
+    }
+
+    ObjectRef account() {
+        return new ResourceType("", "v1", "ServiceAccount", "serviceaccounts", true)
+                .named(ref().namespace(), object.at("/spec/serviceAccountName").asText());
+    }
+
+    /** The only connection that may touch the set's objects. */
+    Api asAccount(Api api) {
+        return api.impersonating("system:serviceaccount:" + account().namespace() + ":"
+                + account().name());
+    }
+
+    ApplySet applySet(Api keeper) {
+        return ApplySet.heldBy(ref(), keeper, held());
+    }
+
+    ApplyOptions options() {
+        return ApplyOptions.in(ref().namespace())
+                .forcing(ApplyOptions.Force.MEMBERS)
+                .recreating(object.at("/spec/recreate").asBoolean());
+    }
+
+    List<Manifest> manifests() {
+        JsonNode resources = object.at("/spec/resources");
+        return IntStream.range(0, resources.size())
+                .mapToObj(i -> Manifests.of(resources.get(i), "spec.resources[" + i + "]"))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** As the status lists them. */
+    List<ObjectRef> held() {
+        return object.at("/status/resources")
+                .valueStream()
+                .map(StoredSet::heldRef)
+                .toList();
+    }
+
+    private static ObjectRef heldRef(JsonNode held) {
+        String apiVersion = held.path("apiVersion").asText();
+        int slash = apiVersion.indexOf('/');
+        return new ResourceType(
+                        apiVersion.substring(0, Math.max(slash, 0)),
+                        apiVersion.substring(slash + 1),
+                        held.path("kind").asText(),
+                        held.path("resource").asText(),
+                        held.has("namespace"))
+                .named(held.path("namespace").asText(), held.path("name").asText());
+    }
+
+    boolean hasFinalizer() {
+        return finalizers().anyMatch(FINALIZER::equals);
+    }
+
+    /** Empty if that is so already. */
+    Plan finalizer(boolean wanted) {
+        return wanted == hasFinalizer()
+                ? Plan.EMPTY
+                : patch(finalizerPatch(wanted), wanted ? "hold it until its objects are removed" : "let it go");
+    }
+
+    /** Takes off the finalizer and the inventory. The set may itself be a member of another, which it stays. */
+    Plan release() {
+        ObjectNode patch = hasFinalizer() ? finalizerPatch(false) : Json.object();
+        for (String map : List.of("/metadata/labels", "/metadata/annotations")) {
+            object.at(map).forEachEntry((key, value) -> {
+                if (key.startsWith(CONVENTION) && !key.equals(ApplySet.PART_OF)) {
+                    patch.withObject(map).putNull(key);
+                }
+            });
+        }
+        return patch.isEmpty() ? Plan.EMPTY : patch(patch, "take off its finalizer and inventory");
+    }
+
+    private ObjectNode finalizerPatch(boolean wanted) {
+        ObjectNode patch = Json.object();
+        ArrayNode list = patch.withObjectProperty("metadata").putArray("finalizers");
+        finalizers().filter(name -> !name.equals(FINALIZER)).forEach(list::add);
+        if (wanted) {
+            list.add(FINALIZER);
+        }
+        return patch;
+    }
+
+    private Plan patch(ObjectNode patch, String reason) {
+        return Plan.of(new Step.Patch(ref(), "", Precondition.of(object), patch, reason));
+    }
+
+    private Stream<String> finalizers() {
+        return object.at("/metadata/finalizers").valueStream().map(JsonNode::asText);
+    }
+
+    /** Leaves the body out, as that may hold a secret. */
+    @Override
+    public String toString() {
+        return ref().toString();
+    }
+}
