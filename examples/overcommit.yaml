@@ -24,3 +24,27 @@ spec:
   dynamic:
     maxRatio: {cpu: "4", memory: "1.5"}
     targetLoad: {cpu: 80, memory: 70}
+---
+# Asks for 12 CPUs and uses a quarter of that, so it fits on one 8-CPU node of the pool "fixed".
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: idler
+  namespace: default
+spec:
+  replicas: 3
+  selector:
+    matchLabels: {app: idler}
+  template:
+    metadata:
+      labels: {app: idler}
+      annotations:
+        sandbox.plimsoll.dev/cpu-usage: "1"
+    spec:
+      nodeSelector:
+        katalyst.kubewharf.io/overcommit_node_pool: fixed
+      containers:
+        - name: idler
+          image: idler.example/idler:1
+          resources:
+            requests: {cpu: "4", memory: 1Gi}

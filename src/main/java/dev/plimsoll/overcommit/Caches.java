@@ -203,10 +203,14 @@ class Caches {
 
     private LoadHistory withLatest(LoadHistory history, NodeInfo node, Instant now) {
         Resource resource = history.resource();
-        double requested =
-                (double) resource.of(cluster.requestedOn(node.name())) / Math.max(1, resource.of(node.real()));
+        long real = Math.max(1, resource.of(node.real()));
         return reading(node, resource, now)
-                .map(reading -> history.with(reading, requested, Recorded.ratio(node, resource), pace))
+                .filter(history::isNews)
+                .map(reading -> history.with(
+                        reading,
+                        (double) resource.of(cluster.requestedOn(node.name())) / real,
+                        Recorded.ratio(node, resource),
+                        pace))
                 .orElse(history);
     }
 

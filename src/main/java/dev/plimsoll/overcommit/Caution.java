@@ -5,14 +5,13 @@ import java.time.Duration;
 /**
  * How careful the estimate of a resource's peak is.
  *
- * @param deviations how many standard deviations above its mean the load is expected to go
+ * @param deviations how many standard deviations above its present level the load is expected to go
  * @param slower the factor on the window and on the time between rises
  * @param assumedUse the share of unrequested real room that pods are assumed to use once they come
  */
 record Caution(double deviations, int slower, double assumedUse) {
-    // A normal variable passes three deviations about once in a thousand.
-    private static final Caution THROTTLED = new Caution(3, 1, 0.4);
-    private static final Caution KILLED = new Caution(5, 4, 0.6);
+    private static final Caution THROTTLED = new Caution(2, 1, 0.4);
+    private static final Caution KILLED = new Caution(4, 4, 0.6);
 
     static Caution of(Resource resource) {
         return resource == Resource.CPU ? THROTTLED : KILLED;

@@ -16,8 +16,10 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
     public static final int DEFAULT_TARGET_LOAD = 80;
 
     private static final BigDecimal LARGEST_RISE = new BigDecimal("1.10");
-    private static final BigDecimal RISE_ABOVE = new BigDecimal("1.05");
+    private static final BigDecimal RISE_ABOVE = new BigDecimal("1.02");
     private static final BigDecimal FALL_BELOW = new BigDecimal("0.98");
+    /** A history that is short, as after a restart, may have missed the peak; only a rise has to allow for that. */
+    private static final double UNSEEN_MARGIN = 0.2;
 
     /** {@code supported} is where the present load would let the ratio settle, if that is known. */
     public record Move(
@@ -32,22 +34,17 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
             return withoutReadings(held, history, pace, now);
         }
         double peak = history.peak();
-        BigDecimal supported = BigDecimal.valueOf(Math.min(targetLoad / 100.0 / peak, max.doubleValue() + 1))
-                // The first rounding takes off the error of binary arithmetic, which could cost the second a whole
-                // step.
-                .setScale(6, RoundingMode.HALF_UP)
-                .setScale(2, RoundingMode.DOWN)
-                .min(max)
-                .max(BigDecimal.ONE);
+        BigDecimal supported = supportedAt(peak);
         String load = "use peaks at " + Math.round(100 * peak) + "% of requests, so a target of " + targetLoad
                 + "% supports " + Ratios.format(supported);
         boolean overTarget = history.lastPercent() > targetLoad;
         if (supported.compareTo(overTarget ? held : held.multiply(FALL_BELOW)) < 0) {
             return new Move(supported, Limit.LOAD, load, supported);
         }
+        BigDecimal sure = supportedAt(peak * (1 + UNSEEN_MARGIN * history.unseen()));
         boolean roomToRise = !overTarget
-                && supported.compareTo(held) > 0
-                && supported.compareTo(held.multiply(RISE_ABOVE).min(max)) >= 0;
+                && sure.compareTo(held) > 0
+                && sure.compareTo(held.multiply(RISE_ABOVE).min(max)) >= 0;
         if (!roomToRise) {
             return settled(held, load, supported);
         }
@@ -55,9 +52,18 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
             return new Move(held, Limit.NO_READINGS, load + ", but a reading of unknown age raises nothing", supported);
         }
         BigDecimal raised = history.proves(current, pace)
-                ? supported.min(held.multiply(LARGEST_RISE).setScale(2, RoundingMode.DOWN))
+                ? sure.min(held.multiply(LARGEST_RISE).setScale(2, RoundingMode.DOWN))
                 : held;
         return settled(raised, raised.compareTo(supported) < 0 ? load + "; rising in steps" : load, supported);
+    }
+
+    private BigDecimal supportedAt(double peak) {
+        return BigDecimal.valueOf(Math.min(targetLoad / 100.0 / peak, max.doubleValue() + 1))
+                // The first rounding takes off the error of binary arithmetic, which could cost the second a step.
+                .setScale(4, RoundingMode.HALF_UP)
+                .setScale(2, RoundingMode.DOWN)
+                .min(max)
+                .max(BigDecimal.ONE);
     }
 
     private Move settled(BigDecimal ratio, String load, BigDecimal supported) {

@@ -39,7 +39,7 @@ final class FormerSizes {
         for (Field field : Field.ALL) {
             long last = field.recordedTarget(node);
             boolean retired = last != field.resource().amount(next.get(field.targetKey()))
-                    && last > field.resource().amount(node.annotations().get(field.originalKey()));
+                    && last > field.recordedOriginalAmount(node);
             if (retired) {
                 kept.add(new Former(field.id(), last, now.getEpochSecond()));
                 news = true;

@@ -107,7 +107,7 @@ final class InflationPolicy {
                 ('%2$s' in oldObject.metadata.annotations && '%3$s' in oldObject.metadata.annotations
                   && oldObject.metadata.annotations['%2$s'] != oldObject.metadata.annotations['%3$s']
                   && quantity(string(dyn(object.status.%1$s))).compareTo(quantity(oldObject.metadata.annotations['%2$s'])) == 0)\
-                """.formatted(field.section() + "['" + field.resource() + "']", field.originalKey(), field.targetKey());
+                """.formatted(field.section() + "['" + field.resource() + "']", field.realKey(), field.targetKey());
     }
 
     private static String restoreTarget(Field field) {

@@ -1,12 +1,13 @@
 package dev.plimsoll.overcommit;
 
-import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The labels, annotations and taint of overcommit. */
 public final class Keys {
     static final String KATALYST = "katalyst.kubewharf.io/";
-    private static final String OWN = "plimsoll.dev/";
+    static final String OWN = "plimsoll.dev/";
 
     /** The label that puts a node in a pool. */
     public static final String POOL = KATALYST + "overcommit_node_pool";
@@ -21,9 +22,10 @@ public final class Keys {
     static final String FORMER_SIZES = OWN + "former-sizes";
 
     /** Every annotation that Plimsoll keeps on a node. */
-    static final List<String> RECORD = Stream.of(
+    static final Set<String> RECORD = Stream.of(
                     Stream.of(GUARANTEED_CPUS, INFLATE_CAPACITY, FORMER_SIZES),
-                    Field.ALL.stream().flatMap(field -> Stream.of(field.originalKey(), field.targetKey())),
+                    Field.ALL.stream()
+                            .flatMap(field -> Stream.of(field.realKey(), field.originalKey(), field.targetKey())),
                     Stream.of(Resource.values())
                             .flatMap(resource -> Stream.of(
                                     configuredRatio(resource),
@@ -32,7 +34,7 @@ public final class Keys {
                                     dynamicRatio(resource),
                                     reason(resource))))
             .flatMap(keys -> keys)
-            .toList();
+            .collect(Collectors.toUnmodifiableSet());
 
     private Keys() {}
 

@@ -7,36 +7,41 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each node's last whole record, in case someone takes it off while the node is inflated, as {@code kubectl replace} does.
- * The webhook sees no such write, and the inflated size would pass for the real one until the kubelet next reported.
+ * Each node's last whole record, in case someone takes it off an inflated node or puts an older one back, as {@code
+ * kubectl replace} does. The webhook sees no such write, and the inflated size would pass for the real one.
  */
 final class LastRecords {
     private final Map<String, NodeInfo> byName = new ConcurrentHashMap<>();
 
     void changed(@Nullable NodeInfo before, @Nullable NodeInfo after) {
+        if (after != null && wipedFrom(after).isPresent()) {
+            return;
+        }
         if (after != null && whole(after)) {
             byName.put(after.name(), after);
-        } else if (before != null && (after == null || wipedFrom(after).isEmpty())) {
+        } else if (before != null) {
             byName.remove(before.name());
         }
     }
 
     /** The annotations that the node has lost, if it still advertises a size that only they explain. */
     Optional<Map<String, String>> wipedFrom(NodeInfo node) {
-        return Optional.ofNullable(byName.get(node.name()))
-                .filter(last -> last.uid().equals(node.uid()) && !whole(node))
-                .filter(last -> Field.ALL.stream()
-                        .anyMatch(field -> field.storedAmount(node) == field.recordedTarget(last)
-                                && field.storedAmount(node)
-                                        > field.resource()
-                                                .amount(last.annotations().get(field.originalKey()))))
-                .map(Recorded::annotations);
+        NodeInfo last = byName.get(node.name());
+        if (last == null || !last.uid().equals(node.uid()) || last.annotations().equals(node.annotations())) {
+            return Optional.empty();
+        }
+        boolean unexplained = Field.ALL.stream().anyMatch(field -> {
+            long stored = field.storedAmount(node);
+            return stored == field.recordedTarget(last)
+                    && stored > field.recordedOriginalAmount(last)
+                    && (!whole(node) || stored != field.recordedTarget(node));
+        });
+        return unexplained ? Optional.of(Recorded.annotations(last)) : Optional.empty();
     }
 
     private static boolean whole(NodeInfo node) {
         return Recorded.byPlimsoll(node)
                 && Field.ALL.stream()
-                        .allMatch(field -> node.annotations().containsKey(field.originalKey())
-                                && node.annotations().containsKey(field.targetKey()));
+                        .allMatch(field -> field.recordedOriginalAmount(node) > 0 && field.recordedTarget(node) > 0);
     }
 }

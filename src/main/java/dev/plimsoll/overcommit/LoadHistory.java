@@ -2,12 +2,10 @@ package dev.plimsoll.overcommit;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.math.StatsAccumulator;
 import dev.plimsoll.telemetry.Reading;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,31 +13,27 @@ import org.jspecify.annotations.Nullable;
  * hour ago still says something after pods have come and gone.
  */
 public final class LoadHistory {
-    private static final int SLOTS = 24;
-
-    /** The highest use per request in one part of the window. */
-    private record Slot(long index, double peak) {}
+    private static final Duration LONGEST_LAG = Duration.ofMinutes(2);
 
     /** {@code requested} is a share of the real allocatable. */
     private record Last(Instant takenAt, boolean dated, double percent, double requested) {}
 
     private final Resource resource;
-    private final List<Slot> slots;
+    private final Peaks peaks;
     private final @Nullable Last last;
     private final Instant watchedSince;
     private final BigDecimal ratio;
 
-    private LoadHistory(
-            Resource resource, List<Slot> slots, @Nullable Last last, Instant watchedSince, BigDecimal ratio) {
+    private LoadHistory(Resource resource, Peaks peaks, @Nullable Last last, Instant watchedSince, BigDecimal ratio) {
         this.resource = resource;
-        this.slots = slots;
+        this.peaks = peaks;
         this.last = last;
         this.watchedSince = watchedSince;
         this.ratio = ratio;
     }
 
     public static LoadHistory empty(Resource resource, Instant now) {
-        return new LoadHistory(resource, List.of(), null, now, BigDecimal.ONE);
+        return new LoadHistory(resource, Peaks.NONE, null, now, BigDecimal.ONE);
     }
 
     /**
@@ -50,33 +44,34 @@ public final class LoadHistory {
      * @param inForce the node's ratio now
      */
     public LoadHistory with(Reading reading, double requested, BigDecimal inForce, Pace pace) {
-        Instant at = reading.takenAt();
-        if ((last != null && !at.isAfter(last.takenAt)) || !(reading.approximate() >= 0)) {
+        if (!isNews(reading)) {
             return this;
         }
+        Instant at = reading.takenAt();
         Caution caution = Caution.of(resource);
         Instant since = at;
         double served = requested;
         if (last != null && last.dated && !at.isAfter(last.takenAt.plus(pace.maxAge()))) {
             since = inForce.compareTo(ratio) == 0 ? watchedSince : last.takenAt;
+        }
+        if (last != null && at.isBefore(last.takenAt.plus(LONGEST_LAG))) {
             // A reading lags, so it still holds the use of pods that have just left.
             served = Math.max(requested, last.requested);
         }
         // A node with few pods shows little about a full one, so its empty part counts as fairly busy.
         double perRequest =
                 (reading.approximate() / 100 + Math.max(0, 1 - served) * caution.assumedUse()) / Math.max(served, 1);
-        long index = at.toEpochMilli() / Math.max(1, caution.window(pace).toMillis() / SLOTS);
-        List<Slot> kept = new ArrayList<>(SLOTS);
-        for (Slot slot : slots) {
-            if (slot.index == index) {
-                perRequest = Math.max(perRequest, slot.peak);
-            } else if (slot.index > index - SLOTS) {
-                kept.add(slot);
-            }
-        }
-        kept.add(new Slot(index, perRequest));
+        long slot = at.toEpochMilli() / Math.max(1, caution.window(pace).toMillis() / Peaks.SLOTS_PER_WINDOW);
         return new LoadHistory(
-                resource, kept, new Last(at, reading.dated(), reading.approximate(), requested), since, inForce);
+                resource,
+                peaks.with(slot, perRequest),
+                new Last(at, reading.dated(), reading.approximate(), requested),
+                since,
+                inForce);
+    }
+
+    boolean isNews(Reading reading) {
+        return reading.approximate() >= 0 && (last == null || reading.takenAt().isAfter(last.takenAt));
     }
 
     Resource resource() {
@@ -106,11 +101,13 @@ public final class LoadHistory {
                 && !lastHeard().isBefore(watchedSince.plus(Caution.of(resource).riseEvery(pace)));
     }
 
-    /** Use per unit requested: the highest seen, or more if the load swings widely. */
+    /** The use per unit requested to plan for. */
     double peak() {
-        StatsAccumulator seen = new StatsAccumulator();
-        slots.forEach(slot -> seen.add(slot.peak));
-        double deviation = seen.count() > 1 ? seen.sampleStandardDeviation() : 0;
-        return Math.max(seen.max(), seen.mean() + Caution.of(resource).deviations() * deviation);
+        return peaks.estimate(Caution.of(resource).deviations());
+    }
+
+    /** The share of the window that has no reading. */
+    double unseen() {
+        return peaks.unseen();
     }
 }

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.Taint;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /** The next write that brings a node to its decision. Each is conditional on the node being as it was read. */
 final class NodePlan {
@@ -68,7 +69,7 @@ final class NodePlan {
             ResourceDecision decided = decision.of(resource);
             record.put(Keys.reason(resource), decided.limit() + ": " + decided.reason());
         }
-        return status(node, changes(node, true, record, sizes), decision.describe());
+        return write(node, changes(node, true, record, sizes), decision.describe());
     }
 
     /**
@@ -84,19 +85,20 @@ final class NodePlan {
                 ? Map.of(Keys.configuredRatio(Resource.CPU), "1", Keys.configuredRatio(Resource.MEMORY), "1")
                 : Map.of();
         Map<Field, String> real = Maps.toMap(Field.ALL, field -> Originals.of(node, field, now));
-        return status(node, changes(node, false, left, real), "give it back its real size");
+        return write(node, changes(node, false, left, real), "give it back its real size");
     }
 
     static Plan restore(NodeInfo node, Map<String, String> record) {
-        return status(node, changes(node, true, record, Map.of()), "put back the record of its real size");
+        return write(node, changes(node, true, record, Map.of()), "put back the record of its real size");
     }
 
     private static ObjectNode changes(
             NodeInfo node, boolean managed, Map<String, String> record, Map<Field, String> sizes) {
         ObjectNode patch = Json.object();
-        ObjectNode annotations = Json.mergePatch(Json.tree(Recorded.annotations(node)), Json.tree(record));
-        if (!annotations.isEmpty()) {
-            patch.withObjectProperty("metadata").set("annotations", annotations);
+        for (String key : Keys.RECORD) {
+            if (!Objects.equals(node.annotations().get(key), record.get(key))) {
+                patch.withObject("/metadata/annotations").put(key, record.get(key));
+            }
         }
         if (managed != node.labels().containsKey(Keys.MANAGED)) {
             patch.withObject("/metadata/labels").put(Keys.MANAGED, managed ? "true" : null);
@@ -109,9 +111,13 @@ final class NodePlan {
         return patch;
     }
 
-    /** Labels and annotations persist through the status subresource, so the record and the size change together. */
-    private static Plan status(NodeInfo node, ObjectNode patch, String reason) {
-        return Plan.of(new Step.Patch(node.ref(), "status", Precondition.of(node), patch, reason));
+    /**
+     * Labels and annotations persist through the status subresource, so the record and the size change together. A change
+     * of the record alone goes through the node, where Katalyst's webhook cannot spoil it again.
+     */
+    private static Plan write(NodeInfo node, ObjectNode patch, String reason) {
+        String subresource = patch.has("status") ? "status" : "";
+        return Plan.of(new Step.Patch(node.ref(), subresource, Precondition.of(node), patch, reason));
     }
 
     static Plan taint(NodeInfo node, boolean on, String why) {

@@ -11,6 +11,7 @@ import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.plan.StepRunner;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -29,6 +30,8 @@ class NodeWebhook implements Webhook {
     private static final Registration REGISTRATION = Registration.mutating(NAME)
             .on(ResourceType.NODE, "status", "UPDATE")
             .objectsLabelled(Keys.MANAGED)
+            // Giving up deflates the node, and a kubelet waits ten seconds for its write.
+            .timeout(Duration.ofSeconds(7))
             .when("not-plimsoll", NOT_OWN_WRITE)
             .when(
                     "size-or-record-differs",

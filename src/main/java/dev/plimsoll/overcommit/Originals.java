@@ -15,7 +15,7 @@ final class Originals {
 
     /** The real quantity of a stored node. */
     static String of(NodeInfo node, Field field, Instant now) {
-        String original = node.annotations().getOrDefault(field.originalKey(), "");
+        String original = field.recordedOriginal(node);
         long stored = field.storedAmount(node);
         if (field.resource().amount(original) <= 0) {
             return field.stored(node);
@@ -30,8 +30,7 @@ final class Originals {
     static String after(NodeInfo before, NodeInfo incoming, Field field, Instant now) {
         long amount = field.storedAmount(incoming);
         // A whole stale object brings the target of its day along, however old it is.
-        boolean staleCopy = amount == field.recordedTarget(incoming)
-                && amount > field.resource().amount(incoming.annotations().get(field.originalKey()));
+        boolean staleCopy = amount == field.recordedTarget(incoming) && amount > field.recordedOriginalAmount(incoming);
         boolean inflated =
                 amount == field.storedAmount(before) || staleCopy || wasAdvertised(before, field, amount, now);
         return amount <= 0 || inflated ? of(before, field, now) : field.stored(incoming);

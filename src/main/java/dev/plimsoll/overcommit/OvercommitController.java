@@ -172,15 +172,15 @@ class OvercommitController implements Controller {
         for (Outcome outcome : writer.ensureEach(NAME, Plan.concat(plans))) {
             if (outcome.done()) {
                 Step step = outcome.step();
-                boolean resized =
-                        step instanceof Step.Patch patch && patch.subresource().equals("status");
+                boolean tainting =
+                        step instanceof Step.Patch patch && patch.patch().has("spec");
                 events.happened(
                         NAME,
                         new Events.Event(
                                 step.target(),
                                 outcome.object().at("/metadata/uid").asText(),
                                 false,
-                                resized ? "OvercommitResized" : "OverTargetTaint",
+                                tainting ? "OverTargetTaint" : "OvercommitResized",
                                 step.reason()));
             }
         }

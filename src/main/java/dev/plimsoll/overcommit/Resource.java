@@ -51,7 +51,8 @@ public enum Resource {
         if (this == CPU && amount % 1000 != 0) {
             return amount + "m";
         }
-        boolean binary = like.endsWith("i");
+        // An amount that no binary prefix divides comes back from the API server with a decimal one.
+        boolean binary = like.endsWith("i") && amount % 1024 == 0;
         String prefixes = binary ? BINARY_PREFIXES : DECIMAL_PREFIXES;
         long base = binary ? 1024 : 1000;
         long number = this == CPU ? amount / 1000 : amount;

@@ -60,7 +60,9 @@ public record Sizing(
     }
 
     void recordIn(Map<String, String> annotations) {
+        annotations.put(Field.capacity(resource).realKey(), realCapacity);
         annotations.put(Field.capacity(resource).originalKey(), realCapacity);
+        annotations.put(Field.allocatable(resource).realKey(), realAllocatable);
         annotations.put(Field.allocatable(resource).originalKey(), realAllocatable);
         advertised().forEach((field, quantity) -> annotations.put(field.targetKey(), quantity));
     }

@@ -7,6 +7,7 @@ import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.Size;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -17,18 +18,21 @@ final class StatusWrite {
     static final Duration HEARTBEAT_EVERY = Duration.ofMinutes(5);
 
     private static final String HEARTBEAT = "lastHeartbeatTime";
+    private static final Map<String, List<String>> EDITED = Map.of(
+            "metadata", List.of("labels", "annotations"),
+            "status", List.of("capacity", "allocatable", "conditions"));
 
     private StatusWrite() {}
 
     /** {@code needed} is what the node's pods need, and is asked only if its real size has changed. */
     static JsonNode rewrite(JsonNode stored, JsonNode sent, Supplier<Size> needed, Instant now) {
-        NodeInfo before = NodeInfo.of(stored);
-        NodeInfo incoming = NodeInfo.of(sent);
+        NodeInfo before = sizesOf(stored);
+        NodeInfo incoming = sizesOf(sent);
         boolean managed = Recorded.byPlimsoll(before);
         if (!managed && !Recorded.byPlimsoll(incoming)) {
             return sent;
         }
-        ObjectNode result = sent.deepCopy();
+        ObjectNode result = editable(sent);
         Map<String, String> record = Recorded.annotations(before);
         if (managed) {
             for (Resource resource : Resource.values()) {
@@ -47,6 +51,32 @@ final class StatusWrite {
         annotations.remove(Keys.RECORD);
         record.forEach(annotations::put);
         return onlyHeartbeat(stored, result) ? stored : result;
+    }
+
+    /** Most of a node is its list of images and its managed fields, which need be neither bound nor copied. */
+    private static NodeInfo sizesOf(JsonNode node) {
+        ObjectNode sizes = Json.object();
+        sizes.set("metadata", shallowCopy(node.path("metadata")).retain("annotations"));
+        sizes.set("status", shallowCopy(node.path("status")).retain("capacity", "allocatable"));
+        return NodeInfo.of(sizes);
+    }
+
+    private static ObjectNode editable(JsonNode node) {
+        ObjectNode copy = shallowCopy(node);
+        EDITED.forEach((section, parts) -> {
+            ObjectNode own = shallowCopy(node.path(section));
+            parts.stream()
+                    .filter(own::has)
+                    .forEach(part -> own.set(part, own.get(part).deepCopy()));
+            copy.set(section, own);
+        });
+        return copy;
+    }
+
+    private static ObjectNode shallowCopy(JsonNode object) {
+        ObjectNode copy = Json.object();
+        object.forEachEntry(copy::set);
+        return copy;
     }
 
     /** Empty while the recorded targets still hold. */
@@ -69,8 +99,7 @@ final class StatusWrite {
     }
 
     private static boolean holds(NodeInfo before, Field field, String real) {
-        Resource resource = field.resource();
-        return resource.amount(real) == resource.amount(before.annotations().get(field.originalKey()))
+        return field.resource().amount(real) == field.recordedOriginalAmount(before)
                 && field.recordedTarget(before) >= field.storedAmount(before);
     }
 
@@ -87,7 +116,7 @@ final class StatusWrite {
                 return false;
             }
         }
-        return Json.same(withoutBookkeeping(stored), withoutBookkeeping(result));
+        return withoutBookkeeping(stored).equals(withoutBookkeeping(result));
     }
 
     private static boolean due(JsonNode last, JsonNode next) {
@@ -99,7 +128,7 @@ final class StatusWrite {
     }
 
     private static JsonNode withoutBookkeeping(JsonNode node) {
-        ObjectNode copy = node.deepCopy();
+        ObjectNode copy = editable(node);
         copy.withObjectProperty("metadata").remove("managedFields");
         copy.at("/status/conditions").forEach(condition -> ((ObjectNode) condition).remove(HEARTBEAT));
         return copy;

@@ -1,6 +1,5 @@
 package dev.plimsoll.replay;
 
-import com.google.common.math.Quantiles;
 import dev.plimsoll.cluster.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,10 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/**
- * Recorded use of one resource, on an even grid of time.
- *
- */
+/** Recorded use of one resource, on an even grid of time. */
 public record Trace(List<Workload> workloads, int intervals, Duration step) {
     private static final int FEWEST_INTERVALS = 8;
     private static final int MOST_INTERVALS = 200_000;
@@ -46,11 +42,11 @@ public record Trace(List<Workload> workloads, int intervals, Duration step) {
 
     /** The grid's step is the usual distance between a workload's samples. */
     static Trace of(Collection<Samples> recorded, String source) {
-        double[] gaps = recorded.stream().flatMapToDouble(Samples::gaps).toArray();
+        double[] gaps = recorded.stream().flatMapToDouble(Samples::gaps).sorted().toArray();
         if (gaps.length == 0) {
             throw new BadInputException(source + ": no workload has samples from two different minutes");
         }
-        double step = Quantiles.median().computeInPlace(gaps);
+        double step = gaps[gaps.length / 2];
         double first = recorded.stream().mapToDouble(Samples::firstMinute).min().orElseThrow();
         double last = recorded.stream().mapToDouble(Samples::lastMinute).max().orElseThrow();
         double intervals = Math.rint((last - first) / step) + 1;

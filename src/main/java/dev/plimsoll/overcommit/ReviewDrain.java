@@ -1,0 +1,51 @@
+package dev.plimsoll.overcommit;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.quarkus.runtime.ShutdownEvent;
+import io.vertx.core.http.HttpVersion;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.ObserverMethod;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+
+/**
+ * Moves the API server off a replica that is stopping. It keeps its connections after the Service has dropped the pod,
+ * and never repeats a review that was cut off, so each one in flight at the end would deflate a node.
+ */
+@Singleton
+final class ReviewDrain {
+    private static final long QUIET_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final long LONGEST_NANOS = Duration.ofSeconds(5).toNanos();
+
+    private volatile long quietAt = System.nanoTime();
+    private volatile boolean stopping;
+
+    void register(@Observes Router router) {
+        router.route("/admission/" + NodeWebhook.NAME).order(-1).handler(this::arrived);
+    }
+
+    private void arrived(RoutingContext context) {
+        quietAt = System.nanoTime() + QUIET_NANOS;
+        if (stopping) {
+            if (context.request().version() == HttpVersion.HTTP_2) {
+                // Stream 2^31 - 1 lets the requests that are already on their way finish.
+                context.request().connection().goAway(0, Integer.MAX_VALUE);
+            } else {
+                context.response().putHeader("Connection", "close");
+            }
+        }
+        context.next();
+    }
+
+    /** After the lease has been handed over, and before Quarkus closes the connections. */
+    void drain(@Observes @Priority(ObserverMethod.DEFAULT_PRIORITY + 1) ShutdownEvent event) {
+        stopping = true;
+        long deadline = System.nanoTime() + LONGEST_NANOS;
+        for (long now = System.nanoTime(); quietAt - now > 0 && deadline - now > 0; now = System.nanoTime()) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(Math.min(quietAt - now, deadline - now)));
+        }
+    }
+}
