@@ -79,7 +79,7 @@ class Caches {
                 matcher.forgetNode(before.name());
             }
             records.changed(before, after);
-            if (inPlay(before) || inPlay(after)) {
+            if ((inPlay(before) || inPlay(after)) && !decidedAlike(before, after)) {
                 wake.run();
             }
         });
@@ -104,6 +104,20 @@ class Caches {
                 && (node.labels().containsKey(Keys.POOL)
                         || Recorded.byPlimsoll(node)
                         || node.hasTaint(Keys.OVER_TARGET));
+    }
+
+    /** Most writes to a node are heartbeats, images and other operators' marks. */
+    private static boolean decidedAlike(@Nullable NodeInfo before, @Nullable NodeInfo after) {
+        return before != null
+                && after != null
+                && before.uid().equals(after.uid())
+                && before.ready() == after.ready()
+                && before.hasTaint(Keys.OVER_TARGET) == after.hasTaint(Keys.OVER_TARGET)
+                && before.capacity().equals(after.capacity())
+                && before.allocatable().equals(after.allocatable())
+                && OvercommitMatcher.poolOf(before).equals(OvercommitMatcher.poolOf(after))
+                && before.labels().containsKey(Keys.MANAGED) == after.labels().containsKey(Keys.MANAGED)
+                && Recorded.annotations(before).equals(Recorded.annotations(after));
     }
 
     Config parse(JsonNode object) {

@@ -3,8 +3,6 @@ package dev.plimsoll.overcommit;
 import dev.plimsoll.cluster.NodeInfo;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,28 +32,31 @@ final class FormerSizes {
 
     /** Notes in {@code next}, the annotations about to be written, each inflated size that they replace. */
     static void retire(NodeInfo node, Map<String, String> next, Instant now) {
-        List<Former> kept = new ArrayList<>();
-        boolean news = false;
-        for (Field field : Field.ALL) {
-            long last = field.recordedTarget(node);
-            boolean retired = last != field.resource().amount(next.get(field.targetKey()))
-                    && last > field.recordedOriginalAmount(node);
-            if (retired) {
-                kept.add(new Former(field.id(), last, now.getEpochSecond()));
-                news = true;
-            }
-            recent(node, field, now)
-                    .filter(former -> !retired || former.amount != last)
-                    .limit(retired ? MOST_PER_FIELD - 1 : MOST_PER_FIELD)
-                    .forEach(kept::add);
-        }
         // Expiry alone is no reason to write.
-        String text = news
-                ? kept.stream().map(Former::toString).collect(Collectors.joining(","))
+        String text = Field.ALL.stream().anyMatch(field -> retires(node, field, next))
+                ? Field.ALL.stream()
+                        .flatMap(field -> kept(node, field, next, now))
+                        .map(Former::toString)
+                        .collect(Collectors.joining(","))
                 : node.annotations().get(Keys.FORMER_SIZES);
         if (text != null) {
             next.put(Keys.FORMER_SIZES, text);
         }
+    }
+
+    private static boolean retires(NodeInfo node, Field field, Map<String, String> next) {
+        long last = field.recordedTarget(node);
+        return last != field.resource().amount(next.get(field.targetKey()))
+                && last > field.recordedOriginalAmount(node);
+    }
+
+    private static Stream<Former> kept(NodeInfo node, Field field, Map<String, String> next, Instant now) {
+        if (!retires(node, field, next)) {
+            return recent(node, field, now);
+        }
+        Former last = new Former(field.id(), field.recordedTarget(node), now.getEpochSecond());
+        return Stream.concat(Stream.of(last), recent(node, field, now).filter(former -> former.amount != last.amount))
+                .limit(MOST_PER_FIELD);
     }
 
     private static Stream<Former> recent(NodeInfo node, Field field, Instant now) {

@@ -1,6 +1,7 @@
 package dev.plimsoll.overcommit;
 
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,6 +22,13 @@ public final class Keys {
     static final String INFLATE_CAPACITY = OWN + "inflate-capacity";
     static final String FORMER_SIZES = OWN + "former-sizes";
 
+    private static final Function<Resource, String> CONFIGURED_RATIO = perResource(KATALYST + "%s_overcommit_ratio");
+    private static final Function<Resource, String> REALTIME_RATIO =
+            perResource(KATALYST + "realtime_%s_overcommit_ratio");
+    private static final Function<Resource, String> RATIO = perResource(OWN + "%s-ratio");
+    private static final Function<Resource, String> DYNAMIC_RATIO = perResource(OWN + "%s-dynamic-ratio");
+    private static final Function<Resource, String> REASON = perResource(OWN + "%s-ratio-reason");
+
     /** Every annotation that Plimsoll keeps on a node. */
     static final Set<String> RECORD = Stream.of(
                     Stream.of(GUARANTEED_CPUS, INFLATE_CAPACITY, FORMER_SIZES),
@@ -38,24 +46,30 @@ public final class Keys {
 
     private Keys() {}
 
+    private static Function<Resource, String> perResource(String template) {
+        String cpu = template.replace("%s", "cpu");
+        String memory = template.replace("%s", "memory");
+        return resource -> resource == Resource.CPU ? cpu : memory;
+    }
+
     static String configuredRatio(Resource resource) {
-        return KATALYST + resource + "_overcommit_ratio";
+        return CONFIGURED_RATIO.apply(resource);
     }
 
     static String realtimeRatio(Resource resource) {
-        return KATALYST + "realtime_" + resource + "_overcommit_ratio";
+        return REALTIME_RATIO.apply(resource);
     }
 
     /** The ratio in force, after every cap. */
     static String ratio(Resource resource) {
-        return OWN + resource + "-ratio";
+        return RATIO.apply(resource);
     }
 
     static String dynamicRatio(Resource resource) {
-        return OWN + resource + "-dynamic-ratio";
+        return DYNAMIC_RATIO.apply(resource);
     }
 
     static String reason(Resource resource) {
-        return OWN + resource + "-ratio-reason";
+        return REASON.apply(resource);
     }
 }

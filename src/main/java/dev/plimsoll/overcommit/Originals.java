@@ -44,7 +44,9 @@ final class Originals {
     }
 
     private static boolean wasAdvertised(NodeInfo node, Field field, long amount, Instant now) {
-        return amount == field.recordedTarget(node) || FormerSizes.include(node, field, amount, now);
+        // The kubelet's routine write carries the original, which is worth no search.
+        return amount == field.recordedTarget(node)
+                || (amount != field.recordedOriginalAmount(node) && FormerSizes.include(node, field, amount, now));
     }
 
     /** When in doubt this gives the smaller size, which the kubelet's next write corrects. */

@@ -20,8 +20,10 @@ import dev.plimsoll.telemetry.Telemetry;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Brings every node to its decision, and reports in the configs' status. */
@@ -31,6 +33,9 @@ class OvercommitController implements Controller {
 
     /** Nodes are decided again just before they are written, as writing a large pool takes long and pods keep coming. */
     private static final int NODES_PER_BATCH = 32;
+
+    /** What a node that needed no write was planned from, so that it is not planned again while that holds. */
+    private record Settled(String resourceVersion, NodeDecision decision, boolean pathProven) {}
 
     private final Overcommit overcommit;
     private final Caches caches;
@@ -46,6 +51,7 @@ class OvercommitController implements Controller {
     private final PolicyKeeper policy;
     private volatile Runnable wake = () -> {};
     private List<NodeDecision> decisions = List.of();
+    private Map<String, Settled> settled = Map.of();
     private List<Boolean> webhooksNeeded = List.of();
 
     OvercommitController(
@@ -122,16 +128,7 @@ class OvercommitController implements Controller {
             return;
         }
         restoreWipedRecords();
-        List<String> due = decisions.stream()
-                .filter(decision -> cluster.nodes()
-                        .get(decision.node())
-                        .filter(node -> !plan(node, decision).isEmpty())
-                        .isPresent())
-                // Lowering a size and restoring a floor protect pods; a rise can wait.
-                .sorted(Comparator.comparing(this::onlyGains))
-                .map(NodeDecision::node)
-                .toList();
-        for (List<String> batch : Lists.partition(due, NODES_PER_BATCH)) {
+        for (List<String> batch : Lists.partition(due(), NODES_PER_BATCH)) {
             if (trustworthy()) {
                 write(batch);
             }
@@ -139,6 +136,28 @@ class OvercommitController implements Controller {
         statuses.report(decisions, clock.instant());
         writer.ensure(NAME, policy.plan(caches.inUse(), clock.instant()));
         metrics.policyRegistered(policy.registered());
+    }
+
+    /** The nodes that need a write. Lowering a size and restoring a floor protect pods; a rise can wait. */
+    private List<String> due() {
+        boolean pathProven = overcommit.pathProven();
+        Map<String, Settled> still = new HashMap<>();
+        List<String> urgent = new ArrayList<>();
+        List<String> gains = new ArrayList<>();
+        for (NodeDecision decision : decisions) {
+            cluster.nodes().get(decision.node()).ifPresent(node -> {
+                Settled state = new Settled(node.resourceVersion(), decision, pathProven);
+                if (state.equals(settled.get(node.name()))
+                        || plan(node, decision).isEmpty()) {
+                    still.put(node.name(), state);
+                } else {
+                    (onlyGains(node, decision) ? gains : urgent).add(node.name());
+                }
+            });
+        }
+        settled = still;
+        urgent.addAll(gains);
+        return urgent;
     }
 
     private void restoreWipedRecords() {
@@ -153,14 +172,10 @@ class OvercommitController implements Controller {
         return caches.current() && cluster.pods().current();
     }
 
-    private boolean onlyGains(NodeDecision decision) {
+    private static boolean onlyGains(NodeInfo node, NodeDecision decision) {
         Size floor = new Size(
                 decision.cpu().sizing().floor(), decision.memory().sizing().floor());
-        return cluster.nodes()
-                .get(decision.node())
-                .map(NodeInfo::advertised)
-                .filter(advertised -> floor.fitsIn(advertised) && advertised.fitsIn(decision.advertised()))
-                .isPresent();
+        return floor.fitsIn(node.advertised()) && node.advertised().fitsIn(decision.advertised());
     }
 
     private void write(List<String> names) {
@@ -170,7 +185,10 @@ class OvercommitController implements Controller {
                 .flatMap(node -> overcommit.decide(node, braking).map(decision -> plan(node, decision)).stream())
                 .toList();
         for (Outcome outcome : writer.ensureEach(NAME, Plan.concat(plans))) {
-            if (outcome.done()) {
+            if (outcome.result() == Outcome.Result.CONFLICT) {
+                // The change that got in the way may be one that wakes no pass.
+                wake.run();
+            } else if (outcome.done()) {
                 Step step = outcome.step();
                 boolean tainting =
                         step instanceof Step.Patch patch && patch.patch().has("spec");

@@ -3,8 +3,10 @@ package dev.plimsoll.overcommit;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
 import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.Size;
 import dev.plimsoll.cluster.Watch;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -65,34 +67,14 @@ final class OvercommitMetrics {
         Stream.of(List.of(nodes, held, deflated, limited, invalid), real.values(), gained.values())
                 .flatMap(Collection::stream)
                 .forEach(gauge -> rows.put(gauge, new HashMap<>()));
-        for (NodeDecision decision : decisions) {
-            Tags config = Tags.of("config", requireNonNullElse(decision.config(), ""));
-            Size advertised =
-                    stored.get(decision.node()).map(NodeInfo::advertised).orElseGet(decision::advertised);
-            add(rows, nodes, config, 1);
-            for (Resource resource : Resource.values()) {
-                Sizing sizing = decision.of(resource).sizing();
-                Tags which = config.and("resource", resource.toString());
-                double unit = resource == Resource.CPU ? 1000 : 1;
-                add(rows, requireNonNull(real.get(resource)), config, sizing.real() / unit);
-                add(
-                        rows,
-                        requireNonNull(gained.get(resource)),
-                        config,
-                        (resource.of(advertised) - sizing.real()) / unit);
-                add(
-                        rows,
-                        limited,
-                        which.and("limit", decision.of(resource).limit().toString()),
-                        1);
-                if (sizing.held()) {
-                    add(rows, held, which.and("node", decision.node()), 1);
-                }
-                if (resource.of(advertised) < sizing.floor()) {
-                    add(rows, deflated, which.and("node", decision.node()), 1);
-                }
-            }
-        }
+        Multimaps.index(decisions, decision -> requireNonNullElse(decision.config(), ""))
+                .asMap()
+                .forEach((config, pool) -> {
+                    add(rows, nodes, Tags.of("config", config), pool.size());
+                    for (Resource resource : Resource.values()) {
+                        addPool(rows, Tags.of("config", config), resource, pool, stored);
+                    }
+                });
         configs.stream()
                 .filter(config -> !config.valid())
                 .forEach(config -> add(rows, invalid, Tags.of("config", config.name()), 1));
@@ -101,6 +83,36 @@ final class OvercommitMetrics {
                         .<MultiGauge.Row<?>>map(row -> MultiGauge.Row.of(row.getKey(), row.getValue()))
                         .toList(),
                 true));
+    }
+
+    private void addPool(
+            Map<MultiGauge, Map<Tags, Double>> rows,
+            Tags config,
+            Resource resource,
+            Collection<NodeDecision> pool,
+            Watch<NodeInfo> stored) {
+        Tags which = config.and("resource", resource.toString());
+        Multiset<Limit> limits = EnumMultiset.create(Limit.class);
+        double realSum = 0;
+        double advertisedSum = 0;
+        for (NodeDecision decision : pool) {
+            Sizing sizing = decision.of(resource).sizing();
+            long advertised = resource.of(
+                    stored.get(decision.node()).map(NodeInfo::advertised).orElseGet(decision::advertised));
+            realSum += sizing.real();
+            advertisedSum += advertised;
+            limits.add(decision.of(resource).limit());
+            if (sizing.held()) {
+                add(rows, held, which.and("node", decision.node()), 1);
+            }
+            if (advertised < sizing.floor()) {
+                add(rows, deflated, which.and("node", decision.node()), 1);
+            }
+        }
+        double unit = resource == Resource.CPU ? 1000 : 1;
+        add(rows, requireNonNull(real.get(resource)), config, realSum / unit);
+        add(rows, requireNonNull(gained.get(resource)), config, (advertisedSum - realSum) / unit);
+        limits.forEachEntry((limit, count) -> add(rows, limited, which.and("limit", limit.toString()), count));
     }
 
     private static void add(Map<MultiGauge, Map<Tags, Double>> rows, MultiGauge gauge, Tags tags, double amount) {

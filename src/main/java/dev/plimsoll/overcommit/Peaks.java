@@ -58,11 +58,9 @@ final class Peaks {
             swings++;
             level = (level + value) / 2;
         }
-        if (swings == 0) {
-            return highest;
-        }
         // Only half of all swings go up, so doubling gives the standard deviation where the load swings evenly.
-        double deviation = Math.sqrt(2 * squares / swings);
+        // The first few swings count for little, or chance would lower a ratio after every restart.
+        double deviation = Math.sqrt(2 * squares / Math.max(swings, SLOTS_PER_WINDOW));
         return Math.max(highest, Math.max(level, values[0]) * (1 + deviations * deviation));
     }
 

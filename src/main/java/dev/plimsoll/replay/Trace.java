@@ -42,7 +42,8 @@ public record Trace(List<Workload> workloads, int intervals, Duration step) {
 
     /** The grid's step is the usual distance between a workload's samples. */
     static Trace of(Collection<Samples> recorded, String source) {
-        double[] gaps = recorded.stream().flatMapToDouble(Samples::gaps).sorted().toArray();
+        double[] gaps =
+                recorded.stream().flatMapToDouble(Samples::gaps).sorted().toArray();
         if (gaps.length == 0) {
             throw new BadInputException(source + ": no workload has samples from two different minutes");
         }

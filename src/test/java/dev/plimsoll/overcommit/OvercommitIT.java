@@ -1,12 +1,10 @@
 package dev.plimsoll.overcommit;
 
-import static dev.plimsoll.testing.Eventually.consistently;
 import static dev.plimsoll.testing.Eventually.eventually;
 import static dev.plimsoll.testing.TestNode.node;
 import static dev.plimsoll.testing.TestPod.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,10 +18,8 @@ import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import io.fabric8.kubernetes.api.model.Taint;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -282,33 +278,35 @@ class OvercommitIT {
     @Order(LAST)
     void aRollingRestartNeverDeflatesAndLosingBothRecovers() {
         cluster.create(node("rolling").withoutKubelet().label(Keys.POOL, "rolling"));
+        cluster.create(node("orphan").withoutKubelet().label(Keys.POOL, "orphan"));
         pools.cpuRatio("rolling", "2");
+        ObjectRef deletedUnseen = pools.cpuRatio("orphan", "2");
         pools.awaitCpu("rolling", "16");
+        pools.awaitCpu("orphan", "16");
+
         Replica second = cluster.serve(FLAGS);
-
-        AtomicBoolean rolling = new AtomicBoolean(true);
-        CompletableFuture<Void> kubelet = CompletableFuture.runAsync(() -> await().pollInterval(Duration.ofMillis(100))
-                .atMost(Duration.ofMinutes(5))
-                .until(() -> {
-                    assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("16");
-                    return !rolling.get();
-                }));
-        plimsoll.stop();
+        stopUnderKubeletWrites(plimsoll);
         Replica third = cluster.serve(FLAGS);
-        second.stop();
-        Replica fourth = cluster.serve(FLAGS);
-        rolling.set(false);
-        kubelet.join();
+        stopUnderKubeletWrites(second);
 
-        fourth.kill();
-        third.stop();
+        third.kill();
         assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("8");
+        cluster.delete(deletedUnseen);
         cluster.deleteAll(ResourceType.LEASE, TestCluster.NAMESPACE);
         cluster.serve(FLAGS);
         pools.awaitCpu("rolling", "16");
-        consistently(
-                Duration.ofMillis(500),
-                () -> assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("16"));
+        pools.awaitCpu("orphan", "8");
+        assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("16");
+    }
+
+    /** One write follows another with no pause, so that a review is in flight whenever the replica hangs up. */
+    private static void stopUnderKubeletWrites(Replica replica) {
+        assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("16");
+        CompletableFuture<Integer> exit = CompletableFuture.supplyAsync(replica::stop);
+        do {
+            assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("16");
+        } while (!exit.isDone());
+        exit.join();
     }
 
     private static void awaitLimit(ObjectRef config, String limit) {

@@ -11,22 +11,23 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.StepRunner;
-import dev.plimsoll.plan.Uninstaller;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.TestNode;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** On CRDs like Katalyst's, which validate nothing and prune Plimsoll's fields, and with MutatingAdmissionPolicy. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OvercommitTakeoverIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with().withoutCrds();
@@ -125,7 +126,8 @@ class OvercommitTakeoverIT {
     }
 
     @Test
-    void thePolicyKeepsNodesInflatedWithNoReplica() {
+    @Order(Integer.MAX_VALUE)
+    void thePolicyKeepsNodesInflatedWithNoReplicaUntilUninstall() {
         cluster.create(node("kept").label(Keys.POOL, "kept"));
         cluster.create(node("idle").label(Keys.POOL, "kept"));
         cluster.create(node("shrunk").label(Keys.POOL, "kept"));
@@ -154,14 +156,15 @@ class OvercommitTakeoverIT {
         assertThat(NodeInfo.of(failing).allocatable()).containsEntry("cpu", "16");
 
         cluster.create(pod("tenant").on("kept").requests("12", "1Gi"));
-        Uninstaller uninstaller = new OvercommitUninstaller(Clock.systemUTC());
-        assertThat(uninstaller.obstacles(cluster.api(), TestCluster.NAMESPACE))
-                .singleElement()
-                .asString()
-                .contains("idle, kept");
-        new StepRunner(cluster.api()).ensure(uninstaller.plan(cluster.api(), TestCluster.NAMESPACE));
-        assertThat(uninstaller.plan(cluster.api(), TestCluster.NAMESPACE).steps())
-                .isEmpty();
+        cluster.patch(
+                ResourceType.NODE.named("kept"),
+                "spec: {taints: [{key: " + Keys.OVER_TARGET + ", effect: NoSchedule}]}");
+        assertThat(cluster.plimsoll("uninstall").run().expect(1).stderr())
+                .contains("still above their real size: idle, kept");
+        assertThat(pools.cpu("kept")).isEqualTo("16");
+
+        cluster.plimsoll("uninstall", "--force", "--keep-manifests").run().ok();
+        assertThat(pools.node("kept").taints()).isEmpty();
         assertThat(pools.cpu("kept")).isEqualTo("8");
         assertThat(pools.cpu("shrunk")).isEqualTo("4");
         assertThat(Recorded.annotations(pools.node("kept"))).isEmpty();

@@ -1,8 +1,8 @@
 package dev.plimsoll.placement;
 
+import static dev.plimsoll.testing.MergePatch.merge;
 import static dev.plimsoll.testing.TestNode.node;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.plimsoll.cluster.Json;
@@ -137,17 +137,5 @@ final class Scene {
         registry.types().forEach(type -> registry.register(registry.type(type).orElseThrow()));
         marking = Marking.NONE;
         metrics.clear();
-    }
-
-    private static void merge(ObjectNode target, JsonNode patch) {
-        patch.forEachEntry((key, value) -> {
-            if (value.isNull()) {
-                target.remove(key);
-            } else if (value.isObject()) {
-                merge(target.withObjectProperty(key), value);
-            } else {
-                target.set(key, value);
-            }
-        });
     }
 }
