@@ -16,6 +16,8 @@ resources:
   - rbac/rebalance.yaml
   - rbac/resourcesets.yaml
   - resource-set-policy.yaml
+  - rbac/console.yaml
+  - rbac/viewer.yaml
   - service.yaml
   - deployment.yaml
   - disruption-budget.yaml

@@ -2,9 +2,10 @@ package dev.plimsoll.cli;
 
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.console.ConsoleAddress;
+import dev.plimsoll.console.PolicyEffects;
 import dev.plimsoll.plan.ApplyOptions;
 import dev.plimsoll.plan.ApplySet;
-import dev.plimsoll.plan.Effects;
 import dev.plimsoll.plan.Ensurer;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -19,6 +20,9 @@ final class PlanCommand implements Callable<Integer> {
     @Mixin
     private OverrideOptions overrides = new OverrideOptions();
 
+    @Mixin
+    private ConsoleAddress address = new ConsoleAddress();
+
     @Override
     public Integer call() {
         List<Manifest> manifests = options.files.readNoneEmpty();
@@ -27,9 +31,7 @@ final class PlanCommand implements Callable<Integer> {
             Ensurer plan = options.name == null
                     ? ApplySet.preview(api, manifests, how)
                     : options.set(api).apply(api, manifests, how);
-            List<String> effects = Beans.all(Effects.class).stream()
-                    .flatMap(feature -> feature.of(api, plan.changes()).stream())
-                    .toList();
+            List<String> effects = new PolicyEffects(address).of(api, plan.changes());
             return new ChangeReport(options.output).preview(plan, effects);
         }
     }

@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             EvaluateCommand.class,
             SandboxCommand.class,
+            ExplainCommand.class,
             ReplayCommand.class,
             InstallCommand.class,
             UninstallCommand.class,

@@ -7,6 +7,7 @@ import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Connections;
 import dev.plimsoll.cluster.Controllers;
 import dev.plimsoll.cluster.Threads;
+import dev.plimsoll.console.Tunnel;
 import dev.plimsoll.sandbox.Demo;
 import dev.plimsoll.sandbox.Kubelets;
 import dev.plimsoll.sandbox.Ports;
@@ -52,7 +53,8 @@ final class SandboxCommand implements Serving {
         serveFlags.stream().filter(FIXED.asMatchPredicate()).findFirst().ifPresent(flag -> {
             throw new BadInputException(flag + ": the sandbox runs only on its own cluster, on loopback");
         });
-        List<String> flags = new ArrayList<>(List.of("--period=2s", "--https-port=" + Sandbox.httpsPort()));
+        List<String> flags =
+                new ArrayList<>(List.of("--period=2s", "--api-auth=none", "--https-port=" + Sandbox.httpsPort()));
         flags.addAll(serveFlags);
         ServeOptions asked = ServeOptions.parse(flags);
         // Finds a bad flag before the cluster is started.
@@ -75,6 +77,7 @@ final class SandboxCommand implements Serving {
                 Simulation simulation = new Simulation(cluster.files())) {
             Demo demo = new Demo(admin);
             demo.install();
+            Tunnel.announceSandbox(admin, Launch.options().httpPort());
             simulation.startKubelets(Kubelets.STATUS_PERIOD);
             simulation.startMetricsApi(Beans.get(Vertx.class));
             if (!cluster.furnished()) {

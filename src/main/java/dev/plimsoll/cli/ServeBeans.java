@@ -4,6 +4,7 @@ import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.console.ConsoleOptions;
 import dev.plimsoll.evaluation.EvaluationOptions;
 import dev.plimsoll.guard.GuardOptions;
 import dev.plimsoll.overcommit.OvercommitOptions;
@@ -66,6 +67,12 @@ final class ServeBeans {
     @Singleton
     RebalanceOptions rebalance() {
         return Launch.options().rebalance;
+    }
+
+    @Produces
+    @Singleton
+    ConsoleOptions console() {
+        return Launch.options().console;
     }
 
     @Produces

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.console.ConsoleOptions;
 import dev.plimsoll.evaluation.EvaluationOptions;
 import dev.plimsoll.guard.GuardOptions;
 import dev.plimsoll.overcommit.OvercommitOptions;
@@ -47,6 +48,9 @@ final class ServeOptions {
 
     @Mixin
     RebalanceOptions rebalance = new RebalanceOptions();
+
+    @Mixin
+    ConsoleOptions console = new ConsoleOptions();
 
     @Option(names = "--bind-address", paramLabel = "IP", description = "The address to listen on (${DEFAULT-VALUE}).")
     String bindAddress = "0.0.0.0";

@@ -1,6 +1,8 @@
 package dev.plimsoll.cluster;
 
 import com.google.common.base.Suppliers;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Instance;
 import java.util.ArrayList;
@@ -13,13 +15,16 @@ public class Brake {
     private final Supplier<Watch<String>> pause;
     private final Instance<BrakeCause> causes;
 
-    public Brake(Watches watches, Settings settings, Instance<BrakeCause> causes) {
+    public Brake(Watches watches, Settings settings, Instance<BrakeCause> causes, MeterRegistry meters) {
         this.causes = causes;
         ObjectRef ref = pauseObject(settings.namespace());
         pause = Suppliers.memoize(() -> watches.watch(
                 ref.type(),
                 Watches.Scope.only(ref),
                 object -> object.at("/data/reason").asText()));
+        Gauge.builder("plimsoll.brake", () -> on() ? 1 : 0)
+                .description("1 while the brake is on")
+                .register(meters);
     }
 
     /** The ConfigMap whose presence means "paused", with an optional {@code reason}. No manifest lists it. */

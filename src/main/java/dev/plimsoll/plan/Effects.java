@@ -4,7 +4,7 @@ import dev.plimsoll.cluster.Api;
 import java.util.List;
 
 /**
- * A feature's part of {@code plimsoll plan}; any bean of this type is found. It runs in the command's process, with the
+ * A feature's part of {@code plimsoll plan}. It runs in the command's process, with the
  * user's rights and no watches, and must write nothing.
  */
 public interface Effects {

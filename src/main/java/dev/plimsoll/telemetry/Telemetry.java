@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
 /** The latest readings, on every replica. A feature says which metrics it wants, and reads them with no I/O. */
 @ApplicationScoped
 public class Telemetry {
+    private static final String ONLOOKER = "onlooker";
+
     private final Duration maxAge;
     private final Map<String, Set<String>> wanted = new ConcurrentHashMap<>();
     private final Map<String, Feed> feeds = new ConcurrentHashMap<>();
@@ -31,6 +33,23 @@ public class Telemetry {
         if (!metrics.equals(wanted.put(feature, Set.copyOf(metrics)))) {
             onDemand.run();
         }
+    }
+
+    /** Like {@link #want}, for metrics that are only shown or tried out. */
+    public void peek(Set<String> metrics) {
+        want(ONLOOKER, metrics);
+    }
+
+    /** Leaves out what is only peeked at, so that a misspelt metric in a what-if raises no alarm. */
+    public List<Metric> inUse() {
+        return feeds.values().stream()
+                .filter(feed -> feed.query() instanceof PrometheusQuery
+                        || wanted.entrySet().stream()
+                                .anyMatch(by -> !by.getKey().equals(ONLOOKER)
+                                        && by.getValue().contains(feed.metric().name())))
+                .map(Feed::metric)
+                .sorted(Comparator.comparing(Metric::name))
+                .toList();
     }
 
     /** Never absent: a metric that has not been fetched is LOADING, with no readings. */

@@ -15,6 +15,7 @@ import dev.plimsoll.cluster.Watch;
 import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Writer;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -49,6 +51,7 @@ class TelemetryController implements Controller {
     private final Supplier<Watch<Credentials>> secrets;
     private final PrometheusClient prometheus;
     private final MultiGauge freshNodes;
+    private final AtomicInteger nodes = new AtomicInteger();
     private final ExecutorService refreshers = Executors.newCachedThreadPool(Threads.named("metric"));
     private volatile Runnable wake = () -> {};
 
@@ -75,6 +78,9 @@ class TelemetryController implements Controller {
         secrets = Suppliers.memoize(() ->
                 watches.watch(ResourceType.SECRET, labelled, Credentials::of).onChange(() -> wake.run()));
         prometheus = new PrometheusClient(vertx, this::credentials, timeout);
+        Gauge.builder("plimsoll.nodes", nodes, AtomicInteger::get)
+                .description("Nodes in the cluster")
+                .register(meters);
         freshNodes = MultiGauge.builder("plimsoll.metric.fresh.nodes")
                 .description("Nodes with a fresh reading of the metric")
                 .register(meters);
@@ -126,8 +132,9 @@ class TelemetryController implements Controller {
                 });
             }
         }
+        nodes.set(cluster.nodes().values().size());
         freshNodes.register(
-                telemetry.metrics().stream()
+                telemetry.inUse().stream()
                         .<MultiGauge.Row<?>>map(
                                 metric -> MultiGauge.Row.of(Tags.of("metric", metric.name()), metric.freshCount(now)))
                         .toList(),

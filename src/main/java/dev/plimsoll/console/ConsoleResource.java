@@ -1,0 +1,204 @@
+package dev.plimsoll.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.cluster.ResourceType;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.enums.SecuritySchemeType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.security.SecurityRequirement;
+import org.eclipse.microprofile.openapi.annotations.security.SecurityScheme;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /api/v1}. {@link ApiGate} has admitted the caller by the time a method runs. */
+@Path("/api/v1")
+@Produces(Api.JSON)
+@Tag(name = "console")
+@SecurityScheme(
+        securitySchemeName = "kubernetes",
+        type = SecuritySchemeType.HTTP,
+        scheme = "bearer",
+        description = "A token of the cluster whose user has the ClusterRole plimsoll-viewer.")
+@SecurityRequirement(name = "kubernetes")
+@APIResponse(
+        responseCode = "default",
+        description =
+                "400 bad input, 401 no or a wrong token, 403 no right, 404 no such object, 409 the feature is off, 413 too large, 429 busy, 503 not ready.",
+        content = @Content(mediaType = Api.JSON, schema = @Schema(implementation = Problem.class)))
+public class ConsoleResource {
+    private static final String YAML = "application/yaml";
+    private static final Duration WAIT_FOR_TURN = Duration.ofSeconds(10);
+
+    private final Overviews overviews;
+    private final Fleet fleet;
+    private final NodeExplainer nodes;
+    private final PodExplainer pods;
+    private final Policies policies;
+    private final WhatIfs whatIfs;
+    private final OnDemand onDemand;
+    private final ConsoleOptions options;
+
+    /** A parsed body takes many times its size, and the heap is small. */
+    private final Semaphore whatIfTurn = new Semaphore(1, true);
+
+    ConsoleResource(
+            Overviews overviews,
+            Fleet fleet,
+            NodeExplainer nodes,
+            PodExplainer pods,
+            Policies policies,
+            WhatIfs whatIfs,
+            OnDemand onDemand,
+            ConsoleOptions options) {
+        this.overviews = overviews;
+        this.fleet = fleet;
+        this.nodes = nodes;
+        this.pods = pods;
+        this.policies = policies;
+        this.whatIfs = whatIfs;
+        this.onDemand = onDemand;
+        this.options = options;
+    }
+
+    @GET
+    @Path("overview")
+    @Operation(operationId = "getOverview", summary = "Totals, the brake, and pods that are pending or draining")
+    @APIResponse(responseCode = "200", description = "The overview.")
+    public Overview overview() {
+        return overviews.now();
+    }
+
+    @GET
+    @Path("nodes")
+    @Operation(operationId = "listNodes", summary = "Each node's real and advertised size, requests and use")
+    @APIResponse(responseCode = "200", description = "A page of nodes.")
+    public NodePage nodes(
+            @Parameter(description = "Part of a node's name, or a NodeOvercommitConfig's whole name.")
+                    @QueryParam("search")
+                    @Nullable
+                    String search,
+            @Parameter(schema = @Schema(enumeration = {"name", "risk", "cpu", "memory", "ratio"}))
+                    @QueryParam("sort")
+                    @DefaultValue("name")
+                    String sort,
+            @Parameter(schema = @Schema(type = SchemaType.INTEGER, minimum = "0")) @QueryParam("offset") @Nullable
+                    String offset,
+            @Parameter(description = "All by default.", schema = @Schema(type = SchemaType.INTEGER, minimum = "0"))
+                    @QueryParam("limit")
+                    @Nullable
+                    String limit) {
+        return NodePage.of(
+                fleet.nodes(),
+                requireNonNullElse(search, ""),
+                sort,
+                count("offset", offset, 0),
+                count("limit", limit, Integer.MAX_VALUE));
+    }
+
+    @GET
+    @Path("nodes/{name}")
+    @Operation(operationId = "explainNode", summary = "What was decided for a node, and why")
+    @APIResponse(responseCode = "200", description = "The explanation.")
+    public NodeExplanation node(@PathParam("name") String name) {
+        return nodes.explain(name);
+    }
+
+    @GET
+    @Path("pods/{namespace}/{name}")
+    @Operation(
+            operationId = "explainPod",
+            summary = "Each node's verdict on a pod, and whether the pod may be removed now")
+    @APIResponse(responseCode = "200", description = "The explanation.")
+    public PodExplanation pod(@PathParam("namespace") String namespace, @PathParam("name") String name) {
+        return pods.explain(ResourceType.POD.named(namespace, name));
+    }
+
+    @GET
+    @Path("policies")
+    @Operation(operationId = "listPolicies", summary = "Policies and health checks, with their state")
+    @APIResponse(responseCode = "200", description = "By kind, then name.")
+    public List<PolicySummary> policies() {
+        return policies.all();
+    }
+
+    @GET
+    @Path("decisions")
+    @Operation(operationId = "listDecisions", summary = "What Plimsoll did recently")
+    @APIResponse(responseCode = "200", description = "The newest first.")
+    public List<Decision> decisions(
+            @Parameter(description = "100 by default.", schema = @Schema(type = SchemaType.INTEGER, minimum = "0"))
+                    @QueryParam("limit")
+                    @Nullable
+                    String limit) {
+        return onDemand.decisions(
+                decision -> true,
+                Math.min(
+                        count("limit", limit, 100),
+                        onDemand.decisions().values().size()));
+    }
+
+    @POST
+    @Path("what-if")
+    @Consumes({Api.JSON, YAML})
+    @Operation(
+            operationId = "whatIf",
+            summary = "What applying a TASPolicy or NodeOvercommitConfig would do; writes nothing")
+    @APIResponse(responseCode = "200", description = "The plan that it would cause.")
+    public WhatIf whatIf(
+            @RequestBody(
+                            description = "One manifest.",
+                            required = true,
+                            content = {
+                                @Content(mediaType = Api.JSON, schema = @Schema(type = SchemaType.OBJECT)),
+                                @Content(mediaType = YAML, schema = @Schema(type = SchemaType.OBJECT))
+                            })
+                    InputStream body)
+            throws IOException {
+        byte[] bytes = body.readNBytes(options.maxBody() + 1);
+        if (bytes.length > options.maxBody()) {
+            throw new Refusal(413, "the body is larger than " + options.maxBody() + " bytes (--max-api-body)");
+        }
+        if (!Uninterruptibles.tryAcquireUninterruptibly(whatIfTurn, WAIT_FOR_TURN)) {
+            throw new Refusal(429, "other what-ifs are running; try again");
+        }
+        try {
+            return whatIfs.of(Manifests.DEFAULT.read(new ByteArrayInputStream(bytes), "the body"));
+        } finally {
+            whatIfTurn.release();
+        }
+    }
+
+    /** JAX-RS would answer a parameter that is no number with a bare 404. */
+    private static int count(String parameter, @Nullable String text, int absent) {
+        Integer count = text == null ? Integer.valueOf(absent) : Ints.tryParse(text);
+        if (count == null || count < 0) {
+            throw new BadInputException(parameter + ": must be a whole number, 0 or more");
+        }
+        return count;
+    }
+}

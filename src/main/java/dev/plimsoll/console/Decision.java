@@ -1,0 +1,43 @@
+package dev.plimsoll.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.plan.Events;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+@RegisterForReflection
+@Schema(description = "Something that Plimsoll did or found, from its Kubernetes Event.")
+public record Decision(
+        @Schema(format = "date-time") String time,
+        String feature,
+
+        @Schema(description = "With namespace and name, the object that it concerns.")
+        String kind,
+
+        String namespace,
+        String name,
+        boolean warning,
+        String reason,
+        String message) {
+
+    static Decision of(JsonNode event) {
+        JsonNode subject = event.path("involvedObject");
+        return new Decision(
+                event.path("lastTimestamp")
+                        .asText(event.at("/metadata/creationTimestamp").asText()),
+                event.at("/metadata/labels").path(Events.LABEL).asText(),
+                subject.path("kind").asText(),
+                subject.path("namespace").asText(),
+                subject.path("name").asText(),
+                event.path("type").asText().equals("Warning"),
+                event.path("reason").asText(),
+                event.path("message").asText());
+    }
+
+    boolean concerns(ObjectRef ref) {
+        return name.equals(ref.name())
+                && namespace.equals(ref.namespace())
+                && kind.equals(ref.type().kind());
+    }
+}

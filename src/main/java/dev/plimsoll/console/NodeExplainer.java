@@ -1,0 +1,122 @@
+package dev.plimsoll.console;
+
+import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.overcommit.NodeDecision;
+import dev.plimsoll.overcommit.Overcommit;
+import dev.plimsoll.overcommit.Resource;
+import dev.plimsoll.overcommit.ResourceDecision;
+import dev.plimsoll.placement.Mark;
+import dev.plimsoll.placement.Placement;
+import dev.plimsoll.rebalance.Rebalancing;
+import dev.plimsoll.telemetry.Metric;
+import dev.plimsoll.telemetry.Reading;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Gathers the reasons that the features give for one node. */
+@ApplicationScoped
+class NodeExplainer {
+    static final int DECISIONS = 10;
+
+    private final Fleet fleet;
+    private final ClusterState cluster;
+    private final Placement placement;
+    private final Overcommit overcommit;
+    private final Rebalancing rebalancing;
+
+    private final OnDemand onDemand;
+    private final Clock clock;
+
+    NodeExplainer(
+            Fleet fleet,
+            ClusterState cluster,
+            Placement placement,
+            Overcommit overcommit,
+            Rebalancing rebalancing,
+            OnDemand onDemand,
+            Clock clock) {
+        this.fleet = fleet;
+        this.cluster = cluster;
+        this.placement = placement;
+        this.overcommit = overcommit;
+        this.rebalancing = rebalancing;
+
+        this.onDemand = onDemand;
+        this.clock = clock;
+    }
+
+    NodeExplanation explain(String name) {
+        NodeSummary summary = fleet.node(name);
+        ObjectRef ref = ResourceType.NODE.named(name);
+        return new NodeExplanation(
+                summary,
+                fleet.metrics().stream()
+                        .map(metric -> measurement(metric, name, clock.instant()))
+                        .toList(),
+                overcommit.node(name).map(NodeExplainer::ratios).orElse(List.of()),
+                placement.marking().reasons(name).entrySet().stream()
+                        .map(mark -> new NodeExplanation.NodeMark(
+                                mark.getKey().toString(), carries(name, mark.getKey()), mark.getValue()))
+                        .toList(),
+                fleet.policies().stream()
+                        .map(policy -> new NodeExplanation.Admittance(
+                                policy.id().toString(),
+                                placement.verdicts(Optional.of(policy)).rejection(name)))
+                        .toList(),
+                rebalancing.node(name).stream()
+                        .map(view -> view.rebalancer() + ": " + view.verdict().message()
+                                + (view.hotSince() == null ? "" : " (hot since " + view.hotSince() + ")"))
+                        .toList(),
+                cluster.podsOn(name).stream()
+                        .map(pod -> pod.ref().key())
+                        .sorted()
+                        .toList(),
+                onDemand.decisions(decision -> decision.concerns(ref), DECISIONS));
+    }
+
+    static NodeExplanation.Measurement measurement(Metric metric, String node, Instant now) {
+        Reading reading = metric.readings().get(node);
+        if (reading == null) {
+            return new NodeExplanation.Measurement(metric.name(), null, null, false, metric.whyMissing(now));
+        }
+        boolean fresh = metric.fresh(node, now).isPresent();
+        String source =
+                metric.source() + (reading.dated() ? "" : "; of unknown age, so it cannot evict or raise a ratio");
+        return new NodeExplanation.Measurement(
+                metric.name(),
+                reading.value(),
+                Math.max(0, Duration.between(reading.takenAt(), now).toSeconds()),
+                fresh,
+                fresh ? source : metric.whyMissing(now));
+    }
+
+    private static List<NodeExplanation.Ratio> ratios(NodeDecision decision) {
+        return Stream.of(Resource.values())
+                .map(resource -> {
+                    ResourceDecision decided = decision.of(resource);
+                    return new NodeExplanation.Ratio(
+                            resource.toString(),
+                            decided.ratio(),
+                            decided.limit().toString(),
+                            decided.sizing().allocatable(),
+                            decided.describe());
+                })
+                .toList();
+    }
+
+    private boolean carries(String name, Mark mark) {
+        return cluster.nodes()
+                .get(name)
+                .filter(node -> mark.equals(Mark.TAINT)
+                        ? node.hasTaint(mark.key())
+                        : mark.value().equals(node.labels().get(mark.key())))
+                .isPresent();
+    }
+}

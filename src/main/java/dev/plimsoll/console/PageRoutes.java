@@ -1,0 +1,47 @@
+package dev.plimsoll.console;
+
+import com.google.common.base.Suppliers;
+import dev.plimsoll.cluster.Bundled;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.Router;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Serves the page. Its files hold no data, so they need no token. */
+@ApplicationScoped
+class PageRoutes {
+    /** Trusted Types make the browser refuse any text that is used as markup. */
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'; trusted-types 'none'";
+
+    private static final List<String> SCRIPTS =
+            List.of("main", "api", "dom", "format", "hull", "fleet", "overview", "explanation");
+
+    void route(@Observes Router router) {
+        serve(router, "/", "index.html", "text/html");
+        serve(router, "/console/style.css", "style.css", "text/css");
+        serve(router, "/console/icon.svg", "icon.svg", "image/svg+xml");
+        SCRIPTS.forEach(name -> serve(router, "/console/" + name + ".js", name + ".js", "text/javascript"));
+        router.route("/api/*").handler(context -> {
+            context.response().putHeader("Cache-Control", "no-store").putHeader("X-Content-Type-Options", "nosniff");
+            context.next();
+        });
+    }
+
+    private static void serve(Router router, String path, String file, String type) {
+        Supplier<String> content = Suppliers.memoize(() -> Bundled.read("console/" + file));
+        router.route(path)
+                .method(HttpMethod.GET)
+                .method(HttpMethod.HEAD)
+                .handler(context -> context.response()
+                        .putHeader("Content-Type", type + "; charset=utf-8")
+                        .putHeader("Content-Security-Policy", POLICY)
+                        .putHeader("X-Content-Type-Options", "nosniff")
+                        .putHeader("Referrer-Policy", "no-referrer")
+                        .putHeader("Cache-Control", "no-cache")
+                        .end(content.get()));
+    }
+}

@@ -1,0 +1,136 @@
+package dev.plimsoll.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.PodInfo;
+import dev.plimsoll.console.PodExplanation.Candidate;
+import dev.plimsoll.placement.Callers;
+import dev.plimsoll.placement.Placement;
+import dev.plimsoll.placement.Policy;
+import dev.plimsoll.placement.PolicyId;
+import dev.plimsoll.placement.Readings;
+import dev.plimsoll.placement.Verdicts;
+import dev.plimsoll.rebalance.Rebalancing;
+import dev.plimsoll.rebalance.Verdict;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Gathers the reasons that the features give for one pod. */
+@ApplicationScoped
+class PodExplainer {
+    private final Fleet fleet;
+    private final ClusterState cluster;
+    private final Placement placement;
+    private final Callers callers;
+    private final Removals removals;
+    private final Rebalancing rebalancing;
+    private final OnDemand onDemand;
+
+    PodExplainer(
+            Fleet fleet,
+            ClusterState cluster,
+            Placement placement,
+            Callers callers,
+            Removals removals,
+            Rebalancing rebalancing,
+            OnDemand onDemand) {
+        this.fleet = fleet;
+        this.cluster = cluster;
+        this.placement = placement;
+        this.callers = callers;
+        this.removals = removals;
+        this.rebalancing = rebalancing;
+        this.onDemand = onDemand;
+    }
+
+    PodExplanation explain(ObjectRef ref) {
+        onDemand.requireCluster();
+        if (!cluster.pods().loaded()) {
+            throw new Refusal(503, "pods cannot be read: " + cluster.pods().problem());
+        }
+        PodInfo pod = cluster.pods().get(ref.key()).orElseThrow(() -> new Refusal(404, "there is no pod " + ref.key()));
+        Optional<PolicyId> named = fleet.places() ? placement.policyIdOf(pod) : Optional.empty();
+        Optional<Policy> policy = named.flatMap(placement::policy);
+        Removals.Outlook removal = removals.of(pod);
+        return new PodExplanation(
+                pod.namespace(),
+                pod.name(),
+                pod.terminating() ? "Terminating" : pod.phase(),
+                Strings.emptyToNull(pod.nodeName()),
+                named.map(PolicyId::toString).orElse(null),
+                notes(pod, named, policy),
+                policy.map(found -> candidates(found, placement.verdicts(policy)))
+                        .orElse(List.of()),
+                removal.eviction(),
+                removal.deletion(),
+                rebalancing(rebalancing.verdict(pod)),
+                onDemand.decisions(decision -> decision.concerns(ref), NodeExplainer.DECISIONS));
+    }
+
+    private static String rebalancing(Verdict verdict) {
+        return verdict.evictable()
+                ? "due to be moved, and " + verdict.destination() + " has room: " + verdict.message()
+                : "not being moved: " + verdict.message();
+    }
+
+    private List<String> notes(PodInfo pod, Optional<PolicyId> named, Optional<Policy> policy) {
+        List<String> notes = new ArrayList<>();
+        if (!pod.whyUnscheduled().isEmpty()) {
+            notes.add("The scheduler says: " + pod.whyUnscheduled());
+        }
+        if (!fleet.places()) {
+            notes.add("Placement is off, so Plimsoll has no say in where it goes.");
+        } else if (named.isEmpty()) {
+            notes.add("It has no " + Policy.POD_LABEL + " label and no default policy applies, so every node passes.");
+        } else if (policy.isEmpty()) {
+            notes.add("There is no TASPolicy " + named.get() + ", so every node passes.");
+        } else {
+            policy.get().problems().forEach(problem -> notes.add("Part of its policy is skipped: " + problem));
+            if (!callers.consultedFor(pod)) {
+                notes.add("Its scheduler has not been seen to call Plimsoll, and may not follow these verdicts.");
+            }
+        }
+        return notes;
+    }
+
+    /** As the scheduler asks: the filter first, and then scores for the nodes that pass. */
+    static List<Candidate> candidates(Policy policy, Verdicts verdicts) {
+        Readings readings = verdicts.readings();
+        List<String> passing = readings.nodes().names(verdicts.passing());
+        double[] ratings = verdicts.ratings(passing);
+        Map<String, Integer> scores = new HashMap<>();
+        for (int i = 0; i < ratings.length; i++) {
+            if (Verdicts.score(ratings[i]) != Verdicts.UNSCORED) {
+                scores.put(passing.get(i), Verdicts.score(ratings[i]));
+            }
+        }
+        Set<String> metrics = policy.metrics();
+        return readings.nodes().names().stream()
+                .map(node -> new Candidate(
+                        node,
+                        verdicts.rejection(node),
+                        scores.get(node),
+                        figures(readings, metrics, readings.nodes().row(node))))
+                .sorted(Comparator.comparing((Candidate candidate) -> candidate.rejection() != null)
+                        .thenComparingInt(candidate -> -requireNonNullElse(candidate.score(), Verdicts.UNSCORED))
+                        .thenComparing(Candidate::node, NodePage.NAME_ORDER))
+                .toList();
+    }
+
+    private static List<PodExplanation.Figure> figures(Readings readings, Set<String> metrics, int row) {
+        return metrics.stream()
+                .flatMap(metric -> readings.fresh(metric, row).stream()
+                        .map(reading -> new PodExplanation.Figure(
+                                metric, reading.approximate(), readings.expected(metric, row)[0])))
+                .toList();
+    }
+}

@@ -1,0 +1,118 @@
+package dev.plimsoll.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
+import dev.plimsoll.cluster.Feature;
+import dev.plimsoll.cluster.Names;
+import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.evaluation.Evaluations;
+import dev.plimsoll.evaluation.PolicyState;
+import dev.plimsoll.guard.DeletionGuard;
+import dev.plimsoll.overcommit.NodeOvercommitConfig;
+import dev.plimsoll.placement.Placement;
+import dev.plimsoll.placement.Policy;
+import dev.plimsoll.placement.TasPolicy;
+import dev.plimsoll.rebalance.Rebalancer;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Policies of every kind, with their state. */
+@ApplicationScoped
+class Policies {
+    private static final String NO_STATUS = "No status";
+
+    private final Fleet fleet;
+    private final Placement placement;
+    private final Evaluations evaluations;
+    private final OnDemand onDemand;
+    private final Settings settings;
+
+    Policies(Fleet fleet, Placement placement, Evaluations evaluations, OnDemand onDemand, Settings settings) {
+        this.fleet = fleet;
+        this.placement = placement;
+        this.evaluations = evaluations;
+        this.onDemand = onDemand;
+        this.settings = settings;
+    }
+
+    List<PolicySummary> all() {
+        onDemand.requireCluster();
+        List<PolicySummary> all = new ArrayList<>();
+        fleet.policies().forEach(policy -> all.add(placing(policy)));
+        // All are opened before any is waited for.
+        List<Watch<PolicySummary>> watches = ImmutableMap.of(
+                        Feature.OVERCOMMIT,
+                        NodeOvercommitConfig.TYPE,
+                        Feature.REBALANCE,
+                        Rebalancer.TYPE,
+                        Feature.GUARD,
+                        DeletionGuard.TYPE)
+                .entrySet()
+                .stream()
+                .filter(kind -> settings.enabled(kind.getKey()))
+                .map(kind -> onDemand.statuses(kind.getValue()))
+                .toList();
+        watches.forEach(watch -> OnDemand.settled(watch).values().stream()
+                .sorted(Comparator.comparing(PolicySummary::name))
+                .forEach(all::add));
+        evaluations.policies().forEach(policy -> all.add(evaluated(policy)));
+        return all;
+    }
+
+    private PolicySummary placing(Policy policy) {
+        TasPolicy.Status status = placement.status(policy);
+        return new PolicySummary(
+                TasPolicy.TYPE.kind(),
+                policy.id().toString(),
+                status.compliance(),
+                !status.violations().isEmpty()
+                        || !status.missingMetrics().isEmpty()
+                        || !policy.problems().isEmpty(),
+                status.message());
+    }
+
+    /** From the Ready condition that the lease holder wrote. */
+    static PolicySummary stored(ResourceType type, JsonNode object) {
+        String name = type.of(object).key();
+        return object.at("/status/conditions")
+                .valueStream()
+                .filter(condition -> condition.path("type").asText().equals("Ready"))
+                .findFirst()
+                .map(ready -> new PolicySummary(
+                        type.kind(),
+                        name,
+                        ready.path("reason").asText(),
+                        !ready.path("status").asText().equals("True"),
+                        ready.path("message").asText()))
+                .orElseGet(() ->
+                        new PolicySummary(type.kind(), name, NO_STATUS, false, "no condition has been written to it"));
+    }
+
+    private static PolicySummary evaluated(PolicyState policy) {
+        boolean degraded = !policy.degraded().isEmpty();
+        String state =
+                switch (policy.stage()) {
+                    case PENDING -> "Pending";
+                    case FAILED -> "Failed";
+                    case EVALUATED -> degraded ? "Degraded" : "Evaluated";
+                };
+        List<String> parts = new ArrayList<>(List.of(policy.summary()));
+        if (degraded) {
+            parts.add("degraded: " + Names.few(policy.degraded()));
+        }
+        if (policy.brake()) {
+            parts.add("works the brake");
+        }
+        parts.addAll(policy.warnings());
+        return new PolicySummary(
+                policy.kind().toString(),
+                policy.name(),
+                state,
+                degraded || policy.stage() == PolicyState.Stage.FAILED,
+                String.join("; ", parts));
+    }
+}

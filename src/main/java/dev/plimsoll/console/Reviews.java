@@ -1,0 +1,102 @@
+package dev.plimsoll.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Json;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.Semaphore;
+
+/** Asks the API server whose a token is and what they may do. */
+@ApplicationScoped
+class Reviews {
+    /** Also how long a right that was taken away lingers. */
+    private static final Duration REMEMBERED = Duration.ofSeconds(10);
+
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final int AT_ONCE = 16;
+
+    private record Question(HashCode token, Right right) {}
+
+    private final Api api;
+    private final Semaphore turns = new Semaphore(AT_ONCE);
+    private final Cache<Question, Boolean> granted = CacheBuilder.newBuilder()
+            .maximumSize(1000)
+            .expireAfterWrite(REMEMBERED)
+            .build();
+
+    Reviews(Api api) {
+        this.api = api;
+    }
+
+    /** Throws a {@link Refusal} unless the token's user has the right. Blocks. */
+    void require(String token, Right right) {
+        Question question = new Question(Hashing.sha256().hashString(token, UTF_8), right);
+        if (granted.getIfPresent(question) != null) {
+            return;
+        }
+        // Strangers must not be able to tie up the worker threads, or flood the API server through Plimsoll.
+        if (!turns.tryAcquire()) {
+            throw new Refusal(429, "too many tokens are being checked at once");
+        }
+        try {
+            authorize(authenticate(token), right);
+            granted.put(question, true);
+        } catch (ApiException e) {
+            throw new Refusal(
+                    503,
+                    e.forbidden()
+                            ? "tokens cannot be checked: Plimsoll may not create tokenreviews and subjectaccessreviews"
+                            : "tokens cannot be checked: the API server does not answer");
+        } finally {
+            turns.release();
+        }
+    }
+
+    private JsonNode authenticate(String token) {
+        JsonNode status =
+                review("authentication.k8s.io/v1", "TokenReview", Json.object().put("token", token));
+        if (!status.path("authenticated").asBoolean()) {
+            throw new Refusal(401, "the cluster does not accept this token");
+        }
+        return status.path("user");
+    }
+
+    private void authorize(JsonNode user, Right right) {
+        String name = user.path("username").asText();
+        ObjectNode spec =
+                Json.object().put("user", name).put("uid", user.path("uid").asText());
+        spec.set("groups", user.get("groups"));
+        spec.set("extra", user.get("extra"));
+        spec.putObject("resourceAttributes")
+                .put("group", Right.GROUP)
+                .put("resource", right.resource)
+                .put("verb", right.verb);
+        if (!review("authorization.k8s.io/v1", "SubjectAccessReview", spec)
+                .path("allowed")
+                .asBoolean()) {
+            throw new Refusal(403, name + " may not " + right + "; the ClusterRole plimsoll-viewer gives that right");
+        }
+    }
+
+    private JsonNode review(String apiVersion, String kind, ObjectNode spec) {
+        ObjectNode review =
+                Json.object().put("apiVersion", apiVersion).put("kind", kind).set("spec", spec);
+        return api.send(
+                        "POST",
+                        "/apis/" + apiVersion + "/" + kind.toLowerCase(Locale.ROOT) + "s",
+                        Api.JSON,
+                        review,
+                        TIMEOUT)
+                .path("status");
+    }
+}
