@@ -51,9 +51,7 @@ public final class Connections {
         config.setUserAgent("plimsoll/" + Bundled.version());
         config.setRequestTimeout((int) Api.TIMEOUT.toMillis());
         config.setRequestRetryBackoffLimit(2);
-        // A watch that cannot resume within seconds ends, so that Watch lists again and learns why.
         config.setWatchReconnectInterval(250);
-        config.setWatchReconnectLimit(4);
         return new Api(new KubernetesClientBuilder().withConfig(config).build());
     }
 }

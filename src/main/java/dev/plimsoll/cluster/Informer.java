@@ -19,6 +19,7 @@ final class Informer<T extends HasMetadata, R> {
     private static final long PAGE_SIZE = 250;
     private static final long FIRST_RETRY_MILLIS = 250;
     private static final long LAST_RETRY_MILLIS = 3000;
+    private static final int SECONDS_TO_RESUME = 5;
 
     private final String name;
     private final Informable<T> source;
@@ -26,7 +27,7 @@ final class Informer<T extends HasMetadata, R> {
     private final Function<T, @Nullable R> reduce;
     private final ScheduledExecutorService timer;
     private final Watch<R> watch = new Watch<>();
-    private @Nullable SharedIndexInformer<T> running;
+    private volatile @Nullable SharedIndexInformer<T> running;
     private long retryMillis = FIRST_RETRY_MILLIS;
 
     Informer(
@@ -52,12 +53,12 @@ final class Informer<T extends HasMetadata, R> {
         if (watch.closed().isDone()) {
             return;
         }
-        SharedIndexInformer<T> informer = source.runnableInformer(0)
-                .removeNamespaceIndex()
-                .itemStore(new CompactStore<T>(watch.keys(), this::store, blank))
+        SharedIndexInformer<T> informer = source.runnableInformer(0);
+        informer.removeNamespaceIndex()
+                .itemStore(new CompactStore<T>(watch.keys(), (key, object) -> store(informer, key, object), blank))
                 .exceptionHandler((started, error) -> {
                     // Not on the informer's own thread, which may hold its locks.
-                    timer.execute(() -> failed(started, error));
+                    timer.execute(() -> failed(informer, started, error));
                     return false;
                 });
         running = informer;
@@ -68,14 +69,32 @@ final class Informer<T extends HasMetadata, R> {
         if (informer.equals(running)) {
             retryMillis = FIRST_RETRY_MILLIS;
             enter(Watch.State.SYNCED, "");
+            supervise(informer, 0);
         }
     }
 
-    private synchronized void failed(boolean started, Throwable error) {
-        if (running == null) {
+    /**
+     * fabric8 tries to resume a broken watch for ever and tells nobody, whatever its reconnect limit. Listing again
+     * shows whether the kind, the right or the server has gone.
+     */
+    private synchronized void supervise(SharedIndexInformer<T> informer, int secondsDown) {
+        if (!informer.equals(running)) {
             return;
         }
-        boolean listed = !started && running.lastSyncResourceVersion() != null;
+        if (secondsDown >= SECONDS_TO_RESUME) {
+            stop();
+            start();
+        } else {
+            var unused = timer.schedule(
+                    () -> supervise(informer, informer.isWatching() ? 0 : secondsDown + 1), 1, TimeUnit.SECONDS);
+        }
+    }
+
+    private synchronized void failed(SharedIndexInformer<T> informer, boolean started, Throwable error) {
+        if (!informer.equals(running)) {
+            return;
+        }
+        boolean listed = !started && informer.lastSyncResourceVersion() != null;
         stop();
         Optional<KubernetesClientException> refusal = Throwables.getCausalChain(error).stream()
                 .filter(cause -> cause instanceof KubernetesClientException e && e.getCode() > 0)
@@ -85,7 +104,7 @@ final class Informer<T extends HasMetadata, R> {
         String why = refusal.map(KubernetesClientException::getStatus)
                 .map(status -> status.getMessage())
                 .orElseGet(() -> String.valueOf(Throwables.getRootCause(error).getMessage()));
-        if (listed && (code == 403 || code == 405)) {
+        if (listed && (code == 403 || code == 404 || code == 405)) {
             // A role that may list but not watch, or a kind that cannot be watched: the retries poll it.
             enter(Watch.State.SYNCED, "");
         } else if (code == 404) {
@@ -111,7 +130,11 @@ final class Informer<T extends HasMetadata, R> {
         }
     }
 
-    private void store(String key, @Nullable T object) {
+    private void store(SharedIndexInformer<T> informer, String key, @Nullable T object) {
+        // A stopped informer still finishes its list, which may be older than what its successor has stored.
+        if (!informer.equals(running)) {
+            return;
+        }
         try {
             watch.set(key, object == null ? null : reduce.apply(object));
         } catch (RuntimeException e) {

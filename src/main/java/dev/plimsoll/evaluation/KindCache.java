@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of one {@link CacheKey}, for the policies that select them. Its kind may come and go. */
@@ -58,7 +59,11 @@ final class KindCache implements AutoCloseable {
         return !(state instanceof Watching watching) || watching.watch().state() == Watch.State.NOT_SERVED;
     }
 
-    void found(ResourceType type, Watch<Candidate> watch) {
+    void found(ResourceType type, Supplier<Watch<Candidate>> open) {
+        if (state instanceof Watching watching && watching.type().equals(type)) {
+            return;
+        }
+        Watch<Candidate> watch = open.get();
         watch.listen(this::objectChanged).onStateChange(this::stateChanged);
         enter(new Watching(type, watch));
     }

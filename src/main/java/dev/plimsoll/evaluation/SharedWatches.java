@@ -101,7 +101,7 @@ final class SharedWatches {
         try {
             new Discovery(api)
                     .find(key.apiVersion(), key.kind())
-                    .ifPresentOrElse(type -> cache.found(type, watch(key, type)), cache::notServed);
+                    .ifPresentOrElse(type -> cache.found(type, () -> watch(key, type)), cache::notServed);
         } catch (ApiException e) {
             cache.undiscoverable(String.valueOf(e.getMessage()));
         }
