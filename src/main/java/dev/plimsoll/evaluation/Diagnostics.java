@@ -1,13 +1,12 @@
 package dev.plimsoll.evaluation;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.plimsoll.admission.Authority;
 import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.CallerReviews;
 import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ResourceType;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -19,7 +18,6 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CompletionException;
 import javax.net.ssl.X509KeyManager;
 
@@ -29,16 +27,15 @@ public class Diagnostics {
     private static final String PATH = "/metrics";
     private static final String BEARER = "Bearer ";
     private static final Duration CERTIFICATE_LIFE = Duration.ofDays(3650);
-    private static final Duration REVIEW_TIMEOUT = Duration.ofSeconds(5);
 
     private final Vertx vertx;
-    private final Api api;
+    private final CallerReviews reviews;
     private final Clock clock;
     private final PrometheusMeterRegistry meters;
 
     Diagnostics(Vertx vertx, Api api, Clock clock, PrometheusMeterRegistry meters) {
         this.vertx = vertx;
-        this.api = api;
+        reviews = new CallerReviews(api);
         this.clock = clock;
         this.meters = meters;
     }
@@ -84,29 +81,10 @@ public class Diagnostics {
         if (!authorization.startsWith(BEARER)) {
             return 401;
         }
-        JsonNode identity = review(
-                "authentication.k8s.io",
-                "TokenReview",
-                Json.object().put("token", authorization.substring(BEARER.length())));
-        if (!identity.path("authenticated").asBoolean()) {
-            return 401;
-        }
-        ObjectNode question = ((ObjectNode) identity.path("user")).deepCopy();
-        question.set("user", question.remove("username"));
+        ObjectNode question = Json.object();
         question.putObject("nonResourceAttributes").put("path", PATH).put("verb", "get");
-        return review("authorization.k8s.io", "SubjectAccessReview", question)
-                        .path("allowed")
-                        .asBoolean()
-                ? 200
-                : 403;
-    }
-
-    private JsonNode review(String group, String kind, ObjectNode spec) {
-        ResourceType type = new ResourceType(group, "v1", kind, kind.toLowerCase(Locale.ROOT) + "s", false);
-        ObjectNode review = Json.object()
-                .put("apiVersion", type.apiVersion())
-                .put("kind", kind)
-                .set("spec", spec);
-        return api.send("POST", type.path(""), Api.JSON, review, REVIEW_TIMEOUT).path("status");
+        return reviews.user(authorization.substring(BEARER.length()))
+                .map(user -> reviews.allows(user, question) ? 200 : 403)
+                .orElse(401);
     }
 }
