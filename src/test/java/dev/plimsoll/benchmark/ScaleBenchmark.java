@@ -10,7 +10,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -57,7 +55,7 @@ public final class ScaleBenchmark implements Callable<Integer> {
             TestCluster cluster = TestCluster.with();
             try {
                 cluster.beforeAll(null);
-                print(nodes, measure(cluster, nodes, echo));
+                print(nodes + " nodes, " + nodes * PODS_PER_NODE + " pods", measure(cluster, nodes, echo));
             } finally {
                 cluster.afterAll(null);
             }
@@ -84,8 +82,8 @@ public final class ScaleBenchmark implements Callable<Integer> {
             column.apply("other").accept("kube-scheduler, pods a second", scheduler.measure("subject"));
             ExtenderCalls.measure(other, nodes, time, column.apply("other"));
         } else {
-            for (Path executable : executables.isEmpty() ? built() : executables) {
-                String name = executable.toString().endsWith(".jar") ? "jar" : "native";
+            for (Path executable : Executables.orBuilt(executables)) {
+                String name = Executables.name(executable);
                 new Subject(cluster, nodes, time, column.apply(name))
                         .measure(executable.toAbsolutePath(), heap, scheduler);
             }
@@ -96,20 +94,10 @@ public final class ScaleBenchmark implements Callable<Integer> {
         return results;
     }
 
-    private static List<Path> built() throws IOException {
-        try (Stream<Path> files = Files.list(Path.of("target"))) {
-            return Stream.concat(
-                            files.filter(file -> file.toString().endsWith("-runner")),
-                            Stream.of(Path.of("target/quarkus-app/quarkus-run.jar")))
-                    .toList();
-        }
-    }
-
-    private static void print(int nodes, Table<String, String, String> results) {
+    static void print(String title, Table<String, String, String> results) {
         List<String> columns = List.copyOf(results.columnKeySet());
         System.out.printf(
-                "%n| %d nodes, %d pods | %s |%n|---|%s%n",
-                nodes, nodes * PODS_PER_NODE, String.join(" | ", columns), "---|".repeat(columns.size()));
+                "%n| %s | %s |%n|---|%s%n", title, String.join(" | ", columns), "---|".repeat(columns.size()));
         results.rowMap()
                 .forEach((row, cells) -> System.out.printf(
                         "| %s | %s |%n",

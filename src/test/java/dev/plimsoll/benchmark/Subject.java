@@ -11,7 +11,6 @@ import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.sandbox.Scratch;
-import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
@@ -20,7 +19,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -72,12 +70,7 @@ final class Subject {
 
     private Replica launch(Path executable, String heap, Identity identity) {
         Path folder = cluster.files().folder();
-        boolean jar = executable.toString().endsWith(".jar");
-        List<String> arguments = new ArrayList<>(List.of("-Xmx" + heap));
-        if (jar) {
-            arguments.addAll(List.of("-jar", executable.toString()));
-        }
-        arguments.addAll(List.of(
+        List<String> arguments = List.of(
                 "serve",
                 "--bind-address=" + Ports.LOOPBACK,
                 "--http-port=" + cluster.extenderPort(),
@@ -88,10 +81,9 @@ final class Subject {
                 "--tls-ca="
                         + Scratch.write(
                                 folder.resolve("benchmark-ca.crt"),
-                                Pem.write(identity.authorities().get(0)))));
-        Path program = jar ? Path.of(System.getProperty("java.home"), "bin", "java") : executable;
+                                Pem.write(identity.authorities().get(0))));
         return cluster.launch(
-                Cli.program(program, arguments.toArray(String[]::new)).kubeconfig(cluster.plimsollKubeconfig()),
+                Executables.command(executable, heap, arguments).kubeconfig(cluster.plimsollKubeconfig()),
                 cluster.extenderPort(),
                 cluster.webhookPort());
     }
