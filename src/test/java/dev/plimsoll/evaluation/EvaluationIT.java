@@ -30,6 +30,7 @@ import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.Upstream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -226,6 +227,22 @@ class EvaluationIT {
     }
 
     @Test
+    void f8ThePoliciesOwnDefinitionsComeAndGo() {
+        Path definition = Path.of("kubernetes/crds/eventsources.lib.projectsveltos.io-v1.yml");
+        ObjectNode source = eventSource("returning", "{group: '', version: v1, kind: Namespace, name: default}");
+        cluster.apply(source);
+        eventually(() -> assertThat(matches(report(source))).containsExactly("default"));
+
+        ObjectRef installed = cluster.ref(cluster.apply(definition));
+        cluster.delete(installed);
+        eventually(() -> assertThat(List.of(installed, reportRef(source))).noneMatch(cluster::exists));
+
+        cluster.apply(definition);
+        eventually(() -> cluster.apply(source));
+        eventually(() -> assertThat(matches(report(source))).containsExactly("default"));
+    }
+
+    @Test
     void f10AnApiThatIsDownFailsOnlyItsPolicies() {
         ObjectNode kinds = object(
                 "apiVersion: v1\nkind: APIResourceList\ngroupVersion: down.example/v1\nresources: [{name: things, kind: Thing, namespaced: false, verbs: [list]}]");
@@ -241,17 +258,20 @@ class EvaluationIT {
         eventually(() -> assertThat(matches(report(source))).containsExactly("t"));
 
         api.close();
-        ObjectNode late = cluster.apply(eventSource("late", "{group: down.example, version: v1, kind: Other}"));
-        ObjectNode other =
-                cluster.apply(eventSource("other", "{group: '', version: v1, kind: Namespace, name: default}"));
-        eventually(() -> {
-            assertThat(status(source, "agentFailureMessage")).contains("down.example/v1 Thing");
-            assertThat(matches(report(other))).containsExactly("default");
-            assertThat(cluster.events("late")).anyMatch(event -> event.contains("cannot tell whether"));
-        });
-        assertThat(matches(report(source))).containsExactly("t");
-        assertThat(cluster.exists(reportRef(late))).isFalse();
-        api.unregister();
+        try {
+            ObjectNode late = cluster.apply(eventSource("late", "{group: down.example, version: v1, kind: Other}"));
+            ObjectNode other =
+                    cluster.apply(eventSource("other", "{group: '', version: v1, kind: Namespace, name: default}"));
+            eventually(() -> {
+                assertThat(status(source, "agentFailureMessage")).contains("down.example/v1 Thing");
+                assertThat(matches(report(other))).containsExactly("default");
+                assertThat(cluster.events("late")).anyMatch(event -> event.contains("cannot tell whether"));
+            });
+            assertThat(matches(report(source))).containsExactly("t");
+            assertThat(cluster.exists(reportRef(late))).isFalse();
+        } finally {
+            api.unregister();
+        }
     }
 
     @Test
@@ -332,25 +352,8 @@ class EvaluationIT {
     @Test
     void upstreamsCasesGiveTheirExpectedResults() throws IOException {
         for (UpstreamCase each : UpstreamCase.all()) {
-            cluster.delete(cluster.type("v1", "Service").named("default", "kubernetes"));
-            List<ObjectNode> stored =
-                    each.objects().stream().map(EvaluationIT::createWithStatus).toList();
-            ObjectNode policy = cluster.apply(each.policy());
-            eventually(() -> each.check(report(policy)));
-            cluster.delete(id(policy).ref());
-            stored.forEach(object -> cluster.delete(cluster.ref(object)));
-            eventually(() -> assertThat(cluster.exists(id(policy).ref())).isFalse());
+            each.checkLive(cluster, TestCluster.NAMESPACE, UnaryOperator.identity());
         }
-    }
-
-    private static ObjectNode createWithStatus(ObjectNode object) {
-        object.withObjectProperty("metadata").remove(List.of("uid", "resourceVersion", "finalizers"));
-        object.withObjectProperty("spec").remove(List.of("clusterIP", "clusterIPs"));
-        cluster.createNamespace(object.at("/metadata/namespace").asText("default"));
-        ObjectNode created = cluster.create(object);
-        return object.has("status")
-                ? cluster.patchStatus(cluster.ref(created), "{\"status\": " + object.path("status") + "}")
-                : created;
     }
 
     @Test

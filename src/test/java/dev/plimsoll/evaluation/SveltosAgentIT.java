@@ -25,6 +25,7 @@ import dev.plimsoll.sandbox.Scratch;
 import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -91,7 +92,11 @@ class SveltosAgentIT {
     }
 
     private static ObjectNode deploy(ObjectNode policy) {
-        return managed.apply(with(policy, "/metadata/annotations", "projectsveltos.io/deployed-by-sveltos", "ok"));
+        return managed.apply(annotated(policy));
+    }
+
+    private static ObjectNode annotated(ObjectNode policy) {
+        return with(policy, "/metadata/annotations", "projectsveltos.io/deployed-by-sveltos", "ok");
     }
 
     private static ObjectNode local(JsonNode policy) {
@@ -116,7 +121,7 @@ class SveltosAgentIT {
     }
 
     @Test
-    void standsInForTheAgentOnUpstreamsDefinitions() {
+    void standsInForTheAgentOnUpstreamsDefinitions() throws IOException {
         Path upstream = Path.of("../shared/upstream/sveltos/crds");
         Path definitions = Files.isDirectory(upstream) ? upstream : Path.of("kubernetes/crds");
         System.out.println("using the definitions in " + definitions);
@@ -193,6 +198,12 @@ class SveltosAgentIT {
             assertThat(agent.log()).contains("HealthCheck health failed");
         });
         assertThat(healths(copy(check))).containsExactly("Healthy");
+
+        if (definitions.equals(upstream)) {
+            for (UpstreamCase each : UpstreamCase.all()) {
+                each.checkLive(managed, NAMESPACE, SveltosAgentIT::annotated);
+            }
+        }
 
         // F15
         assertThat(managed.exists(id(ignored).reportIn(NAMESPACE))).isFalse();
