@@ -1,5 +1,7 @@
 package dev.plimsoll.script;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import java.math.BigDecimal;
@@ -52,36 +54,36 @@ final class Printf {
     }
 
     private String value(@Nullable Object value, Budget budget) {
-        if (value instanceof Double number && "svq".indexOf(verb) < 0) {
+        if (value instanceof Double number && "sq".indexOf(verb) < 0) {
             return number(number);
         }
         String text = Values.text(value);
         if ("qxX".indexOf(verb) >= 0) {
-            budget.hold(4L * text.length());
+            budget.hold(8L * text.length());
         }
         return switch (verb) {
             case 's', 'v' -> padded("", cut(text));
             case 'q' -> padded("", quoted(cut(text)));
-            case 'x', 'X' ->
-                padded(
-                        "",
-                        cased(text.chars()
-                                .collect(
-                                        StringBuilder::new,
-                                        (hex, c) -> HexFormat.of().toHexDigits(hex, (byte) c),
-                                        StringBuilder::append)
-                                .toString()));
+            case 'x', 'X' -> padded("", cased(hex(text)));
             default -> mismatch(value, text);
         };
     }
 
+    private String hex(String bytes) {
+        return HexFormat.ofDelimiter(flags.contains(" ") ? " " : "")
+                .formatHex(
+                        bytes.getBytes(ISO_8859_1),
+                        0,
+                        precision < 0 ? bytes.length() : Math.min(precision, bytes.length()));
+    }
+
     private String mismatch(@Nullable Object value, String text) {
         if (value instanceof Boolean) {
-            return verb == 't' ? padded("", text) : "%!" + verb + "(lua.LBool=" + text + ")";
+            return verb == 't' ? padded("", text) : "%!" + verb + "(lua.LBool=" + padded("", text) + ")";
         } else if (!(value instanceof String)) {
             return "&{}";
         } else if (verb == 'd' || verb == 'i') {
-            return Numbers.coerce(text) == null ? number(0) : padded("", text);
+            return Numbers.coerce(text) == null ? number(0) : padded("", cut(text));
         }
         return "%!" + verb + "(string=" + padded("", cut(text)) + ")";
     }
@@ -93,17 +95,28 @@ final class Printf {
             case 'o' -> integer((long) number, 8, "0");
             case 'b' -> integer((long) number, 2, "0b");
             case 'c' -> padded("", Utf8.ofRune((int) number));
-            case 'e', 'E', 'f', 'F', 'g', 'G' ->
-                Double.isFinite(number)
-                        ? padded(sign(number < 0), cased(digits(Math.abs(number))))
-                        : padded("", Numbers.notFinite(number));
+            case 'e', 'E', 'f', 'F', 'g', 'G' -> fraction(number);
+            case 'v' -> Numbers.isWhole(number) ? integer((long) number, 10, "") : fraction(number);
             default -> "%!" + verb + (Numbers.isWhole(number) ? "(int64=" : "(float64=") + Numbers.text(number) + ")";
         };
     }
 
     private String integer(long number, int base, String prefix) {
+        if (number == 0 && precision == 0) {
+            return " ".repeat(width);
+        }
         String digits = Strings.padStart(Long.toUnsignedString(Math.abs(number), base), precision, '0');
-        return padded(sign(number < 0) + (flags.contains("#") ? cased(prefix) : ""), cased(digits));
+        // A precision says how many zeros to add, so the flag adds none.
+        return padded(
+                sign(number < 0) + (flags.contains("#") ? cased(prefix) : ""),
+                cased(digits),
+                flags.contains("0") && precision < 0);
+    }
+
+    private String fraction(double number) {
+        return Double.isFinite(number)
+                ? padded(sign(number < 0), cased(digits(Math.abs(number))))
+                : padded("", Numbers.notFinite(number));
     }
 
     private String digits(double magnitude) {
@@ -126,7 +139,7 @@ final class Printf {
     private String sign(boolean negative) {
         if (negative) {
             return "-";
-        } else if (flags.contains("+")) {
+        } else if (flags.contains("+") && verb != 'v') {
             return "+";
         }
         return flags.contains(" ") ? " " : "";
@@ -147,6 +160,10 @@ final class Printf {
     }
 
     private String padded(String sign, String bytes) {
+        return padded(sign, bytes, flags.contains("0"));
+    }
+
+    private String padded(String sign, String bytes, boolean withZeros) {
         if (width == 0) {
             return sign + bytes;
         }
@@ -155,7 +172,7 @@ final class Printf {
         if (flags.contains("-")) {
             return sign + bytes + " ".repeat(missing);
         }
-        return flags.contains("0") ? sign + "0".repeat(missing) + bytes : " ".repeat(missing) + sign + bytes;
+        return withZeros ? sign + "0".repeat(missing) + bytes : " ".repeat(missing) + sign + bytes;
     }
 
     private static String quoted(String bytes) {

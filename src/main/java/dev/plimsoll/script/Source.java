@@ -1,10 +1,13 @@
 package dev.plimsoll.script;
 
 import com.google.common.base.CharMatcher;
+import java.util.regex.Pattern;
 
 /** Rewrites the few spellings that LuaJ's lexer reads differently from gopher-lua's. Lines keep their numbers. */
 final class Source {
     private static final CharMatcher LINE_END = CharMatcher.anyOf("\r\n");
+    private static final CharMatcher WORD = CharMatcher.forPredicate(c -> c == '_' || Character.isLetterOrDigit(c));
+    private static final Pattern TOUCHING_KEYWORD = Pattern.compile("^(\\d++)(and|do|for|function)$");
 
     private final String text;
     private final StringBuilder rewritten = new StringBuilder();
@@ -33,9 +36,19 @@ final class Source {
                 int end = LINE_END.indexIn(text, at);
                 copyTo(end < 0 ? text.length() : end);
             }
+        } else if (WORD.matches(first)) {
+            word();
         } else if (!longBracket()) {
             copyTo(at + 1);
         }
+    }
+
+    /** A keyword may touch a numeral, as in {@code 3do}, where LuaJ would read on for hex digits. */
+    private void word() {
+        int end = WORD.negate().indexIn(text, at);
+        String word = text.substring(at, end < 0 ? text.length() : end);
+        rewritten.append(TOUCHING_KEYWORD.matcher(word).replaceFirst("$1 $2"));
+        at += word.length();
     }
 
     /** Lua 5.1 has no {@code \x} and {@code \z}: as with any unknown escape, they stand for the letter. */

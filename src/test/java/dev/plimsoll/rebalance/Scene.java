@@ -3,6 +3,7 @@ package dev.plimsoll.rebalance;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.PodInfo;
@@ -165,9 +166,7 @@ final class Scene implements Round.Evictor {
         Snapshot snapshot = new Snapshot(
                 nodes,
                 pods.values(),
-                node -> pods.values().stream()
-                        .filter(pod -> pod.nodeName().equals(node))
-                        .toList(),
+                Multimaps.index(pods.values(), PodInfo::nodeName)::get,
                 new Workloads(pods.values()),
                 readings,
                 readings,
