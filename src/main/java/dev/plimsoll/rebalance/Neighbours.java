@@ -3,7 +3,6 @@ package dev.plimsoll.rebalance;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toCollection;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Multimap;
 import dev.plimsoll.cluster.NodeInfo;
@@ -15,7 +14,6 @@ import io.fabric8.kubernetes.api.model.PodAffinityTerm;
 import io.fabric8.kubernetes.api.model.PodAntiAffinity;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,22 +23,20 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The scheduler's rules that depend on other pods: required affinity and anti-affinity, and topology spread. */
 final class Neighbours {
     private final Snapshot cluster;
-    private final Supplier<List<PodInfo>> choosy;
+    private final LabelIndex index;
 
     /** A pod on a node, or expected there. */
     record Placed(PodInfo pod, NodeInfo node) {}
 
     Neighbours(Snapshot cluster) {
         this.cluster = cluster;
-        choosy = Suppliers.memoize(() ->
-                cluster.pods().stream().filter(pod -> !repelling(pod).isEmpty()).toList());
+        index = new LabelIndex(cluster.pods(), pod -> repelling(pod).stream().map(PodAffinityTerm::getLabelSelector));
     }
 
     /** The nodes that these rules leave to the pod's replacement, once the pod has gone and the expected ones have come. */
@@ -49,12 +45,12 @@ final class Neighbours {
         for (PodAffinityTerm term : repelling(pod)) {
             Set<String> taken = domains(
                     term.getTopologyKey(),
-                    others(cluster.pods(), pod, expected),
+                    others(index.soughtBy(term.getLabelSelector()), pod, expected),
                     other -> selects(term, pod, other, true));
             rules.add(node -> !taken.contains(node.labels().get(term.getTopologyKey())));
         }
         Multimap<String, String> barred = HashMultimap.create();
-        others(choosy.get(), pod, expected)
+        others(index.seeking(pod), pod, expected)
                 .forEach(other -> repelling(other.pod).stream()
                         .filter(term -> other.node.labels().containsKey(term.getTopologyKey())
                                 && selects(term, other.pod, pod, true))
@@ -74,7 +70,7 @@ final class Neighbours {
         Predicate<PodInfo> wanted =
                 other -> attracting(pod).stream().allMatch(each -> selects(each, pod, other, false));
         String key = term.getTopologyKey();
-        Set<String> present = domains(key, others(cluster.pods(), pod, expected), wanted);
+        Set<String> present = domains(key, others(index.soughtBy(term.getLabelSelector()), pod, expected), wanted);
         boolean first = present.isEmpty() && wanted.test(pod);
         return node -> node.labels().containsKey(key)
                 && (first || present.contains(node.labels().get(key)));
@@ -96,7 +92,7 @@ final class Neighbours {
         cluster.nodes().values().stream()
                 .filter(counted)
                 .forEach(node -> counts.put(node.labels().get(key), 0));
-        others(cluster.pods(), pod, expected)
+        others(index.soughtBy(constraint.getLabelSelector()), pod, expected)
                 .filter(other -> alike.test(other.pod) && counted.test(other.node))
                 .forEach(other -> counts.merge(other.node.labels().get(key), 1, Integer::sum));
         int fewest = counts.size() < requireNonNullElse(constraint.getMinDomains(), 1)
@@ -107,10 +103,9 @@ final class Neighbours {
                 && counts.getOrDefault(node.labels().get(key), 0) <= most;
     }
 
-    private Stream<Placed> others(Collection<PodInfo> pods, PodInfo leaving, List<Placed> expected) {
+    private Stream<Placed> others(Stream<PodInfo> pods, PodInfo leaving, List<Placed> expected) {
         return Stream.concat(
-                pods.stream()
-                        .filter(pod -> pod.occupiesNode() && !pod.uid().equals(leaving.uid()))
+                pods.filter(pod -> pod.occupiesNode() && !pod.uid().equals(leaving.uid()))
                         .flatMap(pod -> Stream.ofNullable(cluster.nodes().get(pod.nodeName()))
                                 .map(node -> new Placed(pod, node))),
                 expected.stream());

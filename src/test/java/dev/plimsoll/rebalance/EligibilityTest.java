@@ -64,7 +64,10 @@ class EligibilityTest {
             NO_ROOM   | spec: {affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: db}}}]}}}
             EVICTABLE | spec: {affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, namespaces: [far], labelSelector: {matchLabels: {app: db}}}]}}}
             EVICTABLE | metadata: {labels: {app: web}}, spec: {affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}}}
+            NO_ROOM   | spec: {affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchExpressions: [{key: app, operator: In, values: [x, db]}]}}]}}}
+            NO_ROOM   | spec: {affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchExpressions: [{key: app, operator: Exists}]}}]}}}
             NO_ROOM   | metadata: {labels: {app: noisy}}
+            NO_ROOM   | metadata: {labels: {batch: any}}
             EVICTABLE | spec: {affinity: {podAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: db}}}]}}}
             NO_ROOM   | spec: {affinity: {podAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: cache}}}]}}}
             NO_ROOM   | metadata: {labels: {app: db}}, spec: {topologySpreadConstraints: [{topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: db}}}]}
@@ -77,7 +80,8 @@ class EligibilityTest {
         scene.pod("db-1", "1", """
                 metadata: {labels: {app: db}}, spec: {nodeName: a,
                   containers: [{name: db, ports: [{hostPort: 80}], resources: {requests: {memory: 8Gi}}}],
-                  affinity: {podAntiAffinity: {%s: [{topologyKey: zone, labelSelector: {matchLabels: {app: noisy}}}]}}}
+                  affinity: {podAntiAffinity: {%s: [{topologyKey: zone, labelSelector: {matchLabels: {app: noisy}}},
+                    {topologyKey: zone, labelSelector: {matchExpressions: [{key: batch, operator: Exists}]}}]}}}
                 """.formatted(REQUIRED));
         assertThat(verdictOn(patch)).isEqualTo(expected);
     }
