@@ -159,8 +159,6 @@ spec:
                   type: "object"
                 type: "array"
             type: "object"
-          status:
-            type: "object"
         type: "object"
     served: true
     storage: true

@@ -154,8 +154,6 @@ spec:
             - "evaluateHealth"
             - "resourceSelectors"
             type: "object"
-          status:
-            type: "object"
         type: "object"
     served: true
     storage: true

@@ -1,6 +1,7 @@
 package dev.plimsoll.evaluation.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.Default;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 @Group("lib.projectsveltos.io")
 @Version("v1beta1")
+@JsonIgnoreProperties("status")
 @JsonClassDescription("Lists the objects that fit its selectors and scripts.")
 @AdditionalPrinterColumn(name = "Selects", jsonPath = ".spec.resourceSelectors[*].kind")
 @AdditionalPrinterColumn(

@@ -1,6 +1,7 @@
 package dev.plimsoll.evaluation.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.Default;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 @Group("lib.projectsveltos.io")
 @Version("v1beta1")
+@JsonIgnoreProperties("status")
 @JsonClassDescription("Judges the health of selected objects with a Lua script.")
 @AdditionalPrinterColumn(name = "Selects", jsonPath = ".spec.resourceSelectors[*].kind")
 @AdditionalPrinterColumn(name = "Brake", jsonPath = ".metadata.labels.plimsoll\\.dev/brake")
