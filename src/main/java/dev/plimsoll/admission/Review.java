@@ -2,8 +2,9 @@ package dev.plimsoll.admission;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.BoundedJson;
 import java.io.IOException;
 
 /**
@@ -27,14 +28,19 @@ public record Review(
     static final String API_VERSION = "admission.k8s.io/v1";
     static final String KIND = "AdmissionReview";
 
+    /** A large node is some 3,000 tokens, and etcd stores no object of 2 MiB. */
+    private static final ObjectMapper MAPPER =
+            new ObjectMapper(BoundedJson.factory(200_000, 2 << 20).build());
+
     /** Throws a {@link BadInputException} unless the body is a v1 AdmissionReview with a request. */
     public static Review parse(byte[] body) {
         JsonNode review;
         try {
-            review = Json.MAPPER.readTree(body);
+            review = MAPPER.readTree(body);
+        } catch (JsonProcessingException e) {
+            throw new BadInputException("the body " + BoundedJson.problem(e), e);
         } catch (IOException e) {
-            String why = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
-            throw new BadInputException("the body is not JSON: " + why, e);
+            throw new BadInputException("the body is not valid JSON: " + e.getMessage(), e);
         }
         if (!review.path("apiVersion").asText().equals(API_VERSION)
                 || !review.path("kind").asText().equals(KIND)) {

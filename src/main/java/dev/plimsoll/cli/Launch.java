@@ -47,6 +47,11 @@ final class Launch implements QuarkusApplication {
             return (Integer) requireNonNull(command).call();
         } catch (Exception e) {
             return ExitCodes.report(e);
+        } catch (OutOfMemoryError e) {
+            return ExitCodes.report(new IllegalStateException(
+                    "this needs more memory than the heap's "
+                            + (Runtime.getRuntime().maxMemory() >> 20) + " MiB; raise it with -Xmx",
+                    e));
         }
     }
 }

@@ -22,10 +22,12 @@ final class JsonDocuments {
     }
 
     /** Gives each document with its first line. */
-    static void read(String text, String source, int maxNesting, ObjIntConsumer<JsonNode> action) {
+    static void read(String text, String source, int maxNesting, int mostValues, ObjIntConsumer<JsonNode> action) {
         JsonFactory factory = JsonFactory.builder()
+                .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(maxNesting)
+                        .maxTokenCount(mostValues)
                         .maxStringLength(Integer.MAX_VALUE)
                         .build())
                 .build();
@@ -38,7 +40,10 @@ final class JsonDocuments {
             } catch (JsonProcessingException e) {
                 String problem = parser.getParsingContext().getNestingDepth() > maxNesting
                         ? YamlDocuments.tooDeep(maxNesting)
-                        : "not valid JSON: " + e.getOriginalMessage().replaceFirst("\\s*\\([^(]*\\[Source.*", "");
+                        : parser.currentTokenCount() > mostValues
+                                ? YamlDocuments.tooMany(mostValues)
+                                : "not valid JSON: "
+                                        + e.getOriginalMessage().replaceFirst("\\s*\\([^(]*\\[Source.*", "");
                 throw new BadInputException(
                         source + ":" + parser.currentLocation().getLineNr() + ": " + problem);
             }

@@ -1,5 +1,6 @@
 package dev.plimsoll.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +9,7 @@ import com.google.common.io.CharStreams;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -15,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.regex.Pattern;
@@ -30,14 +33,27 @@ public final class Manifests {
     public static final int DEFAULT_MAX_NESTING = 200;
     public static final Manifests DEFAULT = new Manifests(DEFAULT_MAX_BYTES, DEFAULT_MAX_NESTING);
 
+    /** For text that a caller sends to a server. Each value takes hundreds of bytes while it is read. */
+    public static final Manifests OF_CALLERS = new Manifests(Integer.MAX_VALUE, DEFAULT_MAX_NESTING, 50_000);
+
+    private static final int PIECE = 1 << 20;
+
     private static final Pattern MANIFEST_NAME = Pattern.compile("(?i)[^.].*\\.(ya?ml|json)");
     // Joining files with cat leaves each one's mark at the start of a line.
     private static final Pattern BYTE_ORDER_MARKS = Pattern.compile("(?m)^\uFEFF");
 
+    private static final Pattern SURROGATE_ESCAPE = Pattern.compile("(?i)\\\\u(0000)?d[89a-f]");
+
     private final int maxBytes;
     private final int maxNesting;
+    private final int mostValues;
 
     public Manifests(int maxBytes, int maxNesting) {
+        this(maxBytes, maxNesting, Integer.MAX_VALUE);
+    }
+
+    private Manifests(int maxBytes, int maxNesting, int mostValues) {
+        this.mostValues = mostValues;
         this.maxBytes = maxBytes;
         this.maxNesting = maxNesting;
     }
@@ -55,6 +71,7 @@ public final class Manifests {
                         .flatMap(file -> read(file, false).stream())
                         .toList();
             }
+            requireWithinLimit(Files.size(path), path.toString());
             try (InputStream in = Files.newInputStream(path)) {
                 return read(in, path.toString());
             }
@@ -68,28 +85,50 @@ public final class Manifests {
     /** UTF-8, or UTF-16 with a byte order mark. */
     public List<Manifest> read(InputStream in, String source) {
         try {
-            byte[] bytes = in.readNBytes(maxBytes + 1);
-            if (bytes.length > maxBytes) {
-                throw new BadInputException(source + ": larger than " + maxBytes + " bytes (--max-manifest-size)");
-            }
-            return read(CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes))), source);
+            return read(text(in, source), source);
         } catch (IOException e) {
             throw unreadable(source, e);
+        }
+    }
+
+    /** In pieces, so that finding a stream too long takes no more memory than the limit. */
+    private String text(InputStream in, String source) throws IOException {
+        List<InputStream> pieces = new ArrayList<>();
+        long length = 0;
+        for (byte[] piece = in.readNBytes(PIECE); piece.length > 0; piece = in.readNBytes(PIECE)) {
+            length += piece.length;
+            requireWithinLimit(length, source);
+            pieces.add(new ByteArrayInputStream(piece));
+        }
+        StringBuilder text = new StringBuilder((int) length);
+        CharStreams.copy(new UnicodeReader(new SequenceInputStream(Collections.enumeration(pieces))), text);
+        pieces.clear();
+        return text.toString();
+    }
+
+    private void requireWithinLimit(long length, String source) {
+        if (length > maxBytes) {
+            throw new BadInputException(source + ": larger than " + maxBytes + " bytes (--max-manifest-size)");
         }
     }
 
     public List<Manifest> read(String text, String source) {
         String clean = BYTE_ORDER_MARKS.matcher(text).replaceAll("");
         List<Manifest> found = new ArrayList<>();
+        boolean escapesSurrogates = SURROGATE_ESCAPE.matcher(clean).find();
         ObjIntConsumer<JsonNode> collect = (document, line) -> {
+            if (escapesSurrogates && !UTF_8.newEncoder().canEncode(document.toString())) {
+                throw new BadInputException(
+                        source + ":" + line + ": an escape from D800 to DFFF is only half a character");
+            }
             if (!document.isNull()) {
                 collect(document, source + ":" + line, found);
             }
         };
         if (JsonDocuments.isJson(clean)) {
-            JsonDocuments.read(clean, source, maxNesting, collect);
+            JsonDocuments.read(clean, source, maxNesting, mostValues, collect);
         } else {
-            new YamlDocuments(clean, source, maxNesting).read(collect);
+            new YamlDocuments(clean, source, maxNesting, mostValues).read(collect);
         }
         return List.copyOf(found);
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import java.util.Base64;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeId;
@@ -35,14 +37,25 @@ final class YamlDocuments {
     private static final Tag UNQUOTED = new Tag("!unquoted");
     private static final Set<Tag> RESOLVED = Set.of(UNQUOTED, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL);
     private static final long ALIAS_ALLOWANCE = 4 << 20;
+    private static final int FREE_COPIES = 200_000;
+    private static final int COPIES_PER_VALUE = 10;
+
+    /** More than etcd stores for a whole object. The parser's time grows with the square of a line's length. */
+    private static final int LONGEST_LINE = 2 << 20;
+
+    private static final CharMatcher LINE_END = CharMatcher.anyOf("\r\n");
 
     private final String text;
     private final String source;
     private final int maxNesting;
+    private final int mostValues;
+    private long valuesWritten;
+    private long valuesBuilt;
     // Counted in values plus characters. Without aliases a text cannot give more than twice its length.
     private long budget;
 
-    YamlDocuments(String text, String source, int maxNesting) {
+    YamlDocuments(String text, String source, int maxNesting, int mostValues) {
+        this.mostValues = mostValues;
         this.text = text;
         this.source = source;
         this.maxNesting = maxNesting;
@@ -53,14 +66,28 @@ final class YamlDocuments {
         return "nested deeper than " + maxNesting + " levels (--max-manifest-nesting)";
     }
 
+    static String tooMany(int mostValues) {
+        return "more than " + mostValues + " keys and values";
+    }
+
     /** Gives each document with its first line. */
     void read(ObjIntConsumer<JsonNode> action) {
+        requireShortLines();
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setNestingDepthLimit(maxNesting);
         StreamReader reader = new StreamReader(text);
-        Composer composer = new Composer(new ParserImpl(reader, options), new MarkUnquoted(), options);
+        ParserImpl counting = new ParserImpl(reader, options) {
+            @Override
+            public Event getEvent() {
+                if (++valuesWritten > mostValues) {
+                    throw error(reader.getLine() + 1, tooMany(mostValues));
+                }
+                return super.getEvent();
+            }
+        };
+        Composer composer = new Composer(counting, new MarkUnquoted(), options);
         try {
             while (composer.checkNode()) {
                 Node document = composer.getNode();
@@ -79,16 +106,29 @@ final class YamlDocuments {
                     (int) before.lines().count(),
                     "the character U+%04X is not allowed in YAML; save the file as UTF-8 text"
                             .formatted(e.getCodePoint()));
+        } catch (NumberFormatException e) {
+            throw error(reader.getLine() + 1, "not valid YAML: an escape or a directive has a number out of range");
         } catch (YAMLException e) {
             String problem = String.valueOf(e.getMessage());
             throw error(reader.getLine() + 1, problem.startsWith("Nesting Depth") ? tooDeep(maxNesting) : problem);
         }
     }
 
+    private void requireShortLines() {
+        int line = 1;
+        for (int start = 0; start < text.length(); line++) {
+            int end = LINE_END.indexIn(text, start);
+            if ((end < 0 ? text.length() : end) - start > LONGEST_LINE) {
+                throw error(line, "the line is longer than 2 MiB");
+            }
+            start = end < 0 ? text.length() : end + (text.startsWith("\r\n", end) ? 2 : 1);
+        }
+    }
+
     private JsonNode convert(Node node, int depth) {
         // An empty object or list takes far more memory than its two characters.
         budget -= node instanceof ScalarNode scalar ? 1 + scalar.getValue().length() : 4;
-        if (budget < 0) {
+        if (budget < 0 || ++valuesBuilt > Math.min(mostValues, FREE_COPIES + COPIES_PER_VALUE * valuesWritten)) {
             throw error(line(node), "aliases expand to far more than the file holds");
         }
         if (node instanceof ScalarNode scalar) {

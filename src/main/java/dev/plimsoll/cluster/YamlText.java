@@ -30,7 +30,7 @@ public final class YamlText {
     /** The first document of a text that need not be a manifest, or a missing node. Throws {@link BadInputException}. */
     public static JsonNode parse(String text, String source) {
         List<JsonNode> documents = new ArrayList<>();
-        new YamlDocuments(text, source, Manifests.DEFAULT_MAX_NESTING)
+        new YamlDocuments(text, source, Manifests.DEFAULT_MAX_NESTING, Integer.MAX_VALUE)
                 .read((document, line) -> documents.add(document));
         return documents.isEmpty() ? Json.MAPPER.missingNode() : documents.get(0);
     }

@@ -60,9 +60,16 @@ public record Selector(
     }
 
     void check(String field) {
+        if (matchLabels != null && matchLabels.containsValue(null)) {
+            throw new BadInputException(field + ".matchLabels: every label needs a value");
+        }
         List<Requirement> requirements = requireNonNullElse(matchExpressions, List.of());
         for (int i = 0; i < requirements.size(); i++) {
             Requirement requirement = requirements.get(i);
+            // The schema requires these, but a cluster may hold another version of it.
+            if (requirement == null || requirement.key() == null || requirement.operator() == null) {
+                throw new BadInputException(field + ".matchExpressions[" + i + "]: needs a key and an operator");
+            }
             boolean listing = requirement.operator() == Operator.IN || requirement.operator() == Operator.NOT_IN;
             if (listing == requireNonNullElse(requirement.values(), List.of()).isEmpty()) {
                 throw new BadInputException(field + ".matchExpressions[" + i

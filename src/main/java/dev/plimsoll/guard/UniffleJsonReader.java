@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.google.common.primitives.Doubles;
+import dev.plimsoll.cluster.BoundedJson;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a shuffle server's {@code {"metrics": [{"name", "value"}]}}. As in Uniffle, the first sample counts, in whole units. */
 final class UniffleJsonReader implements LoadReader {
-    private static final JsonFactory JSON = JsonFactory.builder()
+    private static final JsonFactory JSON = BoundedJson.factory(BoundedJson.ANY_NUMBER_OF_TOKENS, 64 * 1024)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
     private static final int SAMPLE_DEPTH = 3;

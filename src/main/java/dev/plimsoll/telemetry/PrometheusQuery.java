@@ -3,15 +3,11 @@ package dev.plimsoll.telemetry;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.cluster.Quantities;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** One metric of a MetricSource. */
 record PrometheusQuery(
@@ -29,38 +25,31 @@ record PrometheusQuery(
 
     @Override
     public List<Sample> fetch() {
-        // Ages first: asked second, they could belong to a newer scrape than the values.
-        JsonNode ages = definition.dated() ? client.query(server, requireNonNull(definition.timestampQuery())) : null;
-        return samples(client.query(server, definition.query()), ages, definition.nodeLabel());
-    }
-
-    /** With ages, a series that has none is left out: its exporter is gone, though a {@code rate()} still answers. */
-    static List<Sample> samples(JsonNode values, @Nullable JsonNode ages, @Nullable String nodeLabel) {
-        Map<String, Instant> takenAt = new HashMap<>();
-        if (ages != null) {
-            ages.forEach(series -> number(series)
-                    .ifPresent(seconds -> takenAt.merge(
-                            subject(series, nodeLabel),
-                            Instant.ofEpochMilli(Math.round(seconds.doubleValue() * 1000)),
-                            (a, b) -> a.isBefore(b) ? a : b)));
+        String label = requireNonNullElse(definition.nodeLabel(), "");
+        List<String> nodeLabels = label.isEmpty() ? List.of("node", "instance") : List.of(label);
+        if (!definition.dated()) {
+            return client.query(server, definition.query(), nodeLabels);
         }
-        return values.valueStream()
-                .map(series -> new Sample(
-                        subject(series, nodeLabel),
-                        number(series).orElse(null),
-                        takenAt.get(subject(series, nodeLabel))))
-                .filter(sample -> ages == null || sample.takenAt() != null)
+        // Ages first: asked second, they could belong to a newer scrape than the values.
+        List<Sample> ages = client.query(server, requireNonNull(definition.timestampQuery()), nodeLabels);
+        return dated(client.query(server, definition.query(), nodeLabels), ages);
+    }
+
+    /** A series that has no age is left out: its exporter is gone, though a {@code rate()} still answers. */
+    static List<Sample> dated(List<Sample> values, List<Sample> ages) {
+        Map<String, Instant> takenAt = new HashMap<>();
+        for (Sample age : ages) {
+            BigDecimal seconds = age.value();
+            if (seconds != null) {
+                takenAt.merge(
+                        age.subject(),
+                        Instant.ofEpochMilli(Math.max(0, Math.round(seconds.doubleValue() * 1000))),
+                        (a, b) -> a.isBefore(b) ? a : b);
+            }
+        }
+        return values.stream()
+                .filter(sample -> takenAt.containsKey(sample.subject()))
+                .map(sample -> new Sample(sample.subject(), sample.value(), takenAt.get(sample.subject())))
                 .toList();
-    }
-
-    private static String subject(JsonNode series, @Nullable String nodeLabel) {
-        JsonNode labels = series.path("metric");
-        boolean named = nodeLabel != null && !nodeLabel.isEmpty();
-        return labels.path(named ? nodeLabel : labels.has("node") ? "node" : "instance")
-                .asText();
-    }
-
-    private static Optional<BigDecimal> number(JsonNode series) {
-        return Quantities.parse(series.at("/value/1").asText());
     }
 }

@@ -77,7 +77,7 @@ class TelemetryController implements Controller {
         Watches.Scope labelled = new Watches.Scope(settings.namespace(), SECRET_LABEL, "");
         secrets = Suppliers.memoize(() ->
                 watches.watch(ResourceType.SECRET, labelled, Credentials::of).onChange(() -> wake.run()));
-        prometheus = new PrometheusClient(vertx, this::credentials, timeout);
+        prometheus = new PrometheusClient(vertx, this::credentials, options);
         Gauge.builder("plimsoll.nodes", nodes, AtomicInteger::get)
                 .description("Nodes in the cluster")
                 .register(meters);

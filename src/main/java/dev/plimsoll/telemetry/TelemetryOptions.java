@@ -1,5 +1,6 @@
 package dev.plimsoll.telemetry;
 
+import dev.plimsoll.cluster.ByteSizeConverter;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 
@@ -10,6 +11,17 @@ public final class TelemetryOptions {
             paramLabel = "DURATION",
             description = "How long to wait for one metrics query (10s).")
     private Duration timeout = Duration.ofSeconds(10);
+
+    @Option(
+            names = "--max-metric-reply",
+            paramLabel = "SIZE",
+            converter = ByteSizeConverter.class,
+            description = "The largest reply that Prometheus may give (32Mi).")
+    private int replyLimit = 32 << 20;
+
+    int replyLimit() {
+        return replyLimit;
+    }
 
     Duration timeout() {
         return timeout;

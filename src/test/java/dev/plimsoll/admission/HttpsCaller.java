@@ -14,6 +14,7 @@ import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.TrustManager;
@@ -44,6 +45,11 @@ public final class HttpsCaller {
                 replica.httpsPort(),
                 WebhookConfiguration.authorities(cluster.get(WebhookConfiguration.VALIDATING.ref())),
                 Optional.empty());
+    }
+
+    /** For calls that an HTTP client would not make. */
+    public SocketFactory sockets() {
+        return client.sslContext().getSocketFactory();
     }
 
     public CompletableFuture<HttpResponse<String>> postAsync(String path, String body) {

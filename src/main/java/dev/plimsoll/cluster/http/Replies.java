@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Json;
 import io.netty.buffer.Unpooled;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import java.nio.ByteBuffer;
 
@@ -25,12 +27,15 @@ public final class Replies {
     }
 
     public static void json(RoutingContext context, int status, Buffer body) {
-        if (!context.response().ended() && !context.response().closed()) {
-            context.response()
-                    .setStatusCode(status)
-                    .putHeader("Content-Type", Api.JSON)
-                    .end(body);
-        }
+        HttpServerResponse response = context.response();
+        BodyReader.sending(
+                context,
+                body.length(),
+                () -> response.ended() || response.closed()
+                        ? Future.succeededFuture()
+                        : response.setStatusCode(status)
+                                .putHeader("Content-Type", Api.JSON)
+                                .end(body));
     }
 
     /** {@code {"error": message}} */

@@ -6,12 +6,14 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.BoundedJson;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.PodInfo;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -24,16 +26,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A call from the scheduler, read as a stream. Whole nodes are never built: only their names and where their bytes lie are kept. */
 public final class ExtenderRequest {
-    // Go matches keys in any case. Without detection the input is UTF-8, and offsets count bytes.
-    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .disable(JsonFactory.Feature.CHARSET_DETECTION)
-                    .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-                    .build())
+    // Without detection the input is UTF-8, and offsets count bytes. The only texts that are read are names.
+    private static final JsonFactory STREAMS = BoundedJson.factory(BoundedJson.ANY_NUMBER_OF_TOKENS, 1024)
+            .enable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .build();
+
+    // Go matches keys in any case. Each two tokens can become a container, of some 400 bytes.
+    private static final ObjectMapper PODS = JsonMapper.builder(
+                    BoundedJson.factory(100_000, 2 << 20).build())
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();
     /** Twenty times the largest supported cluster. A body of tiny names would otherwise cost many times its size. */
     private static final int MOST_NODES = 100_000;
+
+    private static final int LONGEST_NAME = 253;
 
     record Span(int from, int length) {}
 
@@ -47,6 +55,9 @@ public final class ExtenderRequest {
             require(!name.isEmpty(), "a node has no name");
             if (names.size() == MOST_NODES) {
                 throw new BadInputException("there are more than " + MOST_NODES + " nodes");
+            }
+            if (name.length() > LONGEST_NAME) {
+                throw new BadInputException("a node's name is longer than " + LONGEST_NAME + " characters");
             }
             names.add(name);
             quoted.add(where);
@@ -65,10 +76,10 @@ public final class ExtenderRequest {
     /** Throws a {@link BadInputException} that names what is wrong with the body. */
     public static ExtenderRequest parse(byte[] body) {
         ExtenderRequest request = new ExtenderRequest(body);
-        try (JsonParser json = MAPPER.createParser(body)) {
+        try (JsonParser json = FewKeys.in(STREAMS.createParser(body), body.length)) {
             request.read(json);
         } catch (JsonProcessingException e) {
-            throw new BadInputException("the body is not valid JSON: " + e.getOriginalMessage(), e);
+            throw new BadInputException("the body " + BoundedJson.problem(e), e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -130,8 +141,11 @@ public final class ExtenderRequest {
         // Twice what the API server accepts; a larger one is not worth building.
         require(length <= 6 << 20, "Pod is larger than any stored pod can be");
         try {
-            pod = PodInfo.of(MAPPER.readValue(body, from, length, Pod.class));
+            pod = PodInfo.of(PODS.readValue(body, from, length, Pod.class));
         } catch (JsonMappingException e) {
+            if (e.getCause() instanceof StreamConstraintsException limit) {
+                throw limit;
+            }
             throw new BadInputException(Json.wrongType("Pod", e), e);
         } catch (RuntimeException e) {
             throw new BadInputException("Pod has a null or unreadable field", e);

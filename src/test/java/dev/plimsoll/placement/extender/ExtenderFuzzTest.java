@@ -1,0 +1,74 @@
+package dev.plimsoll.placement.extender;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.YamlText;
+import dev.plimsoll.testing.Fuzz;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ExtenderFuzzTest {
+    private static final String POD = """
+            "Pod":{"metadata":{"name":"p","creationTimestamp":"2030-01-01T00:00:00Z","labels":{"a":"b"},"ownerReferences":[{"controller":true}]},\
+            "spec":{"containers":[{"resources":{"requests":{"cpu":"1"}}}],"tolerations":[{"key":"k"}]}}""";
+    private static final List<String> SAMPLES = List.of(
+            "{" + POD + ",\"NodeNames\":[\"a\",\"b\\u00e9\"]}",
+            "{\"Pod\":{},\"Nodes\":{\"items\":[{\"metadata\":{\"name\":\"a\"},\"n\":[1.5,\"é\"]},{\"metadata\":{\"name\":\"b\"}}]}}");
+
+    private static void assertAnswered(byte[] body) throws IOException {
+        ExtenderRequest request = ExtenderRequest.parse(body);
+        int count = request.nodes().size();
+        JsonNode filtered = Json.MAPPER.readTree(
+                UTF_8.decode(ExtenderReply.filter(request, new String[count])).toString());
+        assertThat(filtered.path("NodeNames").valueStream().map(JsonNode::asText))
+                .containsExactlyElementsOf(request.nodes());
+        assertThat(filtered.at("/Nodes/items")).hasSize(request.wholeNodes() ? count : 0);
+        assertThat(Json.MAPPER
+                        .readTree(UTF_8.decode(ExtenderReply.prioritize(request, new int[count]))
+                                .toString())
+                        .findValuesAsText("Host"))
+                .isEqualTo(request.nodes());
+    }
+
+    @Test
+    void damagedBytesAreRefusedOrAnsweredForTheSameNodes() {
+        Fuzz.bytes(
+                SAMPLES,
+                List.of("\"items\":[],", "\"name\":\"c\",", "\"metadata\":{},", "\"Nodes\":null,"),
+                ExtenderFuzzTest::assertAnswered);
+    }
+
+    @Test
+    void wrongShapesAreRefusedOrAnsweredForTheSameNodes() {
+        Fuzz.trees(
+                SAMPLES.stream()
+                        .map(sample -> (ObjectNode) YamlText.parse(sample, "sample"))
+                        .toList(),
+                body -> assertAnswered(Json.MAPPER.writeValueAsBytes(body)));
+    }
+
+    @Test
+    void aBodyWhoseKeysAreCountedIsAnsweredAlike() throws IOException {
+        assertAnswered((" ".repeat(9 << 20) + SAMPLES.get(1)).getBytes(UTF_8));
+    }
+
+    @Test
+    void whatWouldCostManyTimesItsSizeIsRefused() {
+        Map.of(
+                        "{\"Pod\":{\"spec\":{\"containers\":[" + "{},".repeat(60_000) + "{}]}}}", "too complex",
+                        "{\"x\":" + "[".repeat(300), "too complex",
+                        "{\"NodeNames\":[\"" + "n".repeat(254) + "\"]}", "longer than 253",
+                        "{\"NodeNames\":[" + "\"n\",".repeat(100_001), "more than 100000 nodes")
+                .forEach((body, cause) -> assertThatThrownBy(() -> ExtenderRequest.parse(body.getBytes(UTF_8)))
+                        .isInstanceOf(BadInputException.class)
+                        .hasMessageContaining(cause));
+    }
+}
