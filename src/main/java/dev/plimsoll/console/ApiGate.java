@@ -23,7 +23,7 @@ class ApiGate {
         this.reviews = reviews;
     }
 
-    /** Runs on the method's own worker thread, before the body is read. */
+    /** Runs on the method's own worker thread, before the body is parsed. */
     @ServerRequestFilter
     public void admit(ContainerRequestContext request) {
         if (options.authenticates()) {

@@ -8,6 +8,7 @@ import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Manifests;
 import dev.plimsoll.cluster.ResourceType;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -16,9 +17,8 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -61,7 +61,6 @@ public class ConsoleResource {
     private final Policies policies;
     private final WhatIfs whatIfs;
     private final OnDemand onDemand;
-    private final ConsoleOptions options;
 
     /** A parsed body takes many times its size, and the heap is small. */
     private final Semaphore whatIfTurn = new Semaphore(1, true);
@@ -73,8 +72,7 @@ public class ConsoleResource {
             PodExplainer pods,
             Policies policies,
             WhatIfs whatIfs,
-            OnDemand onDemand,
-            ConsoleOptions options) {
+            OnDemand onDemand) {
         this.overviews = overviews;
         this.fleet = fleet;
         this.nodes = nodes;
@@ -82,7 +80,6 @@ public class ConsoleResource {
         this.policies = policies;
         this.whatIfs = whatIfs;
         this.onDemand = onDemand;
-        this.options = options;
     }
 
     @GET
@@ -169,25 +166,20 @@ public class ConsoleResource {
             operationId = "whatIf",
             summary = "What applying a TASPolicy or NodeOvercommitConfig would do; writes nothing")
     @APIResponse(responseCode = "200", description = "The plan that it would cause.")
-    public WhatIf whatIf(
-            @RequestBody(
-                            description = "One manifest.",
-                            required = true,
-                            content = {
-                                @Content(mediaType = Api.JSON, schema = @Schema(type = SchemaType.OBJECT)),
-                                @Content(mediaType = YAML, schema = @Schema(type = SchemaType.OBJECT))
-                            })
-                    InputStream body)
-            throws IOException {
-        byte[] bytes = body.readNBytes(options.maxBody() + 1);
-        if (bytes.length > options.maxBody()) {
-            throw new Refusal(413, "the body is larger than " + options.maxBody() + " bytes (--max-api-body)");
-        }
+    @RequestBody(
+            description = "One manifest.",
+            required = true,
+            content = {
+                @Content(mediaType = Api.JSON, schema = @Schema(type = SchemaType.OBJECT)),
+                @Content(mediaType = YAML, schema = @Schema(type = SchemaType.OBJECT))
+            })
+    public WhatIf whatIf(@Context RoutingContext call) {
+        byte[] bytes = ApiBodies.of(call);
         if (!Uninterruptibles.tryAcquireUninterruptibly(whatIfTurn, WAIT_FOR_TURN)) {
             throw new Refusal(429, "other what-ifs are running; try again");
         }
         try {
-            return whatIfs.of(Manifests.DEFAULT.read(new ByteArrayInputStream(bytes), "the body"));
+            return whatIfs.of(Manifests.OF_CALLERS.read(new ByteArrayInputStream(bytes), "the body"));
         } finally {
             whatIfTurn.release();
         }
