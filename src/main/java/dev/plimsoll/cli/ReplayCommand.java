@@ -51,6 +51,9 @@ final class ReplayCommand implements Callable<Integer> {
             description = "The highest ratio, for every policy (${DEFAULT-VALUE}).")
     BigDecimal maxRatio = BigDecimal.valueOf(4);
 
+    @Option(names = "--overcommit-window", paramLabel = "DURATION", description = "As given to serve (1h).")
+    Duration window = Duration.ofHours(1);
+
     @Option(
             names = "--overload-budget",
             paramLabel = "PERCENT",
@@ -119,8 +122,18 @@ final class ReplayCommand implements Callable<Integer> {
         require(nodes >= 1 && nodes <= 10_000, "--nodes must be from 1 to 10000");
         require(nodeSize >= 4 && nodeSize <= 1024, "--node-size must be from 4, the largest pod, to 1024");
         require(meanLifetime.toMinutes() >= 1, "--mean-lifetime must be at least 1m");
+        require(window.toMinutes() >= 1 && window.toDays() <= 365, "--overcommit-window must be from 1m to a year");
         return new Scenario(
-                resource, target, maxRatio, katalyst, overloadBudget, nodes, nodeSize, meanLifetime.toMinutes(), seed);
+                resource,
+                target,
+                maxRatio,
+                window.toMinutes(),
+                katalyst,
+                overloadBudget,
+                nodes,
+                nodeSize,
+                meanLifetime.toMinutes(),
+                seed);
     }
 
     private static void require(boolean holds, String message) {

@@ -1,13 +1,11 @@
 package dev.plimsoll.overcommit;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.inject.spi.ObserverMethod;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 
@@ -40,8 +38,8 @@ final class ReviewDrain {
         context.next();
     }
 
-    /** After the lease has been handed over, and before Quarkus closes the connections. */
-    void drain(@Observes @Priority(ObserverMethod.DEFAULT_PRIORITY + 1) ShutdownEvent event) {
+    /** By the time of the usual ShutdownEvent the ports are closed. */
+    void drain(@Observes ShutdownDelayInitiatedEvent event) {
         stopping = true;
         long deadline = System.nanoTime() + LONGEST_NANOS;
         for (long now = System.nanoTime(); quietAt - now > 0 && deadline - now > 0; now = System.nanoTime()) {

@@ -10,7 +10,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 
-/** The controller's own code at its default pace, from a static ratio of 1, with one reading an interval. */
+/** The controller's own code from a static ratio of 1, with one reading an interval. */
 final class PlimsollPolicy implements RatioPolicy {
     private static final int FEWEST_READINGS_IN_WINDOW = 12;
 
@@ -22,8 +22,9 @@ final class PlimsollPolicy implements RatioPolicy {
     PlimsollPolicy(Scenario scenario, Duration step) {
         dynamic = new DynamicRatio(BigDecimal.ONE, scenario.maxRatio(), scenario.target());
         Pace usual = Pace.of(new Settings().period(), step.multipliedBy(2));
-        // The default window would hold too few of a coarse trace's samples to estimate anything.
-        Duration window = Comparators.max(usual.window(), step.multipliedBy(FEWEST_READINGS_IN_WINDOW));
+        // A short window would hold too few of a coarse trace's samples to estimate anything.
+        Duration window = Comparators.max(
+                Duration.ofMinutes(scenario.windowMinutes()), step.multipliedBy(FEWEST_READINGS_IN_WINDOW));
         pace = new Pace(usual.riseEvery(), window, usual.maxAge(), usual.staleAfter());
         history = LoadHistory.empty(scenario.resource(), Instant.EPOCH);
     }

@@ -23,6 +23,15 @@ final class Samples {
         percents[count++] = (float) percent;
     }
 
+    int count() {
+        return count;
+    }
+
+    /** The minute of the row that was added last. */
+    double previousMinute() {
+        return minutes[count - 1];
+    }
+
     void forEach(Visitor visitor) {
         for (int i = 0; i < count; i++) {
             visitor.sample(minutes[i], percents[i]);

@@ -35,6 +35,8 @@ public final class TraceReader {
     private static final Pattern SEPARATOR = Pattern.compile("(?i)(?:workload|minute|percent)\"? *([,;\t|])");
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
     private static final Pattern THOUSANDS_OR_DECIMALS = Pattern.compile("[1-9]\\d{0,2},\\d{3}");
+    private static final Pattern POINT_AND_THREE_DIGITS = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
+    private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?total|sum|average|mean");
     private static final Set<String> NO_VALUE = Set.of("", "nan", "na", "n/a", "#n/a", "null", "none", "-");
 
     private final String source;
@@ -60,6 +62,11 @@ public final class TraceReader {
                     : requireNonNullElse(cause.getMessage(), "it ends too soon");
             throw new BadInputException(source + ": cannot be read: " + why, e);
         }
+        // A spreadsheet's closing row is no workload.
+        reader.workloads
+                .entrySet()
+                .removeIf(rows -> rows.getValue().count() == 1
+                        && SUMMARY.matcher(rows.getKey()).matches());
         if (reader.workloads.isEmpty()) {
             throw new BadInputException(source + ": no row has a value for " + reader.useColumn);
         }
@@ -122,7 +129,11 @@ public final class TraceReader {
             if (name.isEmpty()) {
                 throw invalid("workload is empty");
             }
-            double at = number("minute", blankless(row.get(minute)));
+            String when = blankless(row.get(minute));
+            if (when.isEmpty() && SUMMARY.matcher(name).matches()) {
+                continue;
+            }
+            double at = minute(when, name);
             if (!NO_VALUE.contains(percent.toLowerCase(Locale.ROOT))) {
                 double value = number(useColumn, blankless(CharMatcher.is('%').trimTrailingFrom(percent)));
                 workloads.computeIfAbsent(name, first -> new Samples()).add(at, value);
@@ -144,6 +155,19 @@ public final class TraceReader {
             throw invalid("the header must have exactly one column " + name + ", as in " + HEADER);
         }
         return header.indexOf(name);
+    }
+
+    /** A workload that goes from minute 995 to 1.000 means a thousand, or its rows are out of order. */
+    private double minute(String text, String workload) {
+        double minute = number("minute", text);
+        Samples earlier = workloads.get(workload);
+        if (earlier != null
+                && earlier.previousMinute() > minute
+                && POINT_AND_THREE_DIGITS.matcher(text).matches()) {
+            throw invalid("minute: in \"" + text
+                    + "\" the point may mark thousands; write numbers like 1234.5, or sort the rows by minute");
+        }
+        return minute;
     }
 
     private double number(String column, String text) {

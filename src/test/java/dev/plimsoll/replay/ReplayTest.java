@@ -81,6 +81,6 @@ class ReplayTest {
     }
 
     private static Scenario scenario(int target, long seed) {
-        return new Scenario(Resource.CPU, target, BigDecimal.TEN, 60, 0.1, 20, 32, 240, seed);
+        return new Scenario(Resource.CPU, target, BigDecimal.TEN, 60, 60, 0.1, 20, 32, 240, seed);
     }
 }

@@ -35,6 +35,8 @@ class TraceReaderTest {
                 CLEAN.replace(".5,", ".5%,"),
                 CLEAN.replace("cpu_percent", "CPU Percent"),
                 "Use by workload, December\n\n" + CLEAN + ",,,\n\n",
+                CLEAN + "Total,140,32,400\n",
+                CLEAN + "Average,,4,50\n",
                 CLEAN + CLEAN);
     }
 
@@ -70,6 +72,7 @@ class TraceReaderTest {
             w0,40,much,1     | t.csv:10: cpu_percent: "much" is not a number
             w0,40,-1,1       | t.csv:10: cpu_percent: "-1" is not a number
             w0,"1,440",1,1   | t.csv:10: minute: in "1,440" the comma may mark thousands or decimals
+            w0,1.000,1,1     | t.csv:10: minute: in "1.000" the point may mark thousands
             w0,40,1,5,1,5    | t.csv:10: it has 6 fields, and the header has 4
             ,40,1,1          | t.csv:10: workload is empty
             w0,99999999,1,1  | are too long a span
