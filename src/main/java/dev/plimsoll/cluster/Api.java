@@ -90,6 +90,20 @@ public class Api implements AutoCloseable {
         return send("GET", path, JSON, null, timeout);
     }
 
+    /** One attempt, bound as it is read: the tree of a long list would be many times the size of what is wanted from it. */
+    public <T> T get(String path, Class<T> type, Duration timeout) {
+        HttpResponse<byte[]> response = exchange("GET", path, JSON, null, timeout);
+        try {
+            if (response.isSuccessful()) {
+                return Optional.ofNullable(Json.MAPPER.readValue(bodyOf(response), type))
+                        .orElseThrow(() -> refusal(response));
+            }
+        } catch (IOException e) {
+            throw new ApiException("the reply to " + path + " is not what that path serves", e);
+        }
+        throw refusal(response);
+    }
+
     public Optional<ObjectNode> find(ObjectRef ref) {
         return find(ref.path());
     }
@@ -156,6 +170,15 @@ public class Api implements AutoCloseable {
 
     /** One attempt. The path starts with a slash and may end in a {@link #query}. */
     public ObjectNode send(String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
+        HttpResponse<byte[]> response = exchange(method, path, contentType, body, timeout);
+        if (!response.isSuccessful()) {
+            throw refusal(response);
+        }
+        return parse(bodyOf(response)).orElseThrow(() -> refusal(response));
+    }
+
+    private HttpResponse<byte[]> exchange(
+            String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
         HttpRequest.Builder request = http.newHttpRequestBuilder()
                 .uri(server + path)
                 .header("Accept", JSON)
@@ -167,7 +190,7 @@ public class Api implements AutoCloseable {
         }
         CompletableFuture<HttpResponse<byte[]>> reply = http.sendAsync(request.build(), byte[].class);
         try {
-            return read(reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
+            return reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             reply.cancel(true);
@@ -182,16 +205,16 @@ public class Api implements AutoCloseable {
         }
     }
 
-    private static ObjectNode read(HttpResponse<byte[]> response) {
-        byte[] bytes = requireNonNullElse(response.body(), new byte[0]);
-        Optional<ObjectNode> body = parse(bytes);
-        if (response.isSuccessful() && body.isPresent()) {
-            return body.get();
-        }
-        ObjectNode status = body.orElseGet(Json::object);
+    private static byte[] bodyOf(HttpResponse<byte[]> response) {
+        return requireNonNullElse(response.body(), new byte[0]);
+    }
+
+    private static ApiException refusal(HttpResponse<byte[]> response) {
+        byte[] bytes = bodyOf(response);
+        ObjectNode status = parse(bytes).orElseGet(Json::object);
         String text = new String(bytes, 0, Math.min(bytes.length, 200), UTF_8).strip();
         Long wait = Longs.tryParse(requireNonNullElse(response.header("Retry-After"), ""));
-        throw new ApiException(
+        return new ApiException(
                 response.code(),
                 status.path("message").asText("HTTP " + response.code() + ": " + text),
                 status,

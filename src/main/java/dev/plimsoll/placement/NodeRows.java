@@ -13,6 +13,7 @@ import java.util.Map;
 public final class NodeRows {
     private final List<String> names;
     private final Size[] real;
+    private final NameTable byBytes;
     private final Map<String, Integer> rows = new HashMap<>();
 
     public NodeRows(Collection<NodeInfo> nodes) {
@@ -21,6 +22,7 @@ public final class NodeRows {
         names = sorted.stream().map(NodeInfo::name).toList();
         real = sorted.stream().map(NodeInfo::real).toArray(Size[]::new);
         names.forEach(name -> rows.put(name, rows.size()));
+        byBytes = new NameTable(names);
     }
 
     /** How many nodes there are, which is also the row of an unknown one. */
@@ -31,6 +33,11 @@ public final class NodeRows {
     public int row(String node) {
         Integer row = rows.get(node);
         return row == null ? names.size() : row;
+    }
+
+    /** As {@link #row(String)}, for the name that lies there. */
+    public int row(byte[] utf8, int from, int to) {
+        return byBytes.indexOf(utf8, from, to);
     }
 
     public String name(int row) {

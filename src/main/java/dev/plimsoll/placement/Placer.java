@@ -2,7 +2,6 @@ package dev.plimsoll.placement;
 
 import dev.plimsoll.cluster.PodInfo;
 import java.time.Clock;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +19,14 @@ public final class Placer {
     }
 
     /** For each candidate why it is rejected, or null. */
-    public @Nullable String[] filter(PodInfo pod, List<String> candidates) {
+    public @Nullable String[] filter(PodInfo pod, Candidates candidates) {
         Verdicts verdicts = verdicts(pod);
-        @Nullable String[] rejections = new String[candidates.size()];
+        int[] rows = candidates.rowsIn(verdicts.readings().nodes());
+        @Nullable String[] rejections = new String[rows.length];
         int passing = 0;
         int last = 0;
         for (int i = 0; i < rejections.length; i++) {
-            rejections[i] = verdicts.rejection(candidates.get(i));
+            rejections[i] = verdicts.rejection(rows[i]);
             if (rejections[i] == null) {
                 passing++;
                 last = i;
@@ -34,14 +34,16 @@ public final class Placer {
         }
         // With one node left the scheduler does not ask for scores.
         if (passing == 1) {
-            forecast.guess(pod, candidates.get(last), clock.instant());
+            guess(pod, verdicts, rows[last]);
         }
         return rejections;
     }
 
     /** For each candidate its {@linkplain Verdicts#score score}. */
-    public int[] prioritize(PodInfo pod, List<String> candidates) {
-        double[] ratings = verdicts(pod).ratings(candidates);
+    public int[] prioritize(PodInfo pod, Candidates candidates) {
+        Verdicts verdicts = verdicts(pod);
+        int[] rows = candidates.rowsIn(verdicts.readings().nodes());
+        double[] ratings = verdicts.ratings(rows);
         int[] scores = new int[ratings.length];
         int best = -1;
         for (int i = 0; i < scores.length; i++) {
@@ -51,9 +53,16 @@ public final class Placer {
             }
         }
         if (best >= 0) {
-            forecast.guess(pod, candidates.get(best), clock.instant());
+            guess(pod, verdicts, rows[best]);
         }
         return scores;
+    }
+
+    private void guess(PodInfo pod, Verdicts verdicts, int row) {
+        NodeRows nodes = verdicts.readings().nodes();
+        if (row < nodes.count()) {
+            forecast.guess(pod, nodes.name(row), clock.instant());
+        }
     }
 
     private Verdicts verdicts(PodInfo pod) {

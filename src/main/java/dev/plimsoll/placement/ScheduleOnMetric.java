@@ -28,10 +28,9 @@ public final class ScheduleOnMetric implements StrategyType.Scoring {
         double high =
                 (double) Math.max(readings.metric(rule.metric()).perPod().percentage() ? 100 : 0, thresholds.getMax());
         for (double value : values) {
-            if (!Double.isNaN(value)) {
-                low = Math.min(low, value);
-                high = Math.max(high, value);
-            }
+            // NaN fails both comparisons.
+            low = value < low ? value : low;
+            high = value > high ? value : high;
         }
         for (int i = 0; i < values.length; i++) {
             if (!Double.isNaN(values[i])) {

@@ -3,7 +3,6 @@ package dev.plimsoll.placement;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,13 +43,14 @@ public final class Verdicts {
 
     /** Why the node is rejected, in constant words; null if it passes. */
     public @Nullable String rejection(String node) {
-        if (rejections.isEmpty()) {
-            return null;
-        }
-        int row = readings.nodes().row(node);
-        for (Finding finding : rejections) {
-            if (finding.rows().get(row)) {
-                return finding.reason();
+        return rejection(readings.nodes().row(node));
+    }
+
+    @Nullable
+    String rejection(int row) {
+        for (int i = 0; i < rejections.size(); i++) {
+            if (rejections.get(i).rows().get(row)) {
+                return rejections.get(i).reason();
             }
         }
         return null;
@@ -66,13 +66,16 @@ public final class Verdicts {
 
     /** How good each candidate is, from 0 to 1, or NaN. Where several strategies score, their mean. */
     public double[] ratings(List<String> candidates) {
-        double[] total = new double[candidates.size()];
+        return ratings(Candidates.named(candidates).rowsIn(readings.nodes()));
+    }
+
+    double[] ratings(int... rows) {
+        double[] total = new double[rows.length];
         int strategies = 0;
         for (Strategy strategy : policy == null ? List.<Strategy>of() : policy.strategies()) {
             if (strategy.type() instanceof StrategyType.Scoring scoring
                     && !strategy.rules().isEmpty()) {
-                int[] rows = new int[total.length];
-                Arrays.setAll(rows, i -> readings.nodes().row(candidates.get(i)));
+
                 double[] ratings = scoring.rate(strategy, requireNonNull(policy), readings, rows);
                 for (int i = 0; i < total.length; i++) {
                     total[i] += ratings[i];

@@ -40,7 +40,7 @@ record CustomMetricQuery(String metric, Api api, Duration timeout) implements Qu
                 .map(item -> new Sample(
                         item.at("/describedObject/name").asText(),
                         Quantities.parse(item.path("value").asText()).orElse(null),
-                        Sample.time(item.path("timestamp"))))
+                        Sample.time(item.path("timestamp").asText())))
                 .toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.plimsoll.telemetry;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -18,9 +17,9 @@ record Sample(
         @Nullable BigDecimal value,
         @Nullable Instant takenAt) {
     /** An RFC 3339 time; null for an absent or unreadable one, and for Go's zero time. */
-    static @Nullable Instant time(JsonNode text) {
+    static @Nullable Instant time(String text) {
         try {
-            Instant time = Instant.parse(text.asText());
+            Instant time = Instant.parse(text);
             return time.isAfter(Instant.EPOCH) ? time : null;
         } catch (DateTimeParseException unreadable) {
             return null;

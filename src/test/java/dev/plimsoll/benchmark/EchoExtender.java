@@ -3,11 +3,11 @@ package dev.plimsoll.benchmark;
 import dev.plimsoll.placement.extender.ExtenderReply;
 import dev.plimsoll.placement.extender.ExtenderRequest;
 import dev.plimsoll.sandbox.Ports;
+import io.netty.buffer.ByteBufUtil;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
 import java.net.URI;
-import java.nio.ByteBuffer;
 
 /** The least that an extender can do: filter sends the body back, and prioritize gives every name a zero. */
 final class EchoExtender {
@@ -28,8 +28,6 @@ final class EchoExtender {
 
     private static Buffer zeros(Buffer body) {
         ExtenderRequest request = ExtenderRequest.parse(body.getBytes());
-        ByteBuffer reply =
-                ExtenderReply.prioritize(request, new int[request.nodes().size()]);
-        return Buffer.buffer().appendBytes(reply.array(), reply.arrayOffset(), reply.limit());
+        return Buffer.buffer(ByteBufUtil.getBytes(ExtenderReply.prioritize(request, new int[request.nodeCount()])));
     }
 }

@@ -215,11 +215,11 @@ class ServerLimitsIT {
                         "{\"Pod\":{\"spec\":{\"containers\":" + objects + "}}}",
                         "too complex",
                         "{\"NodeNames\":[\"" + "n".repeat(20 * MIB) + "\"]}",
-                        "too complex",
+                        "longer than 253",
                         "{\"NodeNames\":[" + "\"n\",".repeat(5 * MIB),
                         "more than 100000 nodes",
                         differentKeys(20_000),
-                        "too many different keys")
+                        "Pod is missing")
                 .forEach(
                         (body, cause) -> extender.assertAnswers(extender.route().answerTo(body), 400, cause));
         for (String body : List.of(objects, "[".repeat(7 * MIB), "\"" + "x".repeat(7 * MIB) + "\"")) {

@@ -13,7 +13,7 @@ import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.placement.extender.ExtenderReply;
 import dev.plimsoll.placement.extender.ExtenderRequest;
 import dev.plimsoll.telemetry.PodEffect;
-import java.nio.ByteBuffer;
+import io.netty.buffer.ByteBuf;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -74,15 +74,15 @@ public class PlacementBenchmark {
     }
 
     @Benchmark
-    public ByteBuffer filter() {
+    public ByteBuf filter() {
         ExtenderRequest request = ExtenderRequest.parse(body);
-        return ExtenderReply.filter(request, placer.filter(request.pod(), request.nodes()));
+        return ExtenderReply.filter(request, placer.filter(request.pod(), request));
     }
 
     @Benchmark
-    public ByteBuffer prioritize() {
+    public ByteBuf prioritize() {
         ExtenderRequest request = ExtenderRequest.parse(body);
-        return ExtenderReply.prioritize(request, placer.prioritize(request.pod(), request.nodes()));
+        return ExtenderReply.prioritize(request, placer.prioritize(request.pod(), request));
     }
 
     @Benchmark

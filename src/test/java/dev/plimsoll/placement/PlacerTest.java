@@ -48,7 +48,8 @@ class PlacerTest {
         scene.read("m", PodEffect.CPU_REQUESTS, "60", "10");
         forecast.podChanged(null, info(pod("x").on("a")), Instant.EPOCH);
         assertThat(expected()).containsExactly(85, 10);
-        assertThat(placer().filter(info(pod("y")), List.of("a"))).containsExactly("p: m > 80");
+        assertThat(placer().filter(info(pod("y")), Candidates.named(List.of("a"))))
+                .containsExactly("p: m > 80");
         assertThat(forecast.measured(scene.now)
                         .holds(policy.strategies().get(0).rules().get(0))
                         .cardinality())
@@ -62,12 +63,12 @@ class PlacerTest {
     @Test
     void aGuessCountsOnceAndYieldsToTheWatchOrToTime() {
         scene.read("m", PodEffect.each(3), "10", "11");
-        placer().prioritize(info(pod("x")), scene.names());
-        placer().prioritize(info(pod("x")), scene.names());
+        placer().prioritize(info(pod("x")), Candidates.named(scene.names()));
+        placer().prioritize(info(pod("x")), Candidates.named(scene.names()));
         assertThat(expected()).containsExactly(13, 11);
         PodInfo bound = info(pod("x").on("b"));
         forecast.podChanged(info(pod("x")), bound, Instant.EPOCH);
-        placer().filter(info(pod("y")), List.of("a"));
+        placer().filter(info(pod("y")), Candidates.named(List.of("a")));
         assertThat(expected()).containsExactly(13, 14);
         forecast.podChanged(bound, null, Instant.EPOCH);
         scene.now = scene.now.plusSeconds(6);

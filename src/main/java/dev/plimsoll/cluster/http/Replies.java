@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Json;
-import io.netty.buffer.Unpooled;
+import io.netty.buffer.ByteBuf;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
-import java.nio.ByteBuffer;
 
 /** JSON replies for routes that are written on Vert.x directly. */
 public final class Replies {
@@ -20,10 +19,10 @@ public final class Replies {
     }
 
     /** Sends the bytes without copying them. */
-    // Vert.x 4 has no other way to wrap an array.
+    // Vert.x 4 has no other way to wrap them.
     @SuppressWarnings("deprecation")
-    public static void json(RoutingContext context, int status, ByteBuffer body) {
-        json(context, status, Buffer.buffer(Unpooled.wrappedBuffer(body)));
+    public static void json(RoutingContext context, int status, ByteBuf body) {
+        json(context, status, Buffer.buffer(body));
     }
 
     public static void json(RoutingContext context, int status, Buffer body) {

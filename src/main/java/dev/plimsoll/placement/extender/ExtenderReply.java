@@ -4,45 +4,52 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.plimsoll.placement.Verdicts;
-import dev.plimsoll.placement.extender.ExtenderRequest.Span;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the two replies straight into one array, as nearly all of a reply is copied from the request byte for byte. */
+/** Writes the two replies, nearly all of which is the request's own bytes. */
 public final class ExtenderReply {
+    private static final byte[] HOST = "{\"Host\":".getBytes(UTF_8);
+    private static final int LONGEST_SCORE = ",\"Score\":10},".length();
+
     private final byte[] source;
+    private final Spans names;
+    private final List<ByteBuffer> parts = new ArrayList<>();
     private byte[] bytes;
+    private int partStart;
     private int length;
 
-    private ExtenderReply(ExtenderRequest request, int capacity) {
+    private ExtenderReply(ExtenderRequest request, int extraPerName) {
         source = request.body();
+        names = request.quotedNames();
+        int capacity = 256;
+        for (int i = 0; i < names.size(); i++) {
+            capacity += names.to(i) - names.from(i) + extraPerName;
+        }
         bytes = new byte[capacity];
     }
 
     /** Answers in the form that was asked in. A rejection is unresolvable: evicting pods would not change a reading in time. */
-    public static ByteBuffer filter(ExtenderRequest request, @Nullable String[] rejections) {
-        List<Span> names = request.quotedNames();
-        ExtenderReply out = new ExtenderReply(
-                request, request.body().length + (request.wholeNodes() ? 64 : 8) * names.size() + 256);
+    public static ByteBuf filter(ExtenderRequest request, @Nullable String[] rejections) {
+        ExtenderReply out = new ExtenderReply(request, 8);
         if (request.wholeNodes()) {
-            out.ascii("{\"Nodes\":{\"metadata\":{},\"items\":[");
-            for (int i = 0; i < rejections.length; i++) {
-                if (rejections[i] == null) {
-                    out.copy(request.wholeSpans().get(i)).put(',');
-                }
-            }
-            out.close("]},");
+            out.text("{\"Nodes\":{\"metadata\":{},\"items\":[")
+                    .passing(request.wholeSpans(), rejections)
+                    .text("]},");
         } else {
-            out.ascii("{\"Nodes\":null,");
+            out.text("{\"Nodes\":null,");
         }
-        out.ascii("\"NodeNames\":[");
+        out.text("\"NodeNames\":[");
         for (int i = 0; i < rejections.length; i++) {
             if (rejections[i] == null) {
-                out.copy(names.get(i)).put(',');
+                out.name(i).comma();
             }
         }
         out.close("],\"FailedNodes\":{},\"FailedAndUnresolvableNodes\":{");
@@ -50,7 +57,7 @@ public final class ExtenderReply {
         for (int i = 0; i < rejections.length; i++) {
             String reason = rejections[i];
             if (reason != null) {
-                out.copy(names.get(i))
+                out.name(i)
                         .raw(quoted.computeIfAbsent(
                                 reason, text -> (":" + TextNode.valueOf(text) + ",").getBytes(UTF_8)));
             }
@@ -59,27 +66,42 @@ public final class ExtenderReply {
     }
 
     /** Best first; nodes with no score are left out. */
-    public static ByteBuffer prioritize(ExtenderRequest request, int[] scores) {
-        List<Span> names = request.quotedNames();
-        int capacity = 16;
-        for (Span name : names) {
-            capacity += name.length() + "{'Host':,'Score':10},".length();
-        }
-        ExtenderReply out = new ExtenderReply(request, capacity).put('[');
-        byte[] head = "{\"Host\":".getBytes(UTF_8);
+    public static ByteBuf prioritize(ExtenderRequest request, int[] scores) {
+        ExtenderReply out = new ExtenderReply(request, HOST.length + LONGEST_SCORE).text("[");
         for (int score = Verdicts.BEST_SCORE; score >= 0; score--) {
             byte[] tail = (",\"Score\":" + score + "},").getBytes(UTF_8);
             for (int i = 0; i < scores.length; i++) {
                 if (scores[i] == score) {
-                    out.raw(head).copy(names.get(i)).raw(tail);
+                    out.raw(HOST).name(i).raw(tail);
                 }
             }
         }
         return out.close("]").done();
     }
 
-    private ExtenderReply copy(Span span) {
-        return raw(source, span.from(), span.length());
+    /** Each run of passing nodes is sent from where it lies in the request, with the commas between them. */
+    private ExtenderReply passing(Spans nodes, @Nullable String[] rejections) {
+        int first = 0;
+        boolean any = false;
+        for (int end = 0; end <= rejections.length; end++) {
+            if (end < rejections.length && rejections[end] == null) {
+                continue;
+            }
+            if (end > first) {
+                if (any) {
+                    comma();
+                }
+                any = true;
+                endPart();
+                parts.add(ByteBuffer.wrap(source, nodes.from(first), nodes.to(end - 1) - nodes.from(first)));
+            }
+            first = end + 1;
+        }
+        return this;
+    }
+
+    private ExtenderReply name(int candidate) {
+        return raw(source, names.from(candidate), names.to(candidate) - names.from(candidate));
     }
 
     /** Ends a list, in place of its last comma. */
@@ -87,10 +109,10 @@ public final class ExtenderReply {
         if (bytes[length - 1] == ',') {
             length--;
         }
-        return ascii(text);
+        return text(text);
     }
 
-    private ExtenderReply ascii(String text) {
+    private ExtenderReply text(String text) {
         return raw(text.getBytes(UTF_8));
     }
 
@@ -105,10 +127,9 @@ public final class ExtenderReply {
         return this;
     }
 
-    private ExtenderReply put(char c) {
+    private void comma() {
         reserve(1);
-        bytes[length++] = (byte) c;
-        return this;
+        bytes[length++] = ',';
     }
 
     private void reserve(int count) {
@@ -117,7 +138,13 @@ public final class ExtenderReply {
         }
     }
 
-    private ByteBuffer done() {
-        return ByteBuffer.wrap(bytes, 0, length);
+    private void endPart() {
+        parts.add(ByteBuffer.wrap(bytes, partStart, length - partStart));
+        partStart = length;
+    }
+
+    private ByteBuf done() {
+        endPart();
+        return Unpooled.wrappedBuffer(parts.toArray(ByteBuffer[]::new));
     }
 }

@@ -14,12 +14,12 @@ import dev.plimsoll.placement.Callers;
 import dev.plimsoll.placement.Placement;
 import dev.plimsoll.placement.PlacementOptions;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.buffer.ByteBuf;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -64,17 +64,16 @@ class ExtenderRoutes {
             route(
                     router,
                     "filter",
-                    request ->
-                            ExtenderReply.filter(request, placement.placer().filter(request.pod(), request.nodes())));
+                    request -> ExtenderReply.filter(request, placement.placer().filter(request.pod(), request)));
             route(
                     router,
                     "prioritize",
-                    request -> ExtenderReply.prioritize(
-                            request, placement.placer().prioritize(request.pod(), request.nodes())));
+                    request ->
+                            ExtenderReply.prioritize(request, placement.placer().prioritize(request.pod(), request)));
         }
     }
 
-    private void route(Router router, String verb, Function<ExtenderRequest, ByteBuffer> answer) {
+    private void route(Router router, String verb, Function<ExtenderRequest, ByteBuf> answer) {
         router.route("/scheduler/" + verb).handler(context -> {
             long start = System.nanoTime();
             context.addEndHandler(ended -> meters.timer(
@@ -114,7 +113,7 @@ class ExtenderRoutes {
             Executor executor,
             RoutingContext context,
             ExtenderRequest request,
-            Function<ExtenderRequest, ByteBuffer> answer,
+            Function<ExtenderRequest, ByteBuf> answer,
             long start) {
         Optional<String> waiting = placement.waitingFor(request.pod());
         if (waiting.isEmpty()) {

@@ -13,6 +13,7 @@ import dev.plimsoll.testing.Fuzz;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ExtenderFuzzTest {
@@ -25,17 +26,18 @@ class ExtenderFuzzTest {
 
     private static void assertAnswered(byte[] body) throws IOException {
         ExtenderRequest request = ExtenderRequest.parse(body);
-        int count = request.nodes().size();
+        int count = request.nodeCount();
+        List<String> names = IntStream.range(0, count).mapToObj(request::name).toList();
         JsonNode filtered = Json.MAPPER.readTree(
-                UTF_8.decode(ExtenderReply.filter(request, new String[count])).toString());
+                ExtenderReply.filter(request, new String[count]).toString(UTF_8));
         assertThat(filtered.path("NodeNames").valueStream().map(JsonNode::asText))
-                .containsExactlyElementsOf(request.nodes());
+                .containsExactlyElementsOf(names);
         assertThat(filtered.at("/Nodes/items")).hasSize(request.wholeNodes() ? count : 0);
         assertThat(Json.MAPPER
-                        .readTree(UTF_8.decode(ExtenderReply.prioritize(request, new int[count]))
-                                .toString())
+                        .readTree(ExtenderReply.prioritize(request, new int[count])
+                                .toString(UTF_8))
                         .findValuesAsText("Host"))
-                .isEqualTo(request.nodes());
+                .isEqualTo(names);
     }
 
     @Test
@@ -53,11 +55,6 @@ class ExtenderFuzzTest {
                         .map(sample -> (ObjectNode) YamlText.parse(sample, "sample"))
                         .toList(),
                 body -> assertAnswered(Json.MAPPER.writeValueAsBytes(body)));
-    }
-
-    @Test
-    void aBodyWhoseKeysAreCountedIsAnsweredAlike() throws IOException {
-        assertAnswered((" ".repeat(9 << 20) + SAMPLES.get(1)).getBytes(UTF_8));
     }
 
     @Test

@@ -1,15 +1,23 @@
 package dev.plimsoll.placement.extender;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Sets;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.placement.NodeRows;
 import dev.plimsoll.placement.Verdicts;
+import dev.plimsoll.testing.TestNode;
+import io.netty.buffer.ByteBuf;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.StringLength;
@@ -26,8 +34,8 @@ class ExtenderProtocolTest {
         return ExtenderRequest.parse(body.getBytes(UTF_8));
     }
 
-    private static String text(ByteBuffer reply) {
-        return UTF_8.decode(reply).toString();
+    private static String text(ByteBuf reply) {
+        return reply.toString(UTF_8);
     }
 
     @Test
@@ -45,6 +53,34 @@ class ExtenderProtocolTest {
         assertThat(text(ExtenderReply.filter(parse(WHOLE), new String[] {null, "no"})))
                 .startsWith(
                         "{\"Nodes\":{\"metadata\":{},\"items\":[{\"spec\":{\"name\":\"é\"},\"metadata\":{\"labels\":{\"name\":\"x\"},\"name\":\"a\"},\"new\":[1.50]}]},\"NodeNames\":[\"a\"],");
+    }
+
+    @Test
+    void anyChoiceOfWholeNodesIsEchoed() throws IOException {
+        List<String> names = List.of("a", "b", "c", "d");
+        ExtenderRequest request = parse(names.stream()
+                .map("{\"metadata\":{\"name\":\"%s\"}}"::formatted)
+                .collect(joining(" , ", "{" + POD + ",\"Nodes\":{\"items\":[", "]}}")));
+        for (Set<String> passing : Sets.powerSet(Set.copyOf(names))) {
+            String[] rejections = names.stream()
+                    .map(name -> passing.contains(name) ? null : "no")
+                    .toArray(String[]::new);
+            assertThat(Json.MAPPER
+                            .readTree(text(ExtenderReply.filter(request, rejections)))
+                            .at("/Nodes/items")
+                            .findValuesAsText("name"))
+                    .containsExactlyInAnyOrderElementsOf(passing);
+        }
+    }
+
+    @Test
+    void findsANodeHoweverItsNameIsWritten() {
+        NodeRows nodes = new NodeRows(Stream.of("a", "b")
+                .map(name -> NodeInfo.of(TestNode.node(name).get()))
+                .toList());
+        assertThat(parse("{" + POD + ",\"NodeNames\":[\"b\",\"\\u0061\",\"ab\"]}")
+                        .rowsIn(nodes))
+                .containsExactly(1, 0, 2);
     }
 
     @Test
