@@ -1,19 +1,14 @@
 package dev.plimsoll.evaluation.policy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.plimsoll.cluster.Json;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An object that a policy may select. It is kept as JSON text, which is several times smaller than a tree. */
+/** An object that a policy may select. */
 public final class Candidate {
     /** The order in which the API server lists. */
     public static final Comparator<Candidate> LIST_ORDER = Comparator.comparing(Candidate::key);
@@ -28,7 +23,7 @@ public final class Candidate {
     private final String key;
     private final Map<String, String> labels;
     private final boolean deleting;
-    private final byte[] json;
+    private final PackedJson json;
     private final int hash;
 
     public Candidate(JsonNode object) {
@@ -40,17 +35,13 @@ public final class Candidate {
         key = namespace.isEmpty() ? name : namespace + "/" + name;
         labels = LABEL_SETS.intern(Map.copyOf(Json.strings(metadata.path("labels"))));
         deleting = metadata.hasNonNull("deletionTimestamp");
-        json = object.toString().getBytes(UTF_8);
-        hash = Arrays.hashCode(json);
+        json = PackedJson.of(object);
+        hash = json.hashCode();
     }
 
     /** A new tree at each call. */
     JsonNode object() {
-        try {
-            return Json.MAPPER.readTree(json);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return json.unpack();
     }
 
     ObjectId id() {
@@ -79,7 +70,7 @@ public final class Candidate {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Candidate that && hash == that.hash && Arrays.equals(json, that.json);
+        return this == other || (other instanceof Candidate that && hash == that.hash && json.equals(that.json));
     }
 
     @Override

@@ -79,7 +79,9 @@ public final class Selector {
         int old = 0;
         for (int i = 0; i < considered.size(); i++) {
             Candidate candidate = considered.get(i);
-            while (old < judged.size() && Candidate.LIST_ORDER.compare(judged.get(old), candidate) < 0) {
+            while (old < judged.size()
+                    && !judged.get(old).equals(candidate)
+                    && Candidate.LIST_ORDER.compare(judged.get(old), candidate) < 0) {
                 old++;
             }
             boolean known = old < judged.size() && judged.get(old).equals(candidate);
