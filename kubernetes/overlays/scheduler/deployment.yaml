@@ -21,7 +21,8 @@ spec:
         kubernetes.io/os: linux
       containers:
         - name: kube-scheduler
-          image: registry.k8s.io/kube-scheduler
+          # Keep its minor version that of the API server, or one below.
+          image: registry.k8s.io/kube-scheduler:v1.34.3
           command: [kube-scheduler, --config=/etc/scheduler/scheduler.yaml]
           volumeMounts:
             - {name: config, mountPath: /etc/scheduler, readOnly: true}

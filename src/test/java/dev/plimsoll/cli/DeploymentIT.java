@@ -92,6 +92,7 @@ class DeploymentIT {
         String built = cluster.kubectl("kustomize", "kubernetes/overlays/scheduler")
                 .ok()
                 .stdout();
+        assertThat(built).as("the image has no latest tag").containsPattern("image: \\S+/kube-scheduler:v1\\.\\d+");
         assertThat(cluster.kubectlCommand("apply", "--server-side", "--warnings-as-errors", "-f-")
                         .stdin(built)
                         .run()

@@ -75,7 +75,13 @@ class InstallIT {
                 .filter(example -> example.group().contains("."))
                 .forEach(example -> cluster.apply(example.object()));
         hot.awaitLabelled(true);
-        HotNode.allowedBy(replica);
+        assertThat(HotNode.allowedBy(replica)).containsExactly("cool");
+        awaitPooledCpus("16");
+
+        assertThat(cluster.plimsoll("uninstall", "--purge").run().expect(1).stderr())
+                .contains("nothing was changed", "above their real size: pooled");
+        cluster.deleteAll(cluster.type("overcommit.katalyst.kubewharf.io/v1alpha1", "NodeOvercommitConfig"), "");
+        awaitPooledCpus("8");
 
         assertThat(cluster.plimsoll("uninstall", "--purge").run().ok().stdout()).contains("update Node hot");
 
@@ -167,6 +173,12 @@ class InstallIT {
                         .expect(2)
                         .stderr())
                 .contains("placment");
+    }
+
+    private static void awaitPooledCpus(String cpus) {
+        eventually(() -> assertThat(
+                        cluster.node("pooled").at("/status/allocatable/cpu").asText())
+                .isEqualTo(cpus));
     }
 
     private static List<ObjectNode> objects(List<Manifest> manifests) {
