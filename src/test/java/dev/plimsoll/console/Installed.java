@@ -1,0 +1,28 @@
+package dev.plimsoll.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Assumptions;
+
+/** Programs that only these tests need. {@code .ci/run} installs them. */
+final class Installed {
+    private Installed() {}
+
+    /** Skips the test, saying so, if the program is not on PATH. */
+    static Path program(String name) {
+        return Splitter.on(File.pathSeparatorChar)
+                .splitToStream(requireNonNullElse(System.getenv("PATH"), ""))
+                .map(folder -> Path.of(folder, name))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseGet(() -> {
+                    String message = "skipped: " + name + " is not on PATH";
+                    System.err.println(message);
+                    return Assumptions.abort(message);
+                });
+    }
+}
