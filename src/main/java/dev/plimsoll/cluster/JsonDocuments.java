@@ -42,13 +42,18 @@ final class JsonDocuments {
                         ? YamlDocuments.tooDeep(maxNesting)
                         : parser.currentTokenCount() > mostValues
                                 ? YamlDocuments.tooMany(mostValues)
-                                : "not valid JSON: "
-                                        + e.getOriginalMessage().replaceFirst("\\s*\\([^(]*\\[Source.*", "");
+                                : "not valid JSON: " + forUsers(e.getOriginalMessage());
                 throw new BadInputException(
                         source + ":" + parser.currentLocation().getLineNr() + ": " + problem);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Without the unquoted word, which may be a secret, and without Jackson's advice to programmers. */
+    private static String forUsers(String message) {
+        return message.replaceFirst("(?s)^Unrecognized token.*", "text must be in double quotes")
+                .replaceFirst("(: enable `|\\s*\\([^(]*(\\[Source|Feature ')).*", "");
     }
 }

@@ -106,6 +106,10 @@ class ManifestsTest {
         assertRefused(MAP + "data:\n\tpassword: hunter2\n", "f:6: not valid YAML");
         assertThatThrownBy(() -> value("[hunter2")).message().doesNotContain("hunter2");
         assertRefused("{\"kind\":\n\"Pod\",,}", "f:2: not valid JSON");
+        assertThatThrownBy(() -> Manifests.parse("{\"password\": hunter2}", "f"))
+                .hasMessage("f:1: not valid JSON: text must be in double quotes");
+        assertThatThrownBy(() -> Manifests.parse("{\"v\": NaN}", "f"))
+                .hasMessage("f:1: not valid JSON: Non-standard token 'NaN'");
         assertRefused(MAP + "---\nkind: Pod\n", "f:6: apiVersion is missing");
         assertRefused(MAP + MAP.replace("name: a", "name: b"), "f:7: metadata is given twice");
         assertRefused(MAP + "v: {{ .Values.x }}", "f:5: a key must be text");
