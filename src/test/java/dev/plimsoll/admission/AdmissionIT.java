@@ -16,10 +16,12 @@ import dev.plimsoll.plan.Precondition;
 import dev.plimsoll.plan.Step;
 import dev.plimsoll.plan.StepRunner;
 import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.sandbox.SchedulerConfig;
 import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
+import dev.plimsoll.testing.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +34,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -183,6 +186,27 @@ class AdmissionIT {
                 .as("a connection from before its authority was withdrawn")
                 .isEqualTo(403);
         assertThat(cluster.exists(SECRET)).isFalse();
+
+        assertARealSchedulerIsServed(replica, newScheduler.orElseThrow(), folder);
+    }
+
+    /** The extender is not ignorable, and is asked for scores only when there is a choice of nodes. */
+    private static void assertARealSchedulerIsServed(Replica replica, Identity client, Path folder) throws IOException {
+        Path certificate = Files.writeString(folder.resolve("scheduler.crt"), client.certificatePem());
+        Path key = Files.writeString(folder.resolve("scheduler.key"), client.keyPem());
+        double scored = replica.metric("plimsoll_extender_seconds_count", "prioritize", "200");
+        Stream.of("a", "b").forEach(name -> cluster.create(TestNode.node(name, "4", "8Gi")));
+        cluster.controlPlane()
+                .startScheduler(SchedulerConfig.withExtender(cluster.kubeconfig(), replica.httpsPort())
+                                .replace("http://", "https://")
+                        + "    enableHTTPS: true\n    tlsConfig: {caFile: '%s', certFile: '%s', keyFile: '%s'}\n"
+                                .formatted(folder.resolve("ca.crt"), certificate, key));
+        ObjectNode pod = cluster.create(pod("scheduled"));
+        eventually(
+                () -> assertThat(cluster.get(pod).at("/spec/nodeName").asText()).isIn("a", "b"));
+        assertThat(replica.metric("plimsoll_extender_seconds_count", "prioritize", "200"))
+                .isGreaterThan(scored);
+        cluster.stop(Part.SCHEDULER_WITH_EXTENDER);
     }
 
     private static X509Certificate writeFiles(Path folder, Authority authority) throws IOException {
