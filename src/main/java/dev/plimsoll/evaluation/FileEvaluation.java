@@ -31,10 +31,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileEvaluation(List<ObjectNode> reports, List<String> failures, List<String> warnings) {
     private record FileInventory(
-            Map<String, List<Candidate>> byType, @Nullable KubernetesVersion given) implements Inventory {
+            Map<String, List<Candidate>> byType,
+            Set<String> selected,
+            @Nullable KubernetesVersion given) implements Inventory {
         @Override
         public List<Candidate> objects(Selector selector) {
-            return byType.getOrDefault(selector.apiVersion() + " " + selector.kind(), List.of());
+            String type = selector.apiVersion() + " " + selector.kind();
+            selected.add(type);
+            return byType.getOrDefault(type, List.of());
         }
 
         @Override
@@ -59,20 +63,30 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
                         Collectors.mapping(
                                 manifest -> new Candidate(manifest.object()), toCollection(ArrayList::new))));
         byType.values().forEach(candidates -> candidates.sort(Candidate.LIST_ORDER));
-        Inventory inventory = new FileInventory(byType, version);
+        FileInventory inventory = new FileInventory(byType, new HashSet<>(), version);
         for (Manifest manifest : objects) {
             PolicyKind.of(manifest.group(), manifest.kind())
                     .ifPresent(kind -> all.evaluate(kind, manifest, inventory, namespace, limits));
-            if (manifest.group().equals(PolicyKind.GROUP) && manifest.kind().equals("Reloader")) {
-                all.warnings.add(manifest.origin() + ": Reloader " + manifest.name()
-                        + " is not supported, and is not evaluated");
-            }
         }
+        objects.stream()
+                .filter(manifest -> !inventory.selected().contains(type(manifest)))
+                .forEach(all::warnIfMeantAsPolicy);
         if (all.reports.isEmpty() && all.failures.isEmpty()) {
             throw new BadInputException("the input has no Classifier, HealthCheck or EventSource of " + PolicyKind.GROUP
                     + "; pass one with -f");
         }
         return all;
+    }
+
+    /** A misspelt kind or group would otherwise turn a policy into a mere object without a word. */
+    private void warnIfMeantAsPolicy(Manifest manifest) {
+        boolean resembles = manifest.group().equals(PolicyKind.GROUP)
+                || PolicyKind.of(PolicyKind.GROUP, manifest.kind()).isPresent();
+        if (resembles && PolicyKind.of(manifest.group(), manifest.kind()).isEmpty()) {
+            warnings.add(manifest.origin() + ": " + type(manifest) + " " + manifest.name()
+                    + " is not evaluated: only Classifier, HealthCheck and EventSource of " + PolicyKind.GROUP
+                    + " are supported");
+        }
     }
 
     private static String type(Manifest manifest) {
@@ -100,7 +114,7 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
     private void evaluate(
             PolicyKind kind, Manifest manifest, Inventory inventory, String namespace, ScriptLimits limits) {
         PolicyId id = new PolicyId(kind, manifest.name());
-        String where = manifest.origin() + ": " + id + ": ";
+        String where = manifest.origin() + ": " + id.toString().strip() + ": ";
         try {
             if (id.name().isEmpty()) {
                 throw new PolicyException("metadata.name", "is required");

@@ -326,6 +326,22 @@ class FileEvaluationTest {
                         warning -> assertThat(warning).contains("spec.messagingMatchCriteria: is not supported"));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "lib.projectsveltos.io/v1beta1, classifier",
+        "lib.projectsveltos.io/v1beta1, Reloader",
+        "projectsveltos.io/v1beta1, Classifier"
+    })
+    void whatOnlyLooksLikeAPolicyIsNamedUnlessAPolicySelectsIt(String apiVersion, String kind) {
+        ObjectNode stray = classifier("stray", "").put("apiVersion", apiVersion).put("kind", kind);
+        assertThat(evaluate(stray, classifier("c", "")).warnings())
+                .singleElement()
+                .asString()
+                .contains(kind + " stray is not evaluated");
+        String selector = "{group: " + apiVersion.replace("/", ", version: ") + ", kind: " + kind + "}";
+        assertThat(evaluate(stray, classifier("c", selector)).warnings()).isEmpty();
+    }
+
     @Test
     void ofUpstreamsDocumentedPoliciesOnlyTheTwoBrokenOnesFail() {
         List<String> failures = Manifests.DEFAULT.read(Upstream.upstream("sveltos/policies"), false).stream()
