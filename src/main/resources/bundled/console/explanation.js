@@ -17,6 +17,7 @@ let askedAt = 0;
 drawer.addEventListener("click", (event) => event.target === drawer && drawer.close());
 drawer.addEventListener("close", () => {
   if (!drawer.open && location.hash === shown) {
+    shown = "";
     history.replaceState(null, "", location.pathname + location.search);
   }
 });
@@ -35,7 +36,7 @@ export async function explain() {
     hideExplanation();
     return;
   }
-  if (address !== shown || !drawer.open) {
+  if (address !== shown) {
     shown = address;
     render(byId("subject"), html("span.quiet", node ? "Node " : "Pod "), node ?? pod);
     render(byId("explanation"), html("p.quiet", "Loading…"));
@@ -67,6 +68,11 @@ const decisions = (explanation) => section("Recent decisions", items(explanation
 
 const verdict = (rejection) => (rejection == null ? badge("good", "Passes") : [badge("bad", "Rejected"), " ", rejection]);
 
+const figure = ({ metric, measured, expected }) =>
+  html("div", html("code", metric), ` ${number(measured)}`, expected !== measured && ` (${number(expected)} with new pods)`);
+
+const readings = (verdictOn) => (verdictOn.readings.length ? verdictOn.readings.map(figure) : "none fresh");
+
 function ofNode(explanation) {
   const { node } = explanation;
   const tallest = headroom([node.cpu, node.memory]);
@@ -86,8 +92,8 @@ function ofNode(explanation) {
         [reading.ageSeconds != null && `${span(reading.ageSeconds)} `, !reading.fresh && badge("bad", "Not fresh")],
         reading.note,
       ]), "None.")),
-    section("Placement", table(["TASPolicy", "For its pods, this node"],
-      explanation.policies.map((policy) => [policy.policy, verdict(policy.rejection)]), "There is no TASPolicy.")),
+    section("Placement", table(["TASPolicy", "Readings", "Verdict for its pods"],
+      explanation.policies.map((policy) => [policy.policy, readings(policy), verdict(policy.rejection)]), "There is no TASPolicy.")),
     section("Labels and taints", table(["Mark", "Rule"],
       explanation.marks.map((mark) => [[html("code", mark.mark), " ", !mark.present && badge("plain", "Not on the node")], mark.reason]),
       "None from Plimsoll.")),
@@ -99,9 +105,6 @@ function ofNode(explanation) {
 
 const ANSWERS = { yes: "good", no: "bad", unknown: "plain" };
 
-const figure = ({ metric, measured, expected }) =>
-  html("div", html("code", metric), ` ${number(measured)}`, expected !== measured && ` (${number(expected)} with new pods)`);
-
 function ofPod(pod) {
   const permission = (action, { allowed, reason }) => [action, badge(ANSWERS[allowed], sentence(allowed)), reason];
   const passing = pod.nodes.filter((node) => node.rejection == null).length;
@@ -112,7 +115,7 @@ function ofPod(pod) {
     section("Rebalancing", html("p", sentence(pod.rebalancing))),
     pod.nodes.length > 0 && section(`Under ${pod.policy}, ${number(passing)} of ${count(pod.nodes.length, "node")} pass`,
       table(["Node", "Score", "Readings", "Verdict"], pod.nodes.slice(0, NODES_SHOWN).map((node) =>
-        [nodeLink(node.node), node.score ?? "–", node.readings.length ? node.readings.map(figure) : "none fresh", verdict(node.rejection)])),
+        [nodeLink(node.node), node.score ?? "–", readings(node), verdict(node.rejection)])),
       pod.nodes.length > NODES_SHOWN && html("p.quiet", `The best ${NODES_SHOWN}. `,
         html("code", `plimsoll explain pod ${pod.namespace}/${pod.name} --all-nodes`), " lists them all.")),
     decisions(pod),

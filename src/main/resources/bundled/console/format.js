@@ -44,3 +44,6 @@ export const podLink = (namespace, name) =>
   html("a", { href: `#pod/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}` }, `${namespace}/${name}`);
 
 export const notice = (title, text) => html("p.notice", badge("bad", title), html("span", text));
+
+export const figureList = (values) =>
+  html("dl.figures", Object.entries(values).map(([name, value]) => html("div", html("dt", name), html("dd", value))));

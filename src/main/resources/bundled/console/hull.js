@@ -2,7 +2,7 @@
 // pods request and the water what they use.
 
 import { html, svg } from "./dom.js";
-import { RESOURCES, percent } from "./format.js";
+import { RESOURCES, figureList, percent } from "./format.js";
 
 const WIDTH = 240;
 const KEEL = 108;
@@ -52,12 +52,12 @@ function cargo(top) {
 /** The picture's four numbers, which are also its text alternative. */
 export function figures(load, resource) {
   const { amount } = RESOURCES[resource];
-  const figure = (name, value) => html("div", html("dt", name), html("dd", value));
-  return html("dl.figures",
-    figure("Real", amount(load.real)),
-    figure("Advertised", amount(load.advertised)),
-    figure("Requested", amount(load.requested)),
-    figure("Used", load.used == null ? "unknown" : amount(load.used)));
+  return figureList({
+    Real: amount(load.real),
+    Advertised: amount(load.advertised),
+    Requested: amount(load.requested),
+    Used: load.used == null ? "unknown" : amount(load.used),
+  });
 }
 
 export const usage = (load) => (load.used == null ? "no reading" : `${percent(load.used, load.real)} used`);

@@ -1,9 +1,11 @@
 // What stands above and beside the nodes.
 
 import { byId, html, render, svg } from "./dom.js";
-import { RESOURCES, ago, badge, count, nodeLink, notice, number, percent, podLink, words } from "./format.js";
+import { RESOURCES, ago, badge, count, figureList, nodeLink, notice, number, percent, podLink, words } from "./format.js";
+import { figures } from "./hull.js";
 
 const POLICIES_SHOWN = 30;
+const UNDECIDED = new Set(["Pending", "No status"]);
 const MODES = {
   leader: "lease holder",
   follower: "standby replica",
@@ -12,16 +14,20 @@ const MODES = {
 };
 
 export function showOverview(overview, policies, decisions) {
+  const waiting = overview.pending.total + overview.draining.total;
   render(byId("replica"), `${overview.version} · ${MODES[overview.mode] ?? overview.mode}`);
   render(byId("notices"),
     overview.brake.length > 0 && notice("Brake on", `No pod is evicted and no ratio rises: ${overview.brake.join("; ")}`),
     overview.warnings.map((warning) => notice("Incomplete", warning)));
   render(byId("totals"),
-    gain(overview.cpu, RESOURCES.cpu),
-    gain(overview.memory, RESOURCES.memory),
-    tally("Nodes at risk", overview.nodesAtRisk, `of ${count(overview.nodes, "node")}`,
-      `${number(overview.nodesOvercommitted)} overcommitted`),
-    tally("Pending pods", overview.pending.total, "with no node", `${number(overview.draining.total)} draining`));
+    gain(overview.cpu, "cpu"),
+    gain(overview.memory, "memory"),
+    tile("Nodes at risk", [html("strong", number(overview.nodesAtRisk)), ` of ${count(overview.nodes, "node")}`, state(overview.nodesAtRisk)],
+      meter("troubled", overview.nodesAtRisk, "fine", overview.nodes),
+      figureList({ "Not at risk": number(overview.nodes - overview.nodesAtRisk), Overcommitted: number(overview.nodesOvercommitted) })),
+    tile("Pods waiting", [html("strong", number(waiting)), state(waiting)],
+      meter("troubled", waiting, "fine", waiting),
+      figureList({ "For a node": number(overview.pending.total), "For work to drain": number(overview.draining.total) })));
   const isCheck = (policy) => policy.kind === "HealthCheck";
   render(byId("side"),
     policyList("Policies", policies.filter((policy) => !isCheck(policy)), "None yet. Start with a TASPolicy."),
@@ -31,25 +37,24 @@ export function showOverview(overview, policies, decisions) {
     list("Recent decisions", decisions.map(decisionItem), decisions.length, "Nothing lately."));
 }
 
-function gain(load, { title, unit, amount }) {
+function gain(load, resource) {
+  const { title, unit, amount } = RESOURCES[resource];
   const gained = load.advertised - load.real;
   const sign = gained < 0 ? "" : "+";
-  const along = (value) => `${(100 * value) / Math.max(1, load.advertised, load.real)}%`;
-  return html("div.panel.tile",
-    html("h2", `${title} gained`),
-    html("p", html("strong", sign + amount(gained)), ` ${unit}`, html("span.badge.ratio", sign + percent(gained, load.real))),
-    svg("svg.meter", { "aria-hidden": "true" },
-      svg("rect.gained", { width: "100%", height: 6 }),
-      svg("rect.real", { width: along(load.real), height: 6 })),
-    html("p.quiet", `${amount(load.real)} real · ${amount(load.requested)} requested · `,
-      load.used == null ? "use unknown" : `${amount(load.used)} used`));
+  return tile(`${title} gained`,
+    [html("strong", sign + amount(gained)), ` ${unit}`, html("span.badge.ratio", sign + percent(gained, load.real))],
+    meter("real", load.real, gained > 0 ? "gained" : "fine", load.advertised),
+    figures(load, resource));
 }
 
-const tally = (title, amount, of, note) =>
-  html("div.panel.tile",
-    html("h2", title),
-    html("p", html("strong", number(amount)), ` ${of}`, amount > 0 ? badge("bad", "Check") : badge("good", "Clear")),
-    html("p.quiet", note));
+const tile = (title, headline, ...details) => html("div.panel.tile", html("h2", title), html("p", headline), details);
+
+const meter = (partClass, part, restClass, all) =>
+  svg("svg.meter", { "aria-hidden": "true" },
+    svg(`rect.${restClass}`, { width: "100%", height: 6 }),
+    svg(`rect.${partClass}`, { width: `${(100 * part) / Math.max(1, all)}%`, height: 6 }));
+
+const state = (troubled) => (troubled > 0 ? badge("bad", "Check") : badge("good", "Clear"));
 
 const list = (title, items, total, ifEmpty) =>
   html("section.panel", { "aria-label": title },
@@ -57,12 +62,14 @@ const list = (title, items, total, ifEmpty) =>
     total === 0 ? html("p.quiet", ifEmpty) : html("ul.items", items),
     total > items.length && html("p.quiet", `and ${number(total - items.length)} more`));
 
+const tone = (policy) => (policy.attention ? "bad" : UNDECIDED.has(policy.state) ? "plain" : "good");
+
 function policyList(title, policies, ifEmpty) {
   const items = policies
     .toSorted((a, b) => b.attention - a.attention)
     .slice(0, POLICIES_SHOWN)
     .map((policy) => html("li",
-      html("div.heading", html("b", policy.name), badge(policy.attention ? "bad" : "good", words(policy.state))),
+      html("div.heading", html("b", policy.name), badge(tone(policy),  words(policy.state))),
       html("p", html("span.kind", policy.kind), " ", policy.message)));
   return list(title, items, policies.length, ifEmpty);
 }

@@ -31,7 +31,7 @@ final class PlanCommand implements Callable<Integer> {
             Ensurer plan = options.name == null
                     ? ApplySet.preview(api, manifests, how)
                     : options.set(api).apply(api, manifests, how);
-            List<String> effects = new PolicyEffects(address).of(api, plan.changes());
+            List<String> effects = new PolicyEffects(address, manifests).of(api, plan.changes());
             return new ChangeReport(options.output).preview(plan, effects);
         }
     }

@@ -66,7 +66,8 @@ public final class ExplanationText {
                                 policy.policy(),
                                 policy.rejection() == null
                                         ? "lets its pods on"
-                                        : "keeps its pods off (" + policy.rejection() + ")")));
+                                        : "keeps its pods off (" + policy.rejection() + ")",
+                                figures(policy.readings()))));
         out.section(
                 "Labels and taints",
                 "none from Plimsoll",
@@ -127,17 +128,21 @@ public final class ExplanationText {
                         : amount.apply(load.used()) + " (" + Math.round(100 * Math.max(0, load.usedShare())) + "%)");
     }
 
-    private static List<String> candidate(Candidate candidate) {
-        String readings = candidate.readings().stream()
+    private static String figures(List<PodExplanation.Figure> figures) {
+        String readings = figures.stream()
                 .map(figure -> figure.metric() + "=" + Amounts.number(figure.measured())
                         + (figure.expected() == figure.measured()
                                 ? ""
                                 : " (" + Amounts.number(figure.expected()) + " with new pods)"))
                 .collect(Collectors.joining(", "));
+        return readings.isEmpty() ? "none fresh" : readings;
+    }
+
+    private static List<String> candidate(Candidate candidate) {
         return List.of(
                 candidate.node(),
                 Objects.toString(candidate.score(), "-"),
-                readings.isEmpty() ? "none fresh" : readings,
+                figures(candidate.readings()),
                 candidate.rejection() == null ? "passes" : "rejected by " + candidate.rejection());
     }
 

@@ -9,6 +9,8 @@ import dev.plimsoll.overcommit.Resource;
 import dev.plimsoll.overcommit.ResourceDecision;
 import dev.plimsoll.placement.Mark;
 import dev.plimsoll.placement.Placement;
+import dev.plimsoll.placement.Policy;
+import dev.plimsoll.placement.Verdicts;
 import dev.plimsoll.rebalance.Rebalancing;
 import dev.plimsoll.telemetry.Metric;
 import dev.plimsoll.telemetry.Reading;
@@ -66,9 +68,7 @@ class NodeExplainer {
                                 mark.getKey().toString(), carries(name, mark.getKey()), mark.getValue()))
                         .toList(),
                 fleet.policies().stream()
-                        .map(policy -> new NodeExplanation.Admittance(
-                                policy.id().toString(),
-                                placement.verdicts(Optional.of(policy)).rejection(name)))
+                        .map(policy -> admittance(policy, name))
                         .toList(),
                 rebalancing.node(name).stream()
                         .map(view -> view.rebalancer() + ": " + view.verdict().message()
@@ -81,7 +81,15 @@ class NodeExplainer {
                 onDemand.decisions(decision -> decision.concerns(ref), DECISIONS));
     }
 
-    static NodeExplanation.Measurement measurement(Metric metric, String node, Instant now) {
+    private NodeExplanation.Admittance admittance(Policy policy, String node) {
+        Verdicts verdicts = placement.verdicts(Optional.of(policy));
+        return new NodeExplanation.Admittance(
+                policy.id().toString(),
+                verdicts.rejection(node),
+                PodExplainer.figures(verdicts.readings(), policy.metrics(), node));
+    }
+
+    private static NodeExplanation.Measurement measurement(Metric metric, String node, Instant now) {
         Reading reading = metric.readings().get(node);
         if (reading == null) {
             return new NodeExplanation.Measurement(metric.name(), null, null, false, metric.whyMissing(now));

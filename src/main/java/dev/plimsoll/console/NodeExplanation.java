@@ -67,5 +67,8 @@ public record NodeExplanation(
             String policy,
 
             @Schema(description = "Absent if it does.") @Nullable
-            String rejection) {}
+            String rejection,
+
+            @Schema(description = "What that rests on. Pods that were just placed count before a reading shows them.")
+            List<PodExplanation.Figure> readings) {}
 }

@@ -116,17 +116,15 @@ class PodExplainer {
         Set<String> metrics = policy.metrics();
         return readings.nodes().names().stream()
                 .map(node -> new Candidate(
-                        node,
-                        verdicts.rejection(node),
-                        scores.get(node),
-                        figures(readings, metrics, readings.nodes().row(node))))
+                        node, verdicts.rejection(node), scores.get(node), figures(readings, metrics, node)))
                 .sorted(Comparator.comparing((Candidate candidate) -> candidate.rejection() != null)
                         .thenComparingInt(candidate -> -requireNonNullElse(candidate.score(), Verdicts.UNSCORED))
                         .thenComparing(Candidate::node, NodePage.NAME_ORDER))
                 .toList();
     }
 
-    private static List<PodExplanation.Figure> figures(Readings readings, Set<String> metrics, int row) {
+    static List<PodExplanation.Figure> figures(Readings readings, Set<String> metrics, String node) {
+        int row = readings.nodes().row(node);
         return metrics.stream()
                 .flatMap(metric -> readings.fresh(metric, row).stream()
                         .map(reading -> new PodExplanation.Figure(

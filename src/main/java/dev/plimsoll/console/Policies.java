@@ -9,12 +9,14 @@ import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watch;
 import dev.plimsoll.evaluation.Evaluations;
 import dev.plimsoll.evaluation.PolicyState;
+import dev.plimsoll.evaluation.policy.PolicyKind;
 import dev.plimsoll.guard.DeletionGuard;
 import dev.plimsoll.overcommit.NodeOvercommitConfig;
 import dev.plimsoll.placement.Placement;
 import dev.plimsoll.placement.Policy;
 import dev.plimsoll.placement.TasPolicy;
 import dev.plimsoll.rebalance.Rebalancer;
+import dev.plimsoll.resourceset.ResourceSet;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,7 +52,9 @@ class Policies {
                         Feature.REBALANCE,
                         Rebalancer.TYPE,
                         Feature.GUARD,
-                        DeletionGuard.TYPE)
+                        DeletionGuard.TYPE,
+                        Feature.RESOURCESETS,
+                        ResourceSet.TYPE)
                 .entrySet()
                 .stream()
                 .filter(kind -> settings.enabled(kind.getKey()))
@@ -98,14 +102,15 @@ class Policies {
                 switch (policy.stage()) {
                     case PENDING -> "Pending";
                     case FAILED -> "Failed";
-                    case EVALUATED -> degraded ? "Degraded" : "Evaluated";
+                    case EVALUATED ->
+                        degraded ? "Degraded" : policy.kind() == PolicyKind.HEALTH_CHECK ? "Passing" : "Evaluated";
                 };
         List<String> parts = new ArrayList<>(List.of(policy.summary()));
         if (degraded) {
             parts.add("degraded: " + Names.few(policy.degraded()));
         }
         if (policy.brake()) {
-            parts.add("works the brake");
+            parts.add("can put the brake on");
         }
         parts.addAll(policy.warnings());
         return new PolicySummary(

@@ -1,50 +1,78 @@
 package dev.plimsoll.console;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.overcommit.NodeOvercommitConfig;
 import dev.plimsoll.placement.TasPolicy;
 import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Effects;
-import dev.plimsoll.plan.Step;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What {@code plan} says of a TASPolicy or NodeOvercommitConfig. Only the running Plimsoll has the readings to tell. */
 public final class PolicyEffects implements Effects {
-    private final ConsoleAddress address;
+    /** A change may be blocked only because another tool owns the object, or because this user may merely look. */
+    private static final Set<Change.Action> PREVIEWED =
+            Set.of(Change.Action.CREATE, Change.Action.UPDATE, Change.Action.RECREATE, Change.Action.BLOCKED);
 
-    public PolicyEffects(ConsoleAddress address) {
+    private final ConsoleAddress address;
+    private final List<Manifest> manifests;
+
+    public PolicyEffects(ConsoleAddress address, List<Manifest> manifests) {
         this.address = address;
+        this.manifests = manifests;
     }
 
     @Override
     public List<String> of(Api api, List<Change> changes) {
         Set<String> kinds = Set.of(TasPolicy.TYPE.qualifiedPlural(), NodeOvercommitConfig.TYPE.qualifiedPlural());
-        List<Step.Apply> applied = changes.stream()
-                .filter(change -> kinds.contains(change.target().type().qualifiedPlural()))
-                .flatMap(change -> change.plan().steps().stream())
-                .filter(Step.Apply.class::isInstance)
-                .map(Step.Apply.class::cast)
+
+        List<ObjectRef> changed = changes.stream()
+                .filter(change -> PREVIEWED.contains(change.action()))
+                .map(Change::target)
+                .filter(target -> kinds.contains(target.type().qualifiedPlural()))
                 .toList();
-        if (applied.isEmpty()) {
+        if (changed.isEmpty()) {
             return List.of();
         }
         try (ConsoleClient console = new ConsoleClient(() -> api, address)) {
-            return applied.stream()
-                    .flatMap(step -> effects(console, step).stream()
-                            .map(effect -> step.target() + " " + ExplanationText.printable(effect)))
+            return changed.stream()
+                    .flatMap(target -> effects(console, target).stream()
+                            .map(effect -> target + " " + ExplanationText.printable(effect)))
                     .toList();
         } catch (ConsoleException | ApiException e) {
             return List.of("on nodes, not known: " + e.getMessage());
         }
     }
 
-    private static List<String> effects(ConsoleClient console, Step.Apply step) {
+    private List<String> effects(ConsoleClient console, ObjectRef target) {
         try {
-            return console.whatIf(step.body()).summary();
+            return written(target)
+                    .map(object -> console.whatIf(object).summary())
+                    .orElse(List.of());
         } catch (ConsoleException e) {
             return List.of("could not be previewed: " + e.getMessage());
         }
+    }
+
+    /** The object as the files have it, in the namespace that it would get. */
+    private Optional<ObjectNode> written(ObjectRef target) {
+        return manifests.stream()
+                .filter(manifest -> manifest.kind().equals(target.type().kind())
+                        && manifest.name().equals(target.name()))
+                .filter(manifest -> !target.type().namespaced()
+                        || manifest.namespace().isEmpty()
+                        || manifest.namespace().equals(target.namespace()))
+                .max(Comparator.comparing(manifest -> manifest.namespace().equals(target.namespace())))
+                .map(manifest -> {
+                    ObjectNode object = manifest.object().deepCopy();
+                    object.withObject("/metadata").put("namespace", target.namespace());
+                    return object;
+                });
     }
 }

@@ -10,10 +10,10 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.CallerReviews;
 import dev.plimsoll.cluster.Json;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.concurrent.Semaphore;
 
 /** Asks the API server whose a token is and what they may do. */
@@ -22,12 +22,11 @@ class Reviews {
     /** Also how long a right that was taken away lingers. */
     private static final Duration REMEMBERED = Duration.ofSeconds(10);
 
-    private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final int AT_ONCE = 16;
 
     private record Question(HashCode token, Right right) {}
 
-    private final Api api;
+    private final CallerReviews reviews;
     private final Semaphore turns = new Semaphore(AT_ONCE);
     private final Cache<Question, Boolean> granted = CacheBuilder.newBuilder()
             .maximumSize(1000)
@@ -35,7 +34,7 @@ class Reviews {
             .build();
 
     Reviews(Api api) {
-        this.api = api;
+        reviews = new CallerReviews(api);
     }
 
     /** Throws a {@link Refusal} unless the token's user has the right. Blocks. */
@@ -49,7 +48,9 @@ class Reviews {
             throw new Refusal(429, "too many tokens are being checked at once");
         }
         try {
-            authorize(authenticate(token), right);
+            authorize(
+                    reviews.user(token).orElseThrow(() -> new Refusal(401, "the cluster does not accept this token")),
+                    right);
             granted.put(question, true);
         } catch (ApiException e) {
             throw new Refusal(
@@ -62,41 +63,17 @@ class Reviews {
         }
     }
 
-    private JsonNode authenticate(String token) {
-        JsonNode status =
-                review("authentication.k8s.io/v1", "TokenReview", Json.object().put("token", token));
-        if (!status.path("authenticated").asBoolean()) {
-            throw new Refusal(401, "the cluster does not accept this token");
-        }
-        return status.path("user");
-    }
-
     private void authorize(JsonNode user, Right right) {
-        String name = user.path("username").asText();
-        ObjectNode spec =
-                Json.object().put("user", name).put("uid", user.path("uid").asText());
-        spec.set("groups", user.get("groups"));
-        spec.set("extra", user.get("extra"));
-        spec.putObject("resourceAttributes")
+        ObjectNode question = Json.object();
+        question.putObject("resourceAttributes")
                 .put("group", Right.GROUP)
                 .put("resource", right.resource)
                 .put("verb", right.verb);
-        if (!review("authorization.k8s.io/v1", "SubjectAccessReview", spec)
-                .path("allowed")
-                .asBoolean()) {
-            throw new Refusal(403, name + " may not " + right + "; the ClusterRole plimsoll-viewer gives that right");
+        if (!reviews.allows(user, question)) {
+            throw new Refusal(
+                    403,
+                    user.path("username").asText() + " may not " + right
+                            + "; the ClusterRole plimsoll-viewer gives that right");
         }
-    }
-
-    private JsonNode review(String apiVersion, String kind, ObjectNode spec) {
-        ObjectNode review =
-                Json.object().put("apiVersion", apiVersion).put("kind", kind).set("spec", spec);
-        return api.send(
-                        "POST",
-                        "/apis/" + apiVersion + "/" + kind.toLowerCase(Locale.ROOT) + "s",
-                        Api.JSON,
-                        review,
-                        TIMEOUT)
-                .path("status");
     }
 }
