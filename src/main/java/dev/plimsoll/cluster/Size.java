@@ -24,6 +24,11 @@ public record Size(long cpuMillis, long memoryBytes) {
         return new Size(cpuMillis - other.cpuMillis, memoryBytes - other.memoryBytes);
     }
 
+    /** The larger amount of each resource. */
+    public Size max(Size other) {
+        return new Size(Math.max(cpuMillis, other.cpuMillis), Math.max(memoryBytes, other.memoryBytes));
+    }
+
     public boolean fitsIn(Size room) {
         return cpuMillis <= room.cpuMillis && memoryBytes <= room.memoryBytes;
     }

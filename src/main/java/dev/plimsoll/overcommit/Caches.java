@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The watches and the history that decisions are made from, on every replica. */
 @ApplicationScoped
 class Caches {
-    private static final Size UNKNOWN_NEED = new Size(Long.MAX_VALUE, Long.MAX_VALUE);
+    static final Size UNKNOWN_NEED = new Size(Long.MAX_VALUE, Long.MAX_VALUE);
 
     private record Opened(Watch<Config> configs, Watch<AgentReport> agents) {}
 

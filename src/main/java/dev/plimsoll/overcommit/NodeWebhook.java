@@ -8,6 +8,7 @@ import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.cluster.Feature;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.cluster.Size;
 import dev.plimsoll.plan.StepRunner;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
@@ -40,9 +41,11 @@ class NodeWebhook implements Webhook {
                             .collect(Collectors.joining(" || ")));
 
     private final Caches caches;
+    private final ShrinkCheck shrinks;
     private final Clock clock;
 
-    NodeWebhook(Caches caches, Clock clock) {
+    NodeWebhook(Caches caches, ShrinkCheck shrinks, Clock clock) {
+        this.shrinks = shrinks;
         this.caches = caches;
         this.clock = clock;
     }
@@ -74,9 +77,25 @@ class NodeWebhook implements Webhook {
                 || !review.object().isObject()) {
             return CompletableFuture.completedFuture(Reply.allow());
         }
+        JsonNode rewritten = rewrite(review, Size.ZERO);
+        if (allocatable(review.oldObject()).fitsIn(allocatable(rewritten))) {
+            return CompletableFuture.completedFuture(Reply.patch(review.object(), rewritten));
+        }
+        return shrinks.requestedOn(review.name())
+                .thenApply(requested -> Reply.patch(review.object(), rewrite(review, requested)));
+    }
+
+    private JsonNode rewrite(Review review, Size leastNeed) {
         Instant now = clock.instant();
-        JsonNode rewritten =
-                StatusWrite.rewrite(review.oldObject(), review.object(), () -> caches.needed(review.name(), now), now);
-        return CompletableFuture.completedFuture(Reply.patch(review.object(), rewritten));
+        return StatusWrite.rewrite(
+                review.oldObject(),
+                review.object(),
+                () -> caches.needed(review.name(), now).max(leastNeed),
+                now);
+    }
+
+    private static Size allocatable(JsonNode node) {
+        JsonNode sizes = node.path("status").path("allocatable");
+        return Size.of(sizes.path("cpu").textValue(), sizes.path("memory").textValue());
     }
 }

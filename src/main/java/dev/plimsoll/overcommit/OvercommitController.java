@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** Brings every node to its decision, and reports in the configs' status. */
 @ApplicationScoped
@@ -49,6 +50,7 @@ class OvercommitController implements Controller {
     private final Clock clock;
     private final OvercommitMetrics metrics;
     private final PolicyKeeper policy;
+    private final ShrinkCheck shrinks;
     private volatile Runnable wake = () -> {};
     private List<NodeDecision> decisions = List.of();
     private Map<String, Settled> settled = Map.of();
@@ -62,6 +64,7 @@ class OvercommitController implements Controller {
             Admission admission,
             Telemetry telemetry,
             Brake brake,
+            ShrinkCheck shrinks,
             Api api,
             Watches watches,
             Writer writer,
@@ -78,6 +81,7 @@ class OvercommitController implements Controller {
         this.writer = writer;
         this.events = events;
         this.clock = clock;
+        this.shrinks = shrinks;
         metrics = new OvercommitMetrics(meters);
         policy = new PolicyKeeper(api, watches, () -> wake.run());
     }
@@ -180,10 +184,15 @@ class OvercommitController implements Controller {
 
     private void write(List<String> names) {
         List<String> braking = brake.reasons();
-        List<Plan> plans = names.stream()
+        List<CompletableFuture<Plan>> confirming = names.stream()
                 .flatMap(name -> cluster.nodes().get(name).stream())
-                .flatMap(node -> overcommit.decide(node, braking).map(decision -> plan(node, decision)).stream())
+                .flatMap(node ->
+                        overcommit
+                                .decide(node, braking)
+                                .map(decision -> shrinks.confirm(node, decision, plan(node, decision)))
+                                .stream())
                 .toList();
+        List<Plan> plans = confirming.stream().map(CompletableFuture::join).toList();
         for (Outcome outcome : writer.ensureEach(NAME, Plan.concat(plans))) {
             if (outcome.result() == Outcome.Result.CONFLICT) {
                 // The change that got in the way may be one that wakes no pass.
