@@ -24,6 +24,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
@@ -115,10 +117,29 @@ class GuardWebhook implements Webhook {
         if (!removes || name.isEmpty() || unselected || !guards.namespaces().contains(review.namespace())) {
             return allow();
         }
-        return subjects.find(ResourceType.POD.named(review.namespace(), name))
-                .thenCompose(found -> found.filter(subject -> meant(review, subject.pod()))
-                        .map(subject -> judge(subject, review.dryRun()))
-                        .orElseGet(GuardWebhook::allow));
+        CompletableFuture<Optional<Subject>> lookup = subjects.find(ResourceType.POD.named(review.namespace(), name));
+        return lookup.handle((found, failure) -> failure != null)
+                .thenCompose(failed -> failed
+                        ? unseen(review, name)
+                        : lookup.join()
+                                .filter(subject -> meant(review, subject.pod()))
+                                .map(subject -> judge(subject, review.dryRun()))
+                                .orElseGet(GuardWebhook::allow));
+    }
+
+    /** A pod that cannot be looked up is of unknown load. An eviction does not show its labels, so any guard may apply. */
+    private CompletableFuture<Reply> unseen(Review review, String name) {
+        JsonNode deleted = review.oldObject().path("metadata");
+        Map<String, String> labels = Json.strings(deleted.path("labels"));
+        Map<String, String> annotations = Json.strings(deleted.path("annotations"));
+        boolean held = !"true".equals(annotations.get(Subject.SKIP))
+                && guards.in(review.namespace())
+                        .filter(guard -> deleted.isMissingNode() || guard.selects(labels, annotations))
+                        .anyMatch(guard -> guard.onUnknown() == DeletionGuard.OnUnknown.DENY);
+        return held
+                ? CompletableFuture.completedFuture(Reply.retryLater("pod " + review.namespace() + "/" + name
+                        + " may be busy: Plimsoll could not look it up in the API server. Try again"))
+                : allow();
     }
 
     /** An eviction meant for an earlier pod of this name fails by itself, and must not start this one's timers. */

@@ -81,10 +81,14 @@ public class Guards {
                 .collect(Collectors.toSet());
     }
 
-    List<Guard> selecting(String namespace, Map<String, String> labels, Map<String, String> annotations) {
+    Stream<Guard> in(String namespace) {
         return watch().values().stream()
                 .filter(stored -> stored.namespace().equals(namespace))
-                .flatMap(stored -> Stream.ofNullable(stored.guard()))
+                .flatMap(stored -> Stream.ofNullable(stored.guard()));
+    }
+
+    List<Guard> selecting(String namespace, Map<String, String> labels, Map<String, String> annotations) {
+        return in(namespace)
                 .filter(guard -> guard.selects(labels, annotations))
                 .sorted(Comparator.comparing(Guard::name))
                 .toList();

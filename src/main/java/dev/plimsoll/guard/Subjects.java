@@ -40,12 +40,13 @@ class Subjects {
         this.cluster = cluster;
     }
 
-    /** Empty if there is no such pod. */
+    /** Empty if there is no such pod. It fails if the API server does and the cache may only be behind. */
     CompletableFuture<Optional<Subject>> find(ObjectRef pod) {
         return read(pod, Subject::of).exceptionally(failure -> {
             String why = pod + " could not be looked up: " + Throwables.getRootCause(failure);
             return Optional.of(Subject.cached(cluster.pods()
                     .get(pod.key())
+                    .filter(cached -> Subject.running(cached) || cached.finished())
                     .orElseThrow(() -> new ApiException(0, why, Json.object(), Duration.ZERO))));
         });
     }
