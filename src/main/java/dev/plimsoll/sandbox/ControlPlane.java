@@ -94,6 +94,10 @@ public final class ControlPlane implements AutoCloseable {
         return "https://" + Ports.LOOPBACK + ":" + apiPort;
     }
 
+    public String adminToken() {
+        return adminToken;
+    }
+
     /** The text of a kubeconfig for the holder of a token. */
     public String kubeconfig(String token) {
         String authority = Base64.getEncoder()
@@ -207,7 +211,7 @@ public final class ControlPlane implements AutoCloseable {
         children.put(program, Child.start(program.name(), builder, files.log(program.name())));
     }
 
-    private String etcdUrl() {
+    public String etcdUrl() {
         return "http://" + Ports.LOOPBACK + ":" + etcdPort;
     }
 
@@ -236,7 +240,8 @@ public final class ControlPlane implements AutoCloseable {
         }
     }
 
-    private HttpClient trustingClient() {
+    /** A client that trusts the API server. */
+    public HttpClient trustingClient() {
         // The server listens a moment before it writes its certificate, and writes the key last.
         Wait.until("kube-apiserver has a certificate", () -> {
             requireAlive();

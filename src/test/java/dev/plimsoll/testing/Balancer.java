@@ -10,20 +10,24 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
 
 /** Forwards each TCP connection to the next of some loopback ports that accepts it. */
-final class Balancer implements AutoCloseable {
+public final class Balancer implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("balancer"));
     private final ServerSocket front;
     private final Supplier<List<Integer>> backends;
     private final AtomicInteger turn = new AtomicInteger();
+    private final Set<Socket> open = ConcurrentHashMap.newKeySet();
 
-    Balancer(int port, Supplier<List<Integer>> backends) {
+    public Balancer(int port, Supplier<List<Integer>> backends) {
         this.backends = backends;
         try {
             front = new ServerSocket();
@@ -53,10 +57,17 @@ final class Balancer implements AutoCloseable {
                 .findFirst()
                 .ifPresentOrElse(
                         backend -> {
+                            open.add(backend);
                             threads.execute(() -> copy(backend, client));
                             copy(client, backend);
+                            open.remove(backend);
                         },
                         () -> IOUtils.closeQuietly(client));
+    }
+
+    /** Ends the open connections to those backends. */
+    public void drop(IntPredicate ports) {
+        open.stream().filter(socket -> ports.test(socket.getPort())).forEach(IOUtils::closeQuietly);
     }
 
     private static Optional<Socket> connect(int port) {

@@ -1,0 +1,126 @@
+package dev.plimsoll.faults;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.testing.Cli;
+import dev.plimsoll.testing.Replica;
+import dev.plimsoll.testing.TestCluster;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Keeps two replicas busy, and fails if their memory, threads or open files grow. Linux only. See docs/faults.md. */
+@Command(name = "Soak", mixinStandardHelpOptions = true)
+public final class Soak implements Callable<Integer> {
+    private static final int SAMPLES = 60;
+    private static final Duration TOKEN_LIFE = Duration.ofMinutes(10);
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "DURATION",
+            description = "How long to run, such as 2m (${DEFAULT-VALUE}).")
+    private String duration = "20m";
+
+    @Option(names = "--seed", description = "Decides the changes asked for (${DEFAULT-VALUE}).")
+    private long seed = 1;
+
+    @Option(names = "--executable", description = "The binary or jar to run (the jar in target/).")
+    private Path executable = Cli.executable();
+
+    private record Sample(double mebibytes, double threads, double files) {
+        static Sample of(Replica replica) throws IOException {
+            Path process = Path.of("/proc", String.valueOf(replica.pid()));
+            Properties status = new Properties();
+            status.load(new StringReader(Files.readString(process.resolve("status"))));
+            try (Stream<Path> files = Files.list(process.resolve("fd"))) {
+                return new Sample(
+                        Double.parseDouble(status.getProperty("RssAnon").replace("kB", "")) / 1024,
+                        Double.parseDouble(status.getProperty("Threads")),
+                        (double) files.count());
+            }
+        }
+    }
+
+    public static void main(String... arguments) {
+        System.exit(new CommandLine(new Soak()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        Duration length = Durations.parse(duration);
+        System.setProperty("plimsoll.executable", executable.toString());
+        TestCluster cluster = Stage.newCluster();
+        try {
+            cluster.beforeAll(null);
+            try (Stage stage = new Stage(cluster, seed)) {
+                stage.open();
+                return soak(stage, length) ? 0 : 1;
+            }
+        } catch (AssertionError failure) {
+            // picocli would let it end the main thread alone, and the clients' threads would keep the process alive.
+            failure.printStackTrace();
+            return 1;
+        } finally {
+            cluster.afterAll(null);
+        }
+    }
+
+    private static boolean soak(Stage stage, Duration length) throws IOException {
+        Pair.Member leader = stage.pair.leader();
+        List<Replica> replicas =
+                List.of(leader.process(), stage.pair.other(leader).process());
+        List<List<Sample>> samples = List.of(new ArrayList<>(), new ArrayList<>());
+        Churn churn = new Churn(stage.cluster, stage.source.port());
+        Stopwatch clock = Stopwatch.createStarted();
+        Stopwatch tokenAge = Stopwatch.createStarted();
+        System.out.println("seconds  rounds   leader: MiB threads files   follower: MiB threads files");
+        for (int round = 1; clock.elapsed().compareTo(length) < 0; round++) {
+            churn.turn();
+            stage.world.stir();
+            stage.converge();
+            stage.judge();
+            if (tokenAge.elapsed().compareTo(TOKEN_LIFE) > 0) {
+                stage.pair.rotateToken();
+                tokenAge.reset().start();
+            }
+            if (clock.elapsed()
+                            .compareTo(
+                                    length.multipliedBy(samples.get(0).size()).dividedBy(SAMPLES))
+                    >= 0) {
+                System.out.printf("%7d %7d", clock.elapsed().toSeconds(), round);
+                for (int i = 0; i < replicas.size(); i++) {
+                    Sample sample = Sample.of(replicas.get(i));
+                    samples.get(i).add(sample);
+                    System.out.printf(
+                            Locale.ROOT, " %14.1f %7.0f %5.0f", sample.mebibytes, sample.threads, sample.files);
+                }
+                System.out.println();
+            }
+        }
+        stage.tally().forEachEntry((what, count) -> System.out.printf("%7d %s%n", count, what));
+        List<Growth> verdicts = Stream.concat(judge("leader", samples.get(0)), judge("follower", samples.get(1)))
+                .toList();
+        verdicts.forEach(System.out::println);
+        return verdicts.stream().noneMatch(Growth::grew);
+    }
+
+    private static Stream<Growth> judge(String who, List<Sample> samples) {
+        return Stream.of(
+                Growth.of(who + ", anonymous MiB", Lists.transform(samples, Sample::mebibytes), 0.05, 2),
+                Growth.of(who + ", threads", Lists.transform(samples, Sample::threads), 0, 4),
+                Growth.of(who + ", open files", Lists.transform(samples, Sample::files), 0, 8));
+    }
+}
