@@ -8,8 +8,10 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import io.fabric8.kubernetes.api.model.Volume;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param requests by resource name: millicores for CPU, else whole units
  * @param hostPorts as {@code TCP/8080}
+ * @param namedPorts the containers' ports by name; of two with one name, the first
  * @param localStorage whether it has an emptyDir or hostPath volume
  * @param claims whether it has persistent or ephemeral volume claims, or device claims
  */
@@ -31,6 +34,7 @@ public record PodShape(
         List<Toleration> tolerations,
         List<TopologySpreadConstraint> topologySpread,
         List<String> hostPorts,
+        Map<String, Integer> namedPorts,
         boolean localStorage,
         boolean claims) {
 
@@ -52,10 +56,20 @@ public record PodShape(
                         .filter(port -> requireNonNullElse(port.getHostPort(), 0) > 0)
                         .map(port -> requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getHostPort())
                         .toList(),
+                namedPorts(spec),
                 volumes.stream().anyMatch(volume -> volume.getEmptyDir() != null || volume.getHostPath() != null),
                 volumes.stream()
                                 .anyMatch(volume ->
                                         volume.getPersistentVolumeClaim() != null || volume.getEphemeral() != null)
                         || !Compact.list(spec.getResourceClaims()).isEmpty()));
+    }
+
+    private static Map<String, Integer> namedPorts(PodSpec spec) {
+        Map<String, Integer> ports = new HashMap<>();
+        Stream.concat(Compact.list(spec.getContainers()).stream(), Compact.list(spec.getInitContainers()).stream())
+                .flatMap(container -> Compact.list(container.getPorts()).stream())
+                .filter(port -> port.getName() != null && port.getContainerPort() != null)
+                .forEach(port -> ports.putIfAbsent(port.getName(), port.getContainerPort()));
+        return Map.copyOf(ports);
     }
 }

@@ -94,7 +94,8 @@ public record Guard(
         return port.isEmpty()
                 ? portNumber(subject.pod().annotations().getOrDefault(SHUFFLE_PORT, ""))
                 : portNumber(port)
-                        .or(() -> Optional.ofNullable(subject.namedPorts().get(port)));
+                        .or(() -> Optional.ofNullable(
+                                subject.pod().shape().namedPorts().get(port)));
     }
 
     String noPort() {

@@ -3,18 +3,14 @@ package dev.plimsoll.guard;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.PodInfo;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A pod that someone wants to delete, as the API server holds it.
  *
  * @param containersDown whether it reports containers and none of them runs, as in a crash loop
  */
-record Subject(
-        PodInfo pod, Map<String, Integer> namedPorts, boolean containersDown, Host host, boolean namespaceEnding) {
+record Subject(PodInfo pod, boolean containersDown, Host host, boolean namespaceEnding) {
     static final String SKIP = "plimsoll.dev/skip-guard";
 
     /** The state of its node. */
@@ -35,29 +31,23 @@ record Subject(
     }
 
     static Subject of(JsonNode pod) {
-        Map<String, Integer> namedPorts = new HashMap<>();
-        Stream.of("/spec/containers", "/spec/initContainers")
-                .flatMap(containers -> pod.at(containers).valueStream())
-                .flatMap(container -> container.path("ports").valueStream())
-                .filter(port -> port.has("name"))
-                .forEach(port -> namedPorts.putIfAbsent(
-                        port.path("name").asText(), port.path("containerPort").asInt()));
+
         JsonNode containers = pod.at("/status/containerStatuses");
         boolean down = !containers.isEmpty()
                 && containers
                         .valueStream()
                         .map(container -> container.path("state"))
                         .allMatch(state -> state.has("waiting") || state.has("terminated"));
-        return new Subject(PodInfo.of(pod), namedPorts, down, Host.UP, false);
+        return new Subject(PodInfo.of(pod), down, Host.UP, false);
     }
 
-    /** The shared cache keeps neither port names nor containers' states. */
+    /** The shared cache does not keep containers' states. */
     static Subject cached(PodInfo pod) {
-        return new Subject(pod, Map.of(), false, Host.UP, false);
+        return new Subject(pod, false, Host.UP, false);
     }
 
     Subject situated(Host on, boolean inEndingNamespace) {
-        return new Subject(pod, namedPorts, containersDown, on, inEndingNamespace);
+        return new Subject(pod, containersDown, on, inEndingNamespace);
     }
 
     static boolean running(PodInfo pod) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.ResourceType;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,17 @@ class GuardTest {
         assertThat(guard.selects(server, named)).isFalse();
         assertThat(guard("probe: {format: Uniffle, port: 19996}").selects(server, named))
                 .isTrue();
+    }
+
+    @Test
+    void aNamedPortIsFoundInTheCacheWhenTheApiServerIsSlow() {
+        ObjectNode pod = Fixtures.runningPod();
+        pod.withArray("/spec/containers/0/ports")
+                .addObject()
+                .put("name", "metrics")
+                .put("containerPort", 9100);
+        assertThat(guard("selector: {}, probe: {port: metrics, metric: m}").portOf(Subject.cached(PodInfo.of(pod))))
+                .contains(9100);
     }
 
     @ParameterizedTest
