@@ -50,6 +50,7 @@ class DocsTest {
     void everyFlagOfServeIsInTheManual() throws IOException {
         String manual = pages().stream().map(Scratch::read).collect(joining());
         assertThat(Parsers.of(new ServeOptions()).getCommandSpec().options())
+                .filteredOn(option -> !option.hidden())
                 .map(OptionSpec::longestName)
                 .isNotEmpty()
                 .filteredOn(flag -> !manual.contains(flag))
