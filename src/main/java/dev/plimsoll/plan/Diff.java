@@ -23,6 +23,7 @@ final class Diff {
     private static final Pattern BARE_KEY = Pattern.compile("[\\w-]+");
     // It repeats the whole object, secret values included.
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+    private static final Set<String> OPEN_IN_A_SECRET = Set.of("apiVersion", "kind", "metadata", "type", "immutable");
 
     private final List<FieldChange> found = new ArrayList<>();
 
@@ -55,8 +56,6 @@ final class Diff {
     }
 
     private void compareFields(String path, JsonNode before, JsonNode after, boolean secret) {
-        boolean inSecret = Stream.of(before, after)
-                .anyMatch(side -> side.path("kind").asText().equals("Secret"));
         Set<String> keys = new TreeSet<>();
         before.fieldNames().forEachRemaining(keys::add);
         after.fieldNames().forEachRemaining(keys::add);
@@ -64,11 +63,21 @@ final class Diff {
             String step = BARE_KEY.matcher(key).matches()
                     ? (path.isEmpty() ? "" : ".") + key
                     : "[" + TextNode.valueOf(key) + "]";
-            boolean hide = secret
-                    || key.equals(LAST_APPLIED)
-                    || (inSecret && (key.equals("data") || key.equals("stringData")));
+            boolean hide =
+                    secret || key.equals(LAST_APPLIED) || isSecret(path, before, key) || isSecret(path, after, key);
             compare(path + step, before.path(key), after.path(key), hide);
         }
+    }
+
+    /** A manifest that the server has not checked may have its values under a misspelt or misplaced key. */
+    private static boolean isSecret(String path, JsonNode parent, String key) {
+        boolean values = key.equals("data") || key.equals("stringData");
+        return switch (parent.path("kind").asText()) {
+            // Without metadata it is a reference to a Secret, whose name is worth showing.
+            case "Secret" -> parent.has("metadata") ? !OPEN_IN_A_SECRET.contains(key) : values;
+            case "SecretList" -> key.equals("items");
+            default -> values && path.endsWith("metadata");
+        };
     }
 
     private void compareItems(String path, JsonNode before, JsonNode after, boolean secret) {

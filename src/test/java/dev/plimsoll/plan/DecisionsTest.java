@@ -19,6 +19,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.yaml.snakeyaml.Yaml;
 
 /** The pure parts of planning. */
@@ -66,6 +67,29 @@ class DecisionsTest {
                 .hasSize(3)
                 .noneMatch(line -> line.contains("hunter"));
         assertThat(diff("{resources: 1}", "{resources: [" + secret + "]}")).noneMatch(line -> line.contains("hunter"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{kind: Secret, metadata: {name: a}, stringdata: {password: hunter2}}",
+                "{kind: Secret, metadata: {name: a}, stringData: null, password: hunter2}",
+                "{kind: Secret, metadata: {name: a, stringData: {password: hunter2}}}",
+                "{resources: [{kind: SecretList, items: [{metadata: {name: a}, data: {password: hunter2}}]}]}"
+            })
+    void aDiffMasksValuesInUnusualPlaces(String manifest) {
+        assertThat(diff("{}", manifest))
+                .anyMatch(line -> line.endsWith("password null \"(hidden)\""))
+                .noneMatch(line -> line.contains("hunter2"));
+    }
+
+    @Test
+    void aDiffShowsWhatIsNotSecretAboutASecret() {
+        assertThat(diff("{}", "{kind: Secret, metadata: {name: a}, type: Opaque, immutable: true}"))
+                .hasSize(4)
+                .noneMatch(line -> line.contains("hidden"));
+        assertThat(diff("{ref: {kind: Secret, name: a}}", "{ref: {kind: Secret, name: b}}"))
+                .containsExactly("ref.name \"a\" \"b\"");
     }
 
     @Property(seed = "3", tries = 500, edgeCases = EdgeCasesMode.NONE)
