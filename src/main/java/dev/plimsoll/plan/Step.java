@@ -55,16 +55,8 @@ public sealed interface Step {
         }
     }
 
-    /**
-     * Does not wait for finalizers.
-     *
-     * @param propagation Background, Foreground or Orphan
-     */
-    record Delete(ObjectRef target, Precondition precondition, String propagation, String reason) implements Step {
-        public Delete(ObjectRef target, Precondition precondition, String reason) {
-            this(target, precondition, "Background", reason);
-        }
-
+    /** Waits neither for finalizers nor for dependents, which are deleted in the background. */
+    record Delete(ObjectRef target, Precondition precondition, String reason) implements Step {
         @Override
         public String verb() {
             return "delete";

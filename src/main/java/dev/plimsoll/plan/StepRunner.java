@@ -111,8 +111,7 @@ public final class StepRunner {
             return api.send("PATCH", path + Api.query(query), "application/merge-patch+json", body, timeout);
         }
         if (step instanceof Step.Delete delete) {
-            ObjectNode options =
-                    deleteOptions(delete.precondition(), dryRun).put("propagationPolicy", delete.propagation());
+            ObjectNode options = deleteOptions(delete.precondition(), dryRun).put("propagationPolicy", "Background");
             return api.send("DELETE", target.path(), Api.JSON, options, timeout);
         }
         ObjectNode eviction = target.skeleton().put("apiVersion", "policy/v1").put("kind", "Eviction");
