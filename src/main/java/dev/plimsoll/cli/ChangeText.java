@@ -9,6 +9,9 @@ import com.google.common.collect.Lists;
 import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Change.Action;
 import dev.plimsoll.plan.FieldChange;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +32,21 @@ final class ChangeText {
         this.coloured = coloured;
     }
 
-    /** Coloured on a terminal, unless NO_COLOR is set. */
+    /** Picocli sees a terminal only if the input is one too, which it is not under {@code -f -}. */
     static ChangeText forStdout() {
-        return new ChangeText(Ansi.AUTO.enabled());
+        return new ChangeText(Ansi.AUTO.enabled() || takesColour(Path.of("/proc/self/fd/1"), System.getenv()));
+    }
+
+    /** Whether Linux's link for a file descriptor leads to a terminal, and the environment has not turned colour off. */
+    static boolean takesColour(Path descriptor, Map<String, String> environment) {
+        if (environment.containsKey("NO_COLOR") || "0".equals(environment.get("CLICOLOR"))) {
+            return false;
+        }
+        try {
+            return Files.readSymbolicLink(descriptor).toString().matches("/dev/(pts/|tty).*");
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     /** Each object with its fields, and a count. */

@@ -7,8 +7,13 @@ import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.FieldChange;
 import dev.plimsoll.plan.Plan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ChangeTextTest {
     private static List<Change> update(String before, String after) {
@@ -34,6 +39,18 @@ class ChangeTextTest {
                         + b2
                 Plan: 1 update.
                 """);
+    }
+
+    @Test
+    void colourFollowsTheOutputAlone(@TempDir Path folder) throws IOException {
+        Path terminal = Files.createSymbolicLink(folder.resolve("terminal"), Path.of("/dev/pts/3"));
+        Path pipe = Files.createSymbolicLink(folder.resolve("pipe"), Path.of("pipe:[7]"));
+
+        assertThat(ChangeText.takesColour(terminal, Map.of())).isTrue();
+        assertThat(ChangeText.takesColour(terminal, Map.of("NO_COLOR", "1"))).isFalse();
+        assertThat(ChangeText.takesColour(terminal, Map.of("CLICOLOR", "0"))).isFalse();
+        assertThat(ChangeText.takesColour(pipe, Map.of())).isFalse();
+        assertThat(ChangeText.takesColour(folder.resolve("absent"), Map.of())).isFalse();
     }
 
     @Test
