@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param failures one for each policy without a report, naming it
  */
 public record FileEvaluation(List<ObjectNode> reports, List<String> failures, List<String> warnings) {
+    private static final Set<String> TOP_LEVEL_FIELDS = Set.of("apiVersion", "kind", "metadata", "spec", "status");
+
     private record FileInventory(
             Map<String, List<Candidate>> byType,
             Set<String> selected,
@@ -73,7 +75,7 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
                 .forEach(all::warnIfMeantAsPolicy);
         if (all.reports.isEmpty() && all.failures.isEmpty()) {
             throw new BadInputException("the input has no Classifier, HealthCheck or EventSource of " + PolicyKind.GROUP
-                    + "; pass one with -f");
+                    + (all.warnings.isEmpty() ? "; pass one with -f" : "\n  " + String.join("\n  ", all.warnings)));
         }
         return all;
     }
@@ -86,6 +88,18 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
             warnings.add(manifest.origin() + ": " + type(manifest) + " " + manifest.name()
                     + " is not evaluated: only Classifier, HealthCheck and EventSource of " + PolicyKind.GROUP
                     + " are supported");
+        }
+    }
+
+    /** A Classifier whose constraints are indented wrongly has none, and so matches every cluster. */
+    private void warnOfAStraySpec(ObjectNode policy, String where) {
+        policy.forEachEntry((field, value) -> {
+            if (!TOP_LEVEL_FIELDS.contains(field)) {
+                warnings.add(where + field + ": is ignored, as it is outside spec");
+            }
+        });
+        if (!policy.hasNonNull("spec")) {
+            warnings.add(where + "spec: is missing");
         }
     }
 
@@ -119,6 +133,7 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
             if (id.name().isEmpty()) {
                 throw new PolicyException("metadata.name", "is required");
             }
+            warnOfAStraySpec(manifest.object(), where);
             Policy policy = Policy.compile(kind, manifest.object().path("spec"), limits);
             try {
                 reports.add(id.report(namespace, policy.evaluate(inventory)));

@@ -5,11 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.evaluation.policy.KubernetesVersion;
 import dev.plimsoll.evaluation.policy.PolicyId;
 import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.script.ScriptLimits;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Policies and objects for tests, written as YAML in flow style. */
 final class Policies {
@@ -79,6 +84,19 @@ final class Policies {
 
     static ObjectNode labelled(ObjectNode object, String key, String value) {
         return with(object, "/metadata/labels", key, value);
+    }
+
+    static FileEvaluation evaluate(ObjectNode... objects) {
+        return evaluate(
+                Stream.of(objects).map(object -> new Manifest(object, "f")).toList());
+    }
+
+    static FileEvaluation evaluate(List<Manifest> manifests) {
+        return FileEvaluation.of(
+                manifests,
+                KubernetesVersion.parse("v1.29.3-gke.100"),
+                "ns",
+                new ScriptLimits(Duration.ofMinutes(1), 64 << 20));
     }
 
     static PolicyId id(JsonNode policy) {
