@@ -10,10 +10,16 @@ public record Mark(String key, String value) {
     private static final String NAME = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
     private static final Pattern KEY = Pattern.compile("([a-z0-9][-a-z0-9.]{0,252}/)?" + NAME);
     private static final Pattern VALUE = Pattern.compile("(" + NAME + ")?");
+    private static final Pattern RESERVED = Pattern.compile("(.*\\.)?(kubernetes|k8s)\\.io/.*");
 
-    /** Whether the API server would take it. One illegal label would fail a node's whole patch. */
+    /**
+     * Whether the API server would take it, and it is not in Kubernetes' own domains. One illegal label would fail a
+     * node's whole patch.
+     */
     boolean legal() {
-        return KEY.matcher(key).matches() && VALUE.matcher(value).matches();
+        return KEY.matcher(key).matches()
+                && VALUE.matcher(value).matches()
+                && !RESERVED.matcher(key).matches();
     }
 
     @Override

@@ -13,7 +13,10 @@ final class OwnedLabels {
 
     private OwnedLabels() {}
 
-    /** A label whose value someone has changed since is theirs now. */
+    /**
+     * A label whose value someone has changed since is theirs now. One that no strategy may set is never Plimsoll's: a
+     * kubelet may annotate its node, and must not shed a {@code node-restriction.kubernetes.io} label that way.
+     */
     static SortedMap<String, String> of(NodeInfo node) {
         SortedMap<String, String> owned = new TreeMap<>();
         for (String pair :
@@ -23,6 +26,7 @@ final class OwnedLabels {
                 owned.put(pair.substring(0, equals), pair.substring(equals + 1));
             }
         }
+        owned.entrySet().removeIf(label -> !new Mark(label.getKey(), label.getValue()).legal());
         return owned;
     }
 

@@ -114,6 +114,18 @@ class MarkerTest {
     }
 
     @Test
+    void aForgedRecordRemovesNoLabelOfKubernetes() {
+        String isolating = "node-restriction.kubernetes.io/tenant";
+        scene.add(node("a")
+                .label(isolating, "red")
+                .label("p", "violating")
+                .edit(object -> object.withObject("/metadata/annotations")
+                        .put(OwnedLabels.ANNOTATION, isolating + "=red,p=violating")));
+        scene.pass();
+        assertThat(scene.info("a").labels()).containsEntry(isolating, "red").doesNotContainKey("p");
+    }
+
+    @Test
     void theFurthestValueWinsAKeyAndReplacesTheLastWinner() {
         scene.policy("name: p", strategy("labeling", above("t0", 70, "hot=a", "first=yes"), above("t1", 70, "hot=b")));
         scene.read("t0", "75", "80");
