@@ -41,4 +41,9 @@ public record PathProof(
     public boolean proven() {
         return state == State.PROVEN;
     }
+
+    /** A webhook stays proven while a change to its registration is on its way, so a new namespace may lag. */
+    public boolean provenIn(String namespace) {
+        return inForce != null && inForce.covers(namespace);
+    }
 }

@@ -24,7 +24,7 @@ final class PodRequests {
             Map<String, Long> during = new HashMap<>(running);
             add(during, held(init, status.getInitContainerStatuses()));
             raise(startupPeak, during);
-            if ("Always".equals(init.getRestartPolicy())) {
+            if (sidecar(init)) {
                 running = during;
             }
         }
@@ -36,6 +36,11 @@ final class PodRequests {
         running.putAll(requests(spec.getResources()));
         add(running, amounts(spec.getOverhead()));
         return Map.copyOf(running);
+    }
+
+    /** Whether an init container goes on running beside the others. */
+    static boolean sidecar(Container init) {
+        return "Always".equals(init.getRestartPolicy());
     }
 
     /** During an in-place resize a container holds the larger of its old and new requests. */

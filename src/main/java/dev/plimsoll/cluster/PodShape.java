@@ -51,7 +51,9 @@ public record PodShape(
                 spec.getAffinity(),
                 Compact.share(Compact.list(spec.getTolerations())),
                 Compact.list(spec.getTopologySpreadConstraints()),
-                Compact.list(spec.getContainers()).stream()
+                Stream.concat(
+                                Compact.list(spec.getInitContainers()).stream().filter(PodRequests::sidecar),
+                                Compact.list(spec.getContainers()).stream())
                         .flatMap(container -> Compact.list(container.getPorts()).stream())
                         .filter(port -> requireNonNullElse(port.getHostPort(), 0) > 0)
                         .map(port -> requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getHostPort())

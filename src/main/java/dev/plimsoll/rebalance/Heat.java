@@ -42,6 +42,13 @@ record Heat(List<Rule> rules, SortedMap<String, Spell> spells, int measuredNodes
             return now.isAfter(last.seenAt.plus(pace.plus(period).multipliedBy(2)));
         }
 
+        /** Whether the last reading had expired before the next was taken, unseen, as by a process that was paused. */
+        private boolean lapsed(Sighting next, Readings readings) {
+            return broken.stream()
+                    .anyMatch(rule ->
+                            last.takenAt.isBefore(readings.metric(rule.metric()).oldestFresh(next.takenAt)));
+        }
+
         private Spell followedBy(List<Rule> brokenNow, Sighting next, boolean brakeOn) {
             return next.takenAt.isAfter(last.takenAt)
                     ? new Spell(brokenNow, first, next, Duration.between(last.seenAt, next.seenAt), brakeOn)
@@ -68,13 +75,12 @@ record Heat(List<Rule> rules, SortedMap<String, Spell> spells, int measuredNodes
             Spell known = rules.equals(strategy.rules()) ? spells.get(node) : null;
             next.put(
                     node,
-                    known == null || known.broken.isEmpty() || broken.isEmpty()
+                    known == null || known.broken.isEmpty() || broken.isEmpty() || known.lapsed(sighting, readings)
                             ? new Spell(broken, sighting, sighting, Duration.ZERO, brakeOn)
                             : known.followedBy(broken, sighting, brakeOn));
         });
         long measured = IntStream.range(0, readings.nodes().count())
-                .filter(row -> strategy.rules().stream()
-                        .anyMatch(rule -> readings.fresh(rule.metric(), row).isPresent()))
+                .filter(row -> measured(strategy.rules(), readings, row))
                 .count();
         return new Heat(strategy.rules(), next, (int) measured);
     }
@@ -86,6 +92,16 @@ record Heat(List<Rule> rules, SortedMap<String, Spell> spells, int measuredNodes
                         .isPresent())
                 .toList();
         return strategy.allOf() && broken.size() < strategy.rules().size() ? List.of() : broken;
+    }
+
+    private static boolean measured(List<Rule> rules, Readings readings, int row) {
+        return rules.stream()
+                .anyMatch(rule -> readings.fresh(rule.metric(), row).isPresent());
+    }
+
+    /** Whether the node has a fresh reading of any of the rules' metrics. Without one, not hot does not mean cool. */
+    boolean measured(String node, Readings readings) {
+        return measured(rules, readings, readings.nodes().row(node));
     }
 
     boolean hot(String node) {

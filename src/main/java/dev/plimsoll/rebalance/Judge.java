@@ -7,7 +7,6 @@ import com.google.common.collect.ListMultimap;
 import dev.plimsoll.cluster.Durations;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.PodInfo;
-import dev.plimsoll.placement.Readings;
 import dev.plimsoll.placement.Rule;
 import dev.plimsoll.placement.Strategy;
 import dev.plimsoll.placement.Verdicts;
@@ -152,11 +151,7 @@ final class Judge {
         Standing standing = standing(rebalancer);
         Heat.Spell spell = standing.heat().spells().get(node);
         if (spell == null) {
-            Readings readings = cluster.measured();
-            boolean read = standing.heat().rules().stream()
-                    .anyMatch(rule -> readings.fresh(
-                                    rule.metric(), readings.nodes().row(node))
-                            .isPresent());
+            boolean read = standing.heat().measured(node, cluster.measured());
             return fault(rebalancer).or(() -> stop(read ? Reason.NOT_HOT : Reason.NO_READING));
         }
         return overallStop(rebalancer).or(() -> spellStop(standing.config(), node, spell));

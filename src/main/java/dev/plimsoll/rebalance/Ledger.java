@@ -51,8 +51,10 @@ record Ledger(Duration backoff) {
             move = move.replacedBy(Collections.max(serving, Comparator.comparing(PodInfo::scheduledAt)));
         }
         Heat.Spell spell = heat.spells().get(move.node());
-        if (move.replacement() != null
-                && (spell == null || move.shownBy(spell.last().takenAt()))) {
+        boolean shown = spell == null
+                ? heat.measured(move.node(), readings)
+                : move.shownBy(spell.last().takenAt());
+        if (move.replacement() != null && shown) {
             boolean eased = spell == null || heat.excess(move.node(), readings) < move.excess();
             return move.ended(eased ? Result.HELPED : Result.NO_RELIEF, now);
         }

@@ -189,7 +189,7 @@ public class Rebalancing {
                 || (!protection.guards().isEmpty() && protection.exemption().isEmpty());
         // The guard fails open, which suits an administrator's deletion but not one that can wait.
         if (guarded
-                && !(guards.known() && admission.path(Feature.GUARD.toString()).proven())) {
+                && !(guards.known() && admission.path(Feature.GUARD.toString()).provenIn(pod.namespace()))) {
             return Optional.of(Verdict.of(Reason.GUARD_UNAVAILABLE));
         }
         return Optional.ofNullable(refusals.getIfPresent(pod.uid()))

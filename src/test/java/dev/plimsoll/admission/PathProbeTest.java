@@ -21,6 +21,14 @@ class PathProbeTest {
     private final PathProbe probe = new PathProbe(Duration.ofSeconds(5));
 
     @Test
+    void aProofHoldsOnlyInTheNamespacesThatWereRegistered() {
+        PathProof proof = PathProof.reached(Registration.validating("guard").inNamespaces(List.of("old")));
+        assertThat(proof.provenIn("old")).isTrue();
+        assertThat(proof.provenIn("new")).isFalse();
+        assertThat(PathProof.pending().provenIn("old")).isFalse();
+    }
+
+    @Test
     void aProofIsOfOneRevisionAndIsRepeated() {
         at(0, REACHED);
         assertThat(List.of(probe.proves("r1"), probe.proves("r2"))).containsExactly(true, false);

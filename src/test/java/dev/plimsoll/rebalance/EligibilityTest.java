@@ -61,6 +61,8 @@ class EligibilityTest {
             EVICTABLE | spec: {containers: [{name: tas, resources: {requests: {telemetry/scheduling: 1}}}]}
             NO_ROOM   | spec: {containers: [{name: port, ports: [{hostPort: 80}]}]}
             EVICTABLE | spec: {containers: [{name: port, ports: [{hostPort: 81}]}]}
+            NO_ROOM   | spec: {initContainers: [{name: sidecar, restartPolicy: Always, ports: [{hostPort: 80}]}]}
+            EVICTABLE | spec: {initContainers: [{name: init, ports: [{hostPort: 80}]}]}
             NO_ROOM   | spec: {affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: db}}}]}}}
             EVICTABLE | spec: {affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, namespaces: [far], labelSelector: {matchLabels: {app: db}}}]}}}
             EVICTABLE | metadata: {labels: {app: web}}, spec: {affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}}}

@@ -79,6 +79,18 @@ class MovesTest {
     }
 
     @Test
+    void aNodeWhoseReadingsStopIsNotTakenToHaveCooled() {
+        scene.pod("web-1", "2").passes(3);
+        scene.replace("web-1", "web-2", "a");
+        scene.load.remove("hot");
+        scene.passes(2);
+        assertThat(scene.status().moves()).extracting(Move::result).containsExactly(Move.Result.MOVING);
+        scene.load.put("hot", 75.0);
+        scene.passes(1);
+        assertThat(scene.status().moves()).extracting(Move::result).containsExactly(Move.Result.HELPED);
+    }
+
+    @Test
     void threeMovesThatBringNoReliefEndTheMoves() {
         IntStream.rangeClosed(1, 4).forEach(i -> scene.pod("web-" + i, "100m"));
         for (int i = 1; i <= 3; i++) {

@@ -35,6 +35,14 @@ class RoundTest {
         assertThat(scene.passes(1)).containsExactly("web-1");
     }
 
+    @Test
+    void twoHotReadingsEitherSideOfAPauseAreNoUnbrokenRun() {
+        scene.pod("web-1", "1").passes(1);
+        scene.now = scene.now.plusSeconds(3600);
+        assertThat(scene.passes(2)).isEmpty();
+        assertThat(scene.passes(1)).containsExactly("web-1");
+    }
+
     static Stream<Arguments> stops() {
         return Stream.of(
                 stop(Reason.NOT_HOT_LONG_ENOUGH, scene -> {
