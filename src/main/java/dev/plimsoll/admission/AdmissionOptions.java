@@ -1,5 +1,6 @@
 package dev.plimsoll.admission;
 
+import static dev.plimsoll.cluster.BadInputException.require;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.cluster.BadInputException;
@@ -91,12 +92,6 @@ public final class AdmissionOptions {
                 "--webhook-url must look like https://host:8443, with no user, query or fragment");
         var unusedIdentity = identityInFiles();
         var unusedAuthorities = clientAuthorities();
-    }
-
-    private static void require(boolean holds, String message) {
-        if (!holds) {
-            throw new BadInputException(message);
-        }
     }
 
     /** Reads the files now. */

@@ -26,8 +26,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The Secret that replicas share, laid out as {@code kubernetes.io/tls}. Plimsoll renews it only while it holds the very
- * certificate that Plimsoll put there; once a user or cert-manager has written another, it is only read.
+ * The Secret that replicas share, laid out as {@code kubernetes.io/tls}. Plimsoll renews it only while it holds the
+ * very certificate that Plimsoll put there; once a user or cert-manager has written another, it is only read.
  *
  * @param hosts what a certificate of Plimsoll's must name
  */

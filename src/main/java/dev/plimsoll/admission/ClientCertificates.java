@@ -19,7 +19,9 @@ import javax.net.ssl.SSLSession;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Holds callers to {@code --client-ca}, on the routes that ask. Other routes share the port and need no certificate. */
+/**
+ * Holds callers to {@code --client-ca}, on the routes that ask. Other routes share the port and need no certificate.
+ */
 @Singleton
 public final class ClientCertificates {
     private static final String VERIFIED = "plimsoll.verified";
@@ -54,7 +56,9 @@ public final class ClientCertificates {
         return refusal.isEmpty();
     }
 
-    /** Not left to the handshake, because a connection can outlive both its certificate and the authority's place here. */
+    /**
+     * Not left to the handshake, because a connection can outlive both its certificate and the authority's place here.
+     */
     private static Optional<String> verify(SSLSession session, Authorities trusted) {
         if (session.getValue(VERIFIED) instanceof Verified before
                 && before.by().equals(trusted)

@@ -9,7 +9,9 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Set;
 
-/** Gives Quarkus's HTTPS listener key and trust managers that follow reloads. It opens before any certificate is known. */
+/**
+ * Gives Quarkus's HTTPS listener key and trust managers that follow reloads. It opens before any certificate is known.
+ */
 @Singleton
 final class HttpsPort implements HttpServerOptionsCustomizer {
     private static final int OFF = -1;

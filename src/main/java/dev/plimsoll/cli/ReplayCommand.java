@@ -1,5 +1,6 @@
 package dev.plimsoll.cli;
 
+import static dev.plimsoll.cluster.BadInputException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -134,12 +135,6 @@ final class ReplayCommand implements Callable<Integer> {
                 nodeSize,
                 meanLifetime.toMinutes(),
                 seed);
-    }
-
-    private static void require(boolean holds, String message) {
-        if (!holds) {
-            throw new BadInputException(message);
-        }
     }
 
     private Trace read() {

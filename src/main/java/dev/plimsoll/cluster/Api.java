@@ -90,7 +90,9 @@ public class Api implements AutoCloseable {
         return send("GET", path, JSON, null, timeout);
     }
 
-    /** One attempt, bound as it is read: the tree of a long list would be many times the size of what is wanted from it. */
+    /**
+     * One attempt, bound as it is read: the tree of a long list would be many times the size of what is wanted from it.
+     */
     public <T> T get(String path, Class<T> type, Duration timeout) {
         HttpResponse<byte[]> response = exchange("GET", path, JSON, null, timeout);
         try {

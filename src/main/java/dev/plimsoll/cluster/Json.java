@@ -30,7 +30,9 @@ public final class Json {
         return MAPPER.valueToTree(value);
     }
 
-    /** Binds a tree, or throws a {@link BadInputException} naming the field, from {@code path} down, that does not fit. */
+    /**
+     * Binds a tree, or throws a {@link BadInputException} naming the field, from {@code path} down, that does not fit.
+     */
     public static <T> T bind(JsonNode value, Class<T> type, String path) {
         try {
             return MAPPER.treeToValue(value.isMissingNode() || value.isNull() ? object() : value, type);

@@ -3,6 +3,7 @@ package dev.plimsoll.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeAddress;
 import io.fabric8.kubernetes.api.model.NodeCondition;
@@ -98,5 +99,15 @@ public record NodeInfo(
             }
         }
         return false;
+    }
+
+    /** For a merge patch, which replaces the whole list: the node's taints with or without {@code key:NoSchedule}. */
+    public ArrayNode taintsWith(String key, boolean present) {
+        ArrayNode list = Json.MAPPER.createArrayNode();
+        taints.stream().filter(taint -> !key.equals(taint.getKey())).forEach(taint -> list.add(Json.tree(taint)));
+        if (present) {
+            list.addObject().put("key", key).put("effect", "NoSchedule");
+        }
+        return list;
     }
 }

@@ -1,5 +1,7 @@
 package dev.plimsoll.cluster;
 
+import static dev.plimsoll.cluster.BadInputException.require;
+
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -64,12 +66,6 @@ public final class Settings {
         require(maxMetricAge.compareTo(period) > 0, "--max-metric-age must be longer than --period");
         require(leaseDuration.toSeconds() >= 2, "--lease-duration must be at least 2s");
         require(writeRate > 0, "--write-rate must be at least 1");
-    }
-
-    private static void require(boolean holds, String message) {
-        if (!holds) {
-            throw new BadInputException(message);
-        }
     }
 
     public String namespace() {

@@ -20,10 +20,6 @@ public record Size(long cpuMillis, long memoryBytes) {
                 LongMath.saturatedAdd(memoryBytes, other.memoryBytes));
     }
 
-    public Size minus(Size other) {
-        return new Size(cpuMillis - other.cpuMillis, memoryBytes - other.memoryBytes);
-    }
-
     /** The larger amount of each resource. */
     public Size max(Size other) {
         return new Size(Math.max(cpuMillis, other.cpuMillis), Math.max(memoryBytes, other.memoryBytes));

@@ -27,7 +27,9 @@ public final class YamlText {
         return text.toString();
     }
 
-    /** The first document of a text that need not be a manifest, or a missing node. Throws {@link BadInputException}. */
+    /**
+     * The first document of a text that need not be a manifest, or a missing node. Throws {@link BadInputException}.
+     */
     public static JsonNode parse(String text, String source) {
         List<JsonNode> documents = new ArrayList<>();
         new YamlDocuments(text, source, Manifests.DEFAULT_MAX_NESTING, Integer.MAX_VALUE)

@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pods that recently came to each node, which readings may not show yet. In a burst the scheduler runs ahead of the pod watch, so a
- * pod is also charged, for a few seconds, to the node that it will most likely get. Not thread-safe.
+ * The pods that recently came to each node, which readings may not show yet. In a burst the scheduler runs ahead of the
+ * pod watch, so a pod is also charged, for a few seconds, to the node that it will most likely get. Not thread-safe.
  */
 final class Arrivals {
     private static final Duration GUESS_LIFETIME = Duration.ofSeconds(5);

@@ -35,8 +35,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Which schedulers have called the extender. A scheduler keeps its connection to one replica, so each replica notes its callers on a
- * Lease, where the leader's rebalancing, and a later process, can see them.
+ * Which schedulers have called the extender. A scheduler keeps its connection to one replica, so each replica notes its
+ * callers on a Lease, where the leader's rebalancing, and a later process, can see them.
  */
 @ApplicationScoped
 public class Callers implements Controller {

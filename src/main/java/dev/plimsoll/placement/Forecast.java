@@ -17,7 +17,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps columns and expected rises between requests, and redoes only what a new reading, node or pod has changed. Thread-safe. */
+/**
+ * Keeps columns and expected rises between requests, and redoes only what a new reading, node or pod has changed.
+ * Thread-safe.
+ */
 final class Forecast {
     private final Supplier<Collection<NodeInfo>> nodes;
     private final Function<String, Metric> metrics;

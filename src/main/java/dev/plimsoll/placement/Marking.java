@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One pass's decision on labels and the taint, and the little that the next pass remembers of it. Losing that memory only makes marks stay longer.
+ * One pass's decision on labels and the taint, and the little that the next pass remembers of it. Losing that memory
+ * only makes marks stay longer.
  *
  * @param clearSince by node, since when each mark that it still carries has been unearned
  * @param taken by label, the nodes that earn it but have its key from someone else

@@ -1,6 +1,5 @@
 package dev.plimsoll.placement;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
@@ -17,7 +16,9 @@ import java.util.SortedMap;
 final class NodePatch {
     private NodePatch() {}
 
-    /** Empty if the node is as wanted. It carries the node's UID and version, so it cannot revive or overwrite anything. */
+    /**
+     * Empty if the node is as wanted. It carries the node's UID and version, so it cannot revive or overwrite anything.
+     */
     static Optional<Step> of(
             NodeInfo node, Map<String, String> ours, SortedMap<String, String> wanted, boolean tainted) {
         String record = OwnedLabels.format(wanted);
@@ -42,13 +43,7 @@ final class NodePatch {
             patch.withObject("/metadata/annotations").put(OwnedLabels.ANNOTATION, record);
         }
         if (taintChanges) {
-            ArrayNode taints = patch.putObject("spec").putArray("taints");
-            node.taints().stream()
-                    .filter(taint -> !Mark.TAINT.key().equals(taint.getKey()))
-                    .forEach(taint -> taints.add(Json.tree(taint)));
-            if (tainted) {
-                taints.addObject().put("key", Mark.TAINT.key()).put("effect", "NoSchedule");
-            }
+            patch.putObject("spec").set("taints", node.taintsWith(Mark.TAINT.key(), tainted));
             changes.add((tainted ? "taint " : "remove taint ") + Mark.TAINT);
         }
         String reason = changes.isEmpty() ? "record which labels are Plimsoll's" : String.join(", ", changes);

@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Numbers the nodes in name order, so that a rule is one pass over arrays. One more row stands for any unknown node. */
+/**
+ * Numbers the nodes in name order, so that a rule is one pass over arrays. One more row stands for any unknown node.
+ */
 public final class NodeRows {
     private final List<String> names;
     private final Size[] real;

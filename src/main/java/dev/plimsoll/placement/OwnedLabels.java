@@ -7,7 +7,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The node annotation that lists the labels Plimsoll set, so that it can take them back when their policy is long gone. */
+/**
+ * The node annotation that lists the labels Plimsoll set, so that it can take them back when their policy is long gone.
+ */
 final class OwnedLabels {
     static final String ANNOTATION = "plimsoll.dev/labels";
 

@@ -103,7 +103,10 @@ public class Placement {
         return PolicyStatus.of(policy, measured(), marking);
     }
 
-    /** Checks a TASPolicy that need not be stored. Its {@link Policy#metrics} must be wanted from telemetry before a preview. */
+    /**
+     * Checks a TASPolicy that need not be stored. Its {@link Policy#metrics} must be wanted from telemetry before a
+     * preview.
+     */
     public Policy read(ObjectNode object) {
         return PolicyReader.read(object, registry, settings.namespace());
     }

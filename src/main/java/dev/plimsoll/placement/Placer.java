@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The scheduler's two questions, answered from memory. Each answer also notes where the pod is likely to go. Thread-safe. */
+/**
+ * The scheduler's two questions, answered from memory. Each answer also notes where the pod is likely to go.
+ * Thread-safe.
+ */
 public final class Placer {
     private final Function<PodInfo, Optional<Policy>> policies;
     private final Forecast forecast;

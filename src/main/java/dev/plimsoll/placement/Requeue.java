@@ -22,9 +22,9 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * Wakes pods that the extender rejected, once a node would take them. A metric's change is no event to the scheduler, but any node's
- * annotation is. The annotation is a digest of who waits and which nodes pass, so the same situation is announced only twice: the second
- * time is for a replica whose readings were a moment behind. Pure.
+ * Wakes pods that the extender rejected, once a node would take them. A metric's change is no event to the scheduler,
+ * but any node's annotation is. The annotation is a digest of who waits and which nodes pass, so the same situation is
+ * announced only twice: the second time is for a replica whose readings were a moment behind. Pure.
  */
 final class Requeue {
     static final String ANNOTATION = "plimsoll.dev/requeue";

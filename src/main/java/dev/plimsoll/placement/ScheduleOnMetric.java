@@ -4,8 +4,9 @@ import jakarta.inject.Singleton;
 import java.util.LongSummaryStatistics;
 
 /**
- * Rates nodes by value rather than by rank, so that nearly equal nodes tie and the scheduler spreads pods over them. The scale runs
- * from zero to the largest of the candidates' values, the policy's thresholds on that metric, and 100 for a percentage.
+ * Rates nodes by value rather than by rank, so that nearly equal nodes tie and the scheduler spreads pods over them.
+ * The scale runs from zero to the largest of the candidates' values, the policy's thresholds on that metric, and 100
+ * for a percentage.
  */
 @Singleton
 public final class ScheduleOnMetric implements StrategyType.Scoring {

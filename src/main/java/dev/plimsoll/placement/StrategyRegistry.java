@@ -71,7 +71,10 @@ public class StrategyRegistry {
         }
     }
 
-    /** Removes every equal entry. Even if there was none, the next pass takes back its marks where nothing else earns them. */
+    /**
+     * Removes every equal entry. Even if there was none, the next pass takes back its marks where nothing else earns
+     * them.
+     */
     public synchronized void remove(Strategy strategy) {
         Entry entry = entries.get(strategy.type().name());
         if (entry != null) {

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a key under {@code spec.strategies} means. A new type is one {@code @Singleton} class that implements one or more of
- * the nested interfaces. All its methods are pure.
+ * What a key under {@code spec.strategies} means. A new type is one {@code @Singleton} class that implements one or
+ * more of the nested interfaces. All its methods are pure.
  */
 public interface StrategyType {
     /** The key. */

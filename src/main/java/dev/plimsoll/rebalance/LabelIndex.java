@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Narrows the pods that a selector may match, and the pods whose selectors may match a pod, so that judging one pod does
- * not take a walk over all of them. Callers still test each. Its parts are built on first use.
+ * Narrows the pods that a selector may match, and the pods whose selectors may match a pod, so that judging one pod
+ * does not take a walk over all of them. Callers still test each. Its parts are built on first use.
  */
 final class LabelIndex {
     private final Collection<PodInfo> pods;

@@ -12,7 +12,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One eviction and what came of it. It is kept in status, so that a new leader carries on where the last one stopped. */
+/**
+ * One eviction and what came of it. It is kept in status, so that a new leader carries on where the last one stopped.
+ */
 @RegisterForReflection
 public record Move(
         @JsonPropertyDescription("The evicted pod, as namespace/name.")

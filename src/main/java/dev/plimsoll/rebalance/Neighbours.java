@@ -39,7 +39,9 @@ final class Neighbours {
         index = new LabelIndex(cluster.pods(), pod -> repelling(pod).stream().map(PodAffinityTerm::getLabelSelector));
     }
 
-    /** The nodes that these rules leave to the pod's replacement, once the pod has gone and the expected ones have come. */
+    /**
+     * The nodes that these rules leave to the pod's replacement, once the pod has gone and the expected ones have come.
+     */
     Predicate<NodeInfo> allowing(PodInfo pod, List<Placed> expected) {
         List<Predicate<NodeInfo>> rules = new ArrayList<>();
         for (PodAffinityTerm term : repelling(pod)) {
@@ -117,7 +119,9 @@ final class Neighbours {
                 .collect(toCollection(HashSet::new));
     }
 
-    /** Namespaces' labels are not known, so a selector on them gives {@code inDoubt}, the answer that forbids a move. */
+    /**
+     * Namespaces' labels are not known, so a selector on them gives {@code inDoubt}, the answer that forbids a move.
+     */
     private static boolean selects(PodAffinityTerm term, PodInfo owner, PodInfo other, boolean inDoubt) {
         LabelSelector namespaces = term.getNamespaceSelector();
         boolean inScope = namespaces == null

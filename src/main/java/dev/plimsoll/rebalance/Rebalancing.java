@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Maps;
 import dev.plimsoll.admission.Admission;
 import dev.plimsoll.cluster.Brake;
 import dev.plimsoll.cluster.ClusterState;
@@ -90,7 +89,9 @@ public class Rebalancing {
         configs = Suppliers.memoize(() -> watches.watch(Rebalancer.TYPE, Watches.Scope.ALL, Config::of));
     }
 
-    /** Whether the pod may be evicted now, and if not, why. Budgets and guards have the last word, when they are asked. */
+    /**
+     * Whether the pod may be evicted now, and if not, why. Budgets and guards have the last word, when they are asked.
+     */
     public Verdict verdict(PodInfo pod) {
         return settings.enabled(Feature.REBALANCE) ? judge(false).verdict(pod) : Verdict.of(Reason.FEATURE_OFF);
     }
@@ -104,15 +105,6 @@ public class Rebalancing {
         return judge.rebalancers().stream()
                 .map(rebalancer -> view(judge, rebalancer, name))
                 .toList();
-    }
-
-    /** Each Rebalancer's status as of now, by name. */
-    public Map<String, Rebalancer.Status> statuses() {
-        if (!settings.enabled(Feature.REBALANCE)) {
-            return Map.of();
-        }
-        Judge judge = judge(false);
-        return Maps.toMap(judge.rebalancers(), rebalancer -> Report.of(judge, rebalancer));
     }
 
     private static NodeView view(Judge judge, String rebalancer, String node) {

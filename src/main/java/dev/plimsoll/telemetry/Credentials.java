@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Base64;
 import java.util.Optional;
 
-/** How to reach a Prometheus, from a Secret's {@code token}, or {@code username} and {@code password}, and {@code ca.crt}. */
+/**
+ * How to reach a Prometheus, from a Secret's {@code token}, or {@code username} and {@code password}, and
+ * {@code ca.crt}.
+ */
 record Credentials(Optional<String> authorization, String caPem) {
     static final Credentials NONE = new Credentials(Optional.empty(), "");
 

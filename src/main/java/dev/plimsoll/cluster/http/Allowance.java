@@ -10,7 +10,9 @@ import java.util.function.LongSupplier;
  * the longest is dropped. Refusing the newcomer would let a few stalled callers shut out all others.
  */
 final class Allowance {
-    /** Small bodies are the usual ones. They have a reserve, for when large ones that are being judged hold the rest. */
+    /**
+     * Small bodies are the usual ones. They have a reserve, for when large ones that are being judged hold the rest.
+     */
     static final int SMALL = 512 * 1024;
 
     private final long bytes;

@@ -36,7 +36,10 @@ public final class ExtenderReply {
         bytes = new byte[capacity];
     }
 
-    /** Answers in the form that was asked in. A rejection is unresolvable: evicting pods would not change a reading in time. */
+    /**
+     * Answers in the form that was asked in. A rejection is unresolvable: evicting pods would not change a reading in
+     * time.
+     */
     public static ByteBuf filter(ExtenderRequest request, @Nullable String[] rejections) {
         ExtenderReply out = new ExtenderReply(request, 8);
         if (request.wholeNodes()) {

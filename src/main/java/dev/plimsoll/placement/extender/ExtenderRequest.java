@@ -1,5 +1,6 @@
 package dev.plimsoll.placement.extender;
 
+import static dev.plimsoll.cluster.BadInputException.require;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -210,12 +211,6 @@ public final class ExtenderRequest implements Candidates {
     private void requireValue(char first, String message) {
         if (!json.sees(first)) {
             json.skipValue();
-            throw new BadInputException(message);
-        }
-    }
-
-    private static void require(boolean holds, String message) {
-        if (!holds) {
             throw new BadInputException(message);
         }
     }

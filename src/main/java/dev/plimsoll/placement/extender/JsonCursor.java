@@ -47,7 +47,9 @@ final class JsonCursor {
         return peek() == END;
     }
 
-    /** Passes over the object here. {@code visit} gets each key whose value is not null, and must pass over that value. */
+    /**
+     * Passes over the object here. {@code visit} gets each key whose value is not null, and must pass over that value.
+     */
     void members(Consumer<String> visit) {
         for (boolean more = open('{', '}'); more; more = next('}')) {
             peek();
