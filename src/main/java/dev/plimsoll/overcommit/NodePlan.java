@@ -16,6 +16,9 @@ import java.util.Objects;
 
 /** The next write that brings a node to its decision. Each is conditional on the node being as it was read. */
 final class NodePlan {
+    private static final Map<String, String> RATIOS_LEFT =
+            Map.of(Keys.configuredRatio(Resource.CPU), "1", Keys.configuredRatio(Resource.MEMORY), "1");
+
     private NodePlan() {}
 
     /**
@@ -81,11 +84,16 @@ final class NodePlan {
         if (!Recorded.byPlimsoll(node) && !Originals.inflated(node, now)) {
             return Plan.EMPTY;
         }
-        Map<String, String> left = leaveRatios
-                ? Map.of(Keys.configuredRatio(Resource.CPU), "1", Keys.configuredRatio(Resource.MEMORY), "1")
-                : Map.of();
+        Map<String, String> left = leaveRatios ? RATIOS_LEFT : Map.of();
         Map<Field, String> real = Maps.toMap(Field.ALL, field -> Originals.of(node, field, now));
         return write(node, changes(node, false, left, real), "give it back its real size");
+    }
+
+    /** Takes off what {@link #release} left. A node that Katalyst itself looks after carries more, and is left alone. */
+    static Plan removeRatiosLeft(NodeInfo node) {
+        return Recorded.annotations(node).equals(RATIOS_LEFT)
+                ? write(node, changes(node, false, Map.of(), Map.of()), "remove its ratios of 1")
+                : Plan.EMPTY;
     }
 
     static Plan restore(NodeInfo node, Map<String, String> record) {

@@ -55,6 +55,8 @@ class OvercommitUninstaller implements Uninstaller {
                 plans.add(NodePlan.release(node, false, clock.instant()));
             } else if (node.hasTaint(Keys.OVER_TARGET)) {
                 plans.add(NodePlan.taint(node, false, "Plimsoll is being removed"));
+            } else {
+                plans.add(NodePlan.removeRatiosLeft(node));
             }
         }
         return Plan.concat(plans);
