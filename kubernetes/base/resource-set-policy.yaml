@@ -6,12 +6,17 @@ metadata:
   name: plimsoll-resourcesets
 spec:
   failurePolicy: Fail
+  # With its defaults spelt out. It is applied as a whole, so without them a second manager would conflict.
   matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
       - apiGroups: [plimsoll.dev]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
         resources: [resourcesets]
+        scope: "*"
   matchConditions:
     # Finalizers and labels may be changed by anyone who may update the set.
     - name: spec-is-written
