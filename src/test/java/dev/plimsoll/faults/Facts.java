@@ -22,7 +22,7 @@ final class Facts {
     private record Lapse(Set<Webhook> webhooks, Range<Long> revisions) {}
 
     private final Map<String, NavigableSet<Instant>> hotSamples = new ConcurrentHashMap<>();
-    private final Map<String, Instant> firstAttempts = new ConcurrentHashMap<>();
+    private final Map<String, NavigableSet<Instant>> attempts = new ConcurrentHashMap<>();
     private final List<Lapse> lapses = new CopyOnWriteArrayList<>();
 
     /** The source gave a true, current reading that shows the node hot. */
@@ -38,11 +38,12 @@ final class Facts {
     }
 
     void attempted(String pod, Instant at) {
-        firstAttempts.putIfAbsent(pod, at);
+        attempts.computeIfAbsent(pod, name -> new ConcurrentSkipListSet<>()).add(at);
     }
 
-    Optional<Instant> firstAttempt(String pod) {
-        return Optional.ofNullable(firstAttempts.get(pod));
+    /** Earlier attempts were on another pod of that name. */
+    Optional<Instant> firstAttempt(String pod, Instant createdAt) {
+        return Optional.ofNullable(attempts.getOrDefault(pod, new TreeSet<>()).ceiling(createdAt));
     }
 
     /** Between those revisions the webhooks were not bound to answer, and they fail open. */

@@ -20,12 +20,15 @@ import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import java.net.URI;
+import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A proxy between one replica and the API server, which can make their connection misbehave. */
@@ -45,7 +48,10 @@ final class Front {
 
     static final String NODES = "/api/v1/nodes/";
 
+    private static final Pattern EVICTION = Pattern.compile("/pods/([^/]+)/eviction");
+
     private final int port = Ports.reserve();
+    private final Facts facts;
     private final HttpClient upstream;
     private final Context context;
     private final Set<NetSocket> watches = ConcurrentHashMap.newKeySet();
@@ -57,7 +63,8 @@ final class Front {
     private volatile BooleanSupplier throttled = () -> false;
     private volatile @Nullable Trap trap;
 
-    Front(Vertx vertx, ControlPlane plane) {
+    Front(Vertx vertx, ControlPlane plane, Facts facts) {
+        this.facts = facts;
         String certificate = plane.files().certificate().toString();
         context = vertx.getOrCreateContext();
         upstream = vertx.createHttpClient(
@@ -152,6 +159,11 @@ final class Front {
 
     private Future<Void> pass(HttpServerRequest request, Buffer body) {
         Call call = new Call(request.method().name(), request.uri());
+        // A dry run that fails open is followed by a real eviction, whose denial starts maxWait.
+        Matcher eviction = EVICTION.matcher(call.uri());
+        if (eviction.find() && !call.uri().contains("dryRun")) {
+            facts.attempted(eviction.group(1), Instant.now());
+        }
         Trap set = trap;
         boolean caught = set != null && set.wanted.test(call) && set.caught.complete(call);
         return (caught ? Future.fromCompletionStage(set.deliver, context) : Future.succeededFuture(true))

@@ -125,8 +125,10 @@ final class Invariants {
         if (!busy || !(change.deleted() || Rules.leaving(change.object()))) {
             return;
         }
-        Duration waited =
-                Duration.between(facts.firstAttempt(Rules.name(before)).orElse(change.seenAt()), change.seenAt());
+        Instant createdAt =
+                Instant.parse(before.at("/metadata/creationTimestamp").asText());
+        Duration waited = Duration.between(
+                facts.firstAttempt(Rules.name(before), createdAt).orElse(change.seenAt()), change.seenAt());
         if (waited.plus(STORED_TIME_PRECISION).compareTo(Rules.MAX_WAIT) >= 0) {
             tally.add("busy pods held for maxWait");
         } else if (facts.inLapse(Facts.Webhook.GUARD, change.revision())) {

@@ -26,6 +26,7 @@ class InvariantsTest {
     void inflateAndFill() {
         store(node, 0);
         resize("16");
+        pod.withObject("/metadata").put("creationTimestamp", START.toString());
         pod.putObject("status").put("phase", "Running");
     }
 
@@ -58,6 +59,7 @@ class InvariantsTest {
     void aBusyPodMustStayForMaxWaitUnlessTheGuardLapsed(int second, Facts.Webhook lapsed, boolean broken) {
         pod.withObject("/metadata/labels").put("app", "worker");
         store(pod, 0);
+        facts.attempted("p", START.minus(Rules.MAX_WAIT));
         facts.attempted("p", START);
         if (lapsed != null) {
             facts.lapsed(revision, revision + 1, lapsed);

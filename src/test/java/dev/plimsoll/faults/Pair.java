@@ -35,9 +35,10 @@ final class Pair implements AutoCloseable {
     private final List<Balancer> service;
     private final Path tokenFile;
 
-    Pair(TestCluster cluster) {
+    Pair(TestCluster cluster, Facts facts) {
         this.cluster = cluster;
-        fronts = List.of(new Front(vertx, cluster.controlPlane()), new Front(vertx, cluster.controlPlane()));
+        fronts = List.of(
+                new Front(vertx, cluster.controlPlane(), facts), new Front(vertx, cluster.controlPlane(), facts));
         tokenFile = Scratch.write(cluster.files().folder().resolve("token"), newToken());
         service = List.of(
                 new Balancer(

@@ -51,7 +51,7 @@ final class Stage implements AutoCloseable {
         source = new LoadSource(vertx, facts);
         drainer = new Drainer(cluster, vertx, facts);
         world = new World(cluster, source, drainer.port(), random);
-        pair = new Pair(cluster);
+        pair = new Pair(cluster, facts);
         convergence = new Convergence(cluster, world, pair);
     }
 
