@@ -184,10 +184,9 @@ public final class BodyReader {
             // Over HTTP/2 the connection carries other calls too.
             if (context.request().version() == HttpVersion.HTTP_2) {
                 context.response().reset();
-            } else if (pipeline()
-                    .channel()
-                    .isOpen()) { // Vert.x's own close would wait for a caller that never reads to take the rest of its
-                                 // reply.
+            } else if (pipeline().channel().isOpen()) {
+                // Vert.x's own close would wait for a caller that never reads to take the rest of its reply.
+
                 var unused = pipeline().firstContext().close();
             }
         }
