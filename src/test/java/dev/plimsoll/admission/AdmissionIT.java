@@ -36,7 +36,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,7 +52,8 @@ class AdmissionIT {
     private static final String FILTER =
             "{\"Pod\":{\"metadata\":{\"name\":\"p\",\"namespace\":\"default\"}},\"NodeNames\":[\"a\"]}";
 
-    @AfterEach
+    /** Not after each test, when its replicas still run and would put the Secret back. */
+    @BeforeEach
     void removeWhatReplicasLeft() {
         cluster.deleteAll(DeletionGuard.TYPE, "default");
         cluster.delete(CONFIGURATION);
