@@ -1,5 +1,6 @@
 package dev.plimsoll.guard;
 
+import static dev.plimsoll.cluster.BadInputException.require;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -59,12 +60,6 @@ public record Guard(
                 guard.metric.matches(DeletionGuard.METRIC_NAME),
                 "spec.probe.metric: must be a metric's name, with no labels");
         return guard;
-    }
-
-    private static void require(boolean holds, String message) {
-        if (!holds) {
-            throw new BadInputException(message);
-        }
     }
 
     private static Duration duration(String field, String text) {

@@ -1,6 +1,5 @@
 package dev.plimsoll.overcommit;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.plimsoll.cluster.Json;
@@ -8,7 +7,6 @@ import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Precondition;
 import dev.plimsoll.plan.Step;
-import io.fabric8.kubernetes.api.model.Taint;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -130,15 +128,7 @@ final class NodePlan {
 
     static Plan taint(NodeInfo node, boolean on, String why) {
         ObjectNode patch = Json.object();
-        ArrayNode taints = patch.putObject("spec").putArray("taints");
-        for (Taint other : node.taints()) {
-            if (!Keys.OVER_TARGET.equals(other.getKey())) {
-                taints.add(Json.tree(other));
-            }
-        }
-        if (on) {
-            taints.addObject().put("key", Keys.OVER_TARGET).put("effect", "NoSchedule");
-        }
+        patch.putObject("spec").set("taints", node.taintsWith(Keys.OVER_TARGET, on));
         return Plan.of(new Step.Patch(
                 node.ref(), "", Precondition.of(node), patch, (on ? "taint it: " : "untaint it: ") + why));
     }
