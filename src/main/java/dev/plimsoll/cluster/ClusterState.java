@@ -35,7 +35,11 @@ public class ClusterState {
     }
 
     public Size requestedOn(String node) {
-        return podsOn(node).stream().map(PodInfo::requests).reduce(Size.ZERO, Size::plus);
+        Size sum = Size.ZERO;
+        for (PodInfo pod : podsOn(node)) {
+            sum = sum.plus(pod.requests());
+        }
+        return sum;
     }
 
     /** A pod that stays on its node is swapped in one step, so that no reader sees the node without it. */

@@ -20,6 +20,11 @@ public interface Controller {
      */
     void start(Runnable wake);
 
+    /** False while something else wakes it every period, so that it does not do the same work twice. */
+    default boolean needsTick() {
+        return true;
+    }
+
     /** What this replica still lacks to answer requests, if anything. */
     Optional<String> waitingFor();
 

@@ -36,12 +36,12 @@ public class Controllers {
         loops.forEach(loop -> loop.controller().start(loop::wake));
         running = true;
         loops.forEach(ControlLoop::start);
-        leadership.start(this::tick);
+        leadership.start(() -> loops.forEach(ControlLoop::wake));
     }
 
     @Scheduled(every = "${plimsoll.tick:off}")
     void tick() {
-        loops.forEach(ControlLoop::wake);
+        loops.stream().filter(loop -> loop.controller().needsTick()).forEach(ControlLoop::wake);
     }
 
     /** What each controller that cannot answer yet is waiting for. Empty when this replica is ready. */

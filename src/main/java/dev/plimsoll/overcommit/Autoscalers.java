@@ -1,5 +1,6 @@
 package dev.plimsoll.overcommit;
 
+import com.google.common.collect.Iterables;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
@@ -38,7 +39,7 @@ final class Autoscalers {
     private static boolean markedByClusterAutoscaler(NodeInfo node) {
         return node.hasTaint("ToBeDeletedByClusterAutoscaler")
                 || node.hasTaint("DeletionCandidateOfClusterAutoscaler")
-                || node.annotations().keySet().stream()
-                        .anyMatch(key -> key.startsWith("cluster-autoscaler.kubernetes.io/"));
+                || Iterables.any(
+                        node.annotations().keySet(), key -> key.startsWith("cluster-autoscaler.kubernetes.io/"));
     }
 }

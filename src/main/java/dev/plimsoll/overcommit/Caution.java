@@ -18,10 +18,15 @@ record Caution(double deviations, int slower, double assumedUse) {
     }
 
     Duration window(Pace pace) {
-        return pace.window().multipliedBy(slower);
+        return slowed(pace.window());
     }
 
     Duration riseEvery(Pace pace) {
-        return pace.riseEvery().multipliedBy(slower);
+        return slowed(pace.riseEvery());
+    }
+
+    /** {@link Duration#multipliedBy} goes through BigDecimal, and this runs for every reading. */
+    private Duration slowed(Duration span) {
+        return Duration.ofMillis(span.toMillis() * slower);
     }
 }

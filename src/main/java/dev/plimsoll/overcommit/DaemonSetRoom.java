@@ -49,6 +49,9 @@ final class DaemonSetRoom {
     }
 
     synchronized Size on(String node, Instant now) {
+        if (!byNodeAndOwner.containsRow(node)) {
+            return Size.ZERO;
+        }
         return byNodeAndOwner.row(node).values().stream()
                 .filter(claim -> claim.until.isAfter(now))
                 .map(Claim::size)

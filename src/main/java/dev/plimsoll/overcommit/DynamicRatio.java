@@ -58,12 +58,10 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
     }
 
     private BigDecimal supportedAt(double peak) {
-        return BigDecimal.valueOf(Math.min(targetLoad / 100.0 / peak, max.doubleValue() + 1))
-                // The first rounding takes off the error of binary arithmetic, which could cost the second a step.
-                .setScale(4, RoundingMode.HALF_UP)
-                .setScale(2, RoundingMode.DOWN)
-                .min(max)
-                .max(BigDecimal.ONE);
+        double ratio = Math.min(targetLoad / 100.0 / peak, max.doubleValue() + 1);
+        // Rounding to four decimals takes off the error of binary arithmetic, which could cost a step in cutting to
+        // two.
+        return BigDecimal.valueOf(Math.round(ratio * 10_000) / 100, 2).min(max).max(BigDecimal.ONE);
     }
 
     private Move settled(BigDecimal ratio, String load, BigDecimal supported) {

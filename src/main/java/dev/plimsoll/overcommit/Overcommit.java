@@ -43,6 +43,8 @@ public class Overcommit {
             @Nullable String supersededBy,
             List<Change> nodes) {}
 
+    static final Comparator<NodeDecision> BY_NODE = Comparator.comparing(NodeDecision::node);
+
     private final Caches caches;
     private final ClusterState cluster;
     private final OvercommitMatcher matcher;
@@ -75,14 +77,16 @@ public class Overcommit {
 
     /** Every node that overcommit concerns, by name. */
     public List<NodeDecision> nodes() {
+        return eachNode().sorted(BY_NODE).toList();
+    }
+
+    /** The same in no order, each decided as it is taken. */
+    Stream<NodeDecision> eachNode() {
         if (!loaded()) {
-            return List.of();
+            return Stream.empty();
         }
         List<String> braking = brake.reasons();
-        return cluster.nodes().values().stream()
-                .flatMap(node -> decide(node, braking).stream())
-                .sorted(Comparator.comparing(NodeDecision::node))
-                .toList();
+        return cluster.nodes().values().stream().flatMap(node -> decide(node, braking).stream());
     }
 
     /** What applying this NodeOvercommitConfig would do now, given that the webhook can be reached. */

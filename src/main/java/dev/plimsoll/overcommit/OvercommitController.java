@@ -21,6 +21,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +113,11 @@ class OvercommitController implements Controller {
     }
 
     @Override
+    public boolean needsTick() {
+        return !telemetry.refreshing();
+    }
+
+    @Override
     public void observe() {
         if (waitingFor().isPresent()) {
             return;
@@ -122,8 +128,18 @@ class OvercommitController implements Controller {
             admission.wake();
         }
         caches.observe(clock.instant());
-        decisions = overcommit.nodes();
+        decisions = overcommit
+                .eachNode()
+                .map(this::lastIfEqual)
+                .sorted(Overcommit.BY_NODE)
+                .toList();
         metrics.update(decisions, cluster.nodes(), caches.configs());
+    }
+
+    /** Keeping thousands of fresh copies at every pass would fill the old generation, and collecting that stalls requests. */
+    private NodeDecision lastIfEqual(NodeDecision decision) {
+        int last = Collections.binarySearch(decisions, decision, Overcommit.BY_NODE);
+        return last >= 0 && decisions.get(last).equals(decision) ? decisions.get(last) : decision;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.plimsoll.overcommit;
 
+import com.google.common.collect.Iterables;
 import dev.plimsoll.cluster.Names;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.Size;
@@ -116,7 +117,7 @@ record Situation(
     }
 
     private boolean ready() {
-        return node.ready() && Field.ALL.stream().allMatch(field -> field.storedAmount(node) > 0);
+        return node.ready() && Iterables.all(Field.ALL, field -> field.storedAmount(node) > 0);
     }
 
     /** A node that is stepping down after its config has gone keeps that config's choice. */

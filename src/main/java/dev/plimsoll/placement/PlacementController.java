@@ -119,6 +119,11 @@ class PlacementController implements Controller {
     }
 
     @Override
+    public boolean needsTick() {
+        return !telemetry.refreshing();
+    }
+
+    @Override
     public void observe() {
         nodeWrites = Plan.EMPTY;
         statusWrites = Plan.EMPTY;

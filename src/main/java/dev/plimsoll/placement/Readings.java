@@ -38,6 +38,7 @@ public final class Readings {
     private final Function<String, Series> source;
     private final Map<String, Series> seen = new HashMap<>();
     private final Map<String, BitSet> missingByMetric = new HashMap<>();
+    private final Map<Rule, BitSet> holdingByRule = new HashMap<>();
 
     Readings(NodeRows nodes, Instant now, Function<String, Series> source) {
         this.nodes = nodes;
@@ -98,6 +99,10 @@ public final class Readings {
 
     /** Where the rule holds, or is expected to. An expectation never clears a measured violation. */
     public BitSet holds(Rule rule) {
+        return (BitSet) holdingByRule.computeIfAbsent(rule, this::findHolding).clone();
+    }
+
+    private BitSet findHolding(Rule rule) {
         Series series = series(rule.metric());
         Column column = series.column;
         Operator operator = rule.operator();

@@ -99,6 +99,11 @@ class RebalanceController implements Controller {
     }
 
     @Override
+    public boolean needsTick() {
+        return !telemetry.refreshing();
+    }
+
+    @Override
     public void observe() {
         judge = null;
         if (rebalancing.configs().values().isEmpty()) {

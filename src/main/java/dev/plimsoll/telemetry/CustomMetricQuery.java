@@ -28,7 +28,7 @@ record CustomMetricQuery(String metric, Api api, Duration timeout) implements Qu
     }
 
     @Override
-    public List<Sample> fetch() {
+    public List<Sample> fetch(Round round) {
         String version = new Discovery(api)
                 .versions(GROUP).stream()
                         .filter(VERSIONS::contains)

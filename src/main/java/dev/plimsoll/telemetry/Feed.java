@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** One metric over time: what the last refreshes of its query left. */
@@ -44,10 +43,10 @@ final class Feed {
         return true;
     }
 
-    void refresh(Supplier<NodeDirectory> directory, Clock clock) {
+    void refresh(Round round, Clock clock) {
         try {
-            List<Sample> samples = query.fetch();
-            Matched matched = Matched.of(samples, directory.get(), query.lastSeriesWins(), clock.instant());
+            List<Sample> samples = query.fetch(round);
+            Matched matched = Matched.of(samples, round.directory(), query.lastSeriesWins(), clock.instant());
             record(
                     matched,
                     matched.readings().isEmpty() ? query.source() + " gave no usable series" : "",

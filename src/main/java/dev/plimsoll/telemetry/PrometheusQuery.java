@@ -24,7 +24,7 @@ record PrometheusQuery(
     }
 
     @Override
-    public List<Sample> fetch() {
+    public List<Sample> fetch(Round round) {
         String label = requireNonNullElse(definition.nodeLabel(), "");
         List<String> nodeLabels = label.isEmpty() ? List.of("node", "instance") : List.of(label);
         if (!definition.dated()) {

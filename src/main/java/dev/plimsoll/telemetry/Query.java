@@ -9,7 +9,7 @@ interface Query {
     PodEffect perPod();
 
     /** Blocks, for a bounded time. Throws a {@link SourceException} or an {@link ApiException} on failure. */
-    List<Sample> fetch();
+    List<Sample> fetch(Round round);
 
     /** Whether the last of several series for a node counts, rather than none of them. */
     default boolean lastSeriesWins() {

@@ -1,5 +1,6 @@
 package dev.plimsoll.telemetry;
 
+import com.google.common.base.Stopwatch;
 import dev.plimsoll.cluster.Settings;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The latest readings, on every replica. A feature says which metrics it wants, and reads them with no I/O. */
 @ApplicationScoped
@@ -19,13 +21,16 @@ public class Telemetry {
     private static final String ONLOOKER = "onlooker";
 
     private final Duration maxAge;
+    private final Duration period;
     private final Map<String, Set<String>> wanted = new ConcurrentHashMap<>();
     private final Map<String, Feed> feeds = new ConcurrentHashMap<>();
     private final List<Runnable> refreshListeners = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Stopwatch sinceRefresh;
     private volatile Runnable onDemand = () -> {};
 
     public Telemetry(Settings settings) {
         this.maxAge = settings.maxMetricAge();
+        this.period = settings.period();
     }
 
     /** Replaces what one feature wants. A new metric is fetched at once; one that nobody wants is dropped. */
@@ -71,6 +76,12 @@ public class Telemetry {
         refreshListeners.add(action);
     }
 
+    /** Whether {@link #onRefresh} has run within the last period, and so can stand in for a tick. */
+    public boolean refreshing() {
+        Stopwatch since = sinceRefresh;
+        return since != null && since.elapsed().compareTo(period) < 0;
+    }
+
     void onDemand(Runnable action) {
         onDemand = action;
     }
@@ -92,6 +103,7 @@ public class Telemetry {
     }
 
     void refreshed() {
+        sinceRefresh = Stopwatch.createStarted();
         refreshListeners.forEach(Runnable::run);
     }
 }

@@ -1,6 +1,7 @@
 package dev.plimsoll.telemetry;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.base.Suppliers;
 import dev.plimsoll.cluster.Api;
@@ -27,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -35,7 +37,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Decides where each metric comes from, refreshes each on a thread of its own, and keeps MetricSources' status. */
+/** Decides where each metric comes from, refreshes each query on a thread of its own, and keeps MetricSources' status. */
 @ApplicationScoped
 class TelemetryController implements Controller {
     private static final String SECRET_LABEL = "plimsoll.dev/metric-source";
@@ -122,16 +124,13 @@ class TelemetryController implements Controller {
             return;
         }
         Instant now = clock.instant();
-        Supplier<NodeDirectory> directory =
-                Suppliers.memoize(() -> new NodeDirectory(cluster.nodes().values()));
-        for (Feed feed : telemetry.follow(queries(), now)) {
-            if (!awaitsSecrets(feed.query()) && feed.claim(now, settings.period())) {
-                refreshers.execute(() -> {
-                    feed.refresh(directory, clock);
-                    telemetry.refreshed();
-                });
-            }
-        }
+        Map<Boolean, List<Feed>> due = telemetry.follow(queries(), now).stream()
+                .filter(feed -> !awaitsSecrets(feed.query()) && feed.claim(now, settings.period()))
+                .collect(partitioningBy(feed -> feed.query() instanceof BuiltInQuery));
+        Round round = new Round(cluster.nodes().values(), () -> NodeUsage.fetch(api, timeout));
+        // The built-ins come in one reply, and announcing them together spares every feature a second pass.
+        refresh(requireNonNull(due.get(true)), round);
+        requireNonNull(due.get(false)).forEach(feed -> refresh(List.of(feed), round));
         nodes.set(cluster.nodes().values().size());
         freshNodes.register(
                 telemetry.inUse().stream()
@@ -139,6 +138,15 @@ class TelemetryController implements Controller {
                                 metric -> MultiGauge.Row.of(Tags.of("metric", metric.name()), metric.freshCount(now)))
                         .toList(),
                 true);
+    }
+
+    private void refresh(List<Feed> feeds, Round round) {
+        if (!feeds.isEmpty()) {
+            refreshers.execute(() -> {
+                feeds.forEach(feed -> feed.refresh(round, clock));
+                telemetry.refreshed();
+            });
+        }
     }
 
     /** Of two sources that define a name the older keeps it, so that a new source cannot change what a rule means. */
@@ -157,8 +165,8 @@ class TelemetryController implements Controller {
         telemetry
                 .wanted()
                 .forEach(metric -> queries.computeIfAbsent(metric, name -> switch (name) {
-                    case Metric.CPU_PERCENT -> new BuiltInQuery("cpu", api, cluster.nodes(), timeout);
-                    case Metric.MEMORY_PERCENT -> new BuiltInQuery("memory", api, cluster.nodes(), timeout);
+                    case Metric.CPU_PERCENT -> new BuiltInQuery("cpu", cluster.nodes());
+                    case Metric.MEMORY_PERCENT -> new BuiltInQuery("memory", cluster.nodes());
                     default -> new CustomMetricQuery(name, api, timeout);
                 }));
         return queries;
