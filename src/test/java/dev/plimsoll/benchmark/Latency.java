@@ -13,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Latency {
     private Latency() {}
 
-    /** Back to back, as the scheduler calls, for that long after as long a warm-up. */
+    /** Back to back, as the scheduler calls, for that long after a warm-up of a third as long. */
     static String backToBack(Wire wire, byte[] request, Duration time) throws IOException {
         return measure(wire, request, time, 0);
     }

@@ -29,6 +29,9 @@ import java.util.function.Function;
 final class Subject {
     private static final Duration SETTLING = Duration.ofMinutes(15);
 
+    /** Full collections come half a minute apart, and a short run could fall between two. */
+    private static final int ADMISSION_SPANS = 6;
+
     private final TestCluster cluster;
     private final int nodes;
     private final Duration time;
@@ -148,7 +151,7 @@ final class Subject {
             assertThat(new String(wire.exchange(request), UTF_8)).contains("JSONPatch");
             report.accept(
                     "node admission at " + nodes / 10 + " a second, p50 / p99 ms",
-                    Latency.paced(wire, request, time, nodes / 10));
+                    Latency.paced(wire, request, time.multipliedBy(ADMISSION_SPANS), nodes / 10));
         }
     }
 
