@@ -24,6 +24,7 @@
     <!-- What `quarkus:dev` runs. -->
     <quarkus.args>sandbox</quarkus.args>
     <it.forks>2</it.forks>
+    <test.classes>test-classes</test.classes>
   </properties>
 
   <dependencyManagement>
@@ -179,6 +180,7 @@
   </dependencies>
 
   <build>
+    <testOutputDirectory>${project.build.directory}/${test.classes}</testOutputDirectory>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
@@ -373,6 +375,8 @@
       <properties>
         <benchmark.class>dev.plimsoll.benchmark.ScaleBenchmark</benchmark.class>
         <benchmark.args/>
+        <!-- Classes that an ordinary build compiled would count as current, and JMH's processor would never run. -->
+        <test.classes>benchmark-classes</test.classes>
       </properties>
       <dependencies>
         <dependency>
