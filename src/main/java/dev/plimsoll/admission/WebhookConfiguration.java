@@ -43,7 +43,15 @@ enum WebhookConfiguration {
      *
      * @param undecided names whose stored entries stay as they are
      */
-    record Wanted(List<Registration> registrations, Set<String> undecided, Endpoint endpoint, String authoritiesPem) {}
+    record Wanted(
+            List<Registration> registrations,
+            Set<String> undecided,
+            Endpoint endpoint,
+            List<X509Certificate> authorities) {
+        String authoritiesPem() {
+            return Pem.write(authorities);
+        }
+    }
 
     ObjectRef ref() {
         return new ResourceType("admissionregistration.k8s.io", "v1", kind, kind.toLowerCase(Locale.ROOT) + "s", false)
@@ -81,6 +89,19 @@ enum WebhookConfiguration {
         }
         // Unlike a create, an apply can be allowed for one name only.
         return Plan.of(new Step.Apply(ref(), ref().skeleton().set("webhooks", entries), NAME, true, reason));
+    }
+
+    /**
+     * Whether the stored object has every wanted webhook. It may trust more authorities: a replica that has just started
+     * does not know of a replaced one that the leader still publishes.
+     */
+    boolean serves(ObjectNode stored, Wanted wanted) {
+        List<X509Certificate> trusted = authorities(stored);
+        return trusted.containsAll(wanted.authorities())
+                && plan(
+                                Optional.of(stored),
+                                new Wanted(wanted.registrations(), wanted.undecided(), wanted.endpoint(), trusted))
+                        .isEmpty();
     }
 
     /** Changes with each write, so that a probe proves the present entries and not earlier ones. */

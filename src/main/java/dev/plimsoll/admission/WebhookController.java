@@ -15,7 +15,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -147,7 +146,8 @@ class WebhookController implements Controller {
         Optional<ObjectNode> stored = tracked.stored();
         String revision = stored.map(WebhookConfiguration::revision).orElse("");
         boolean registered = plannable(tracked, wanted)
-                && tracked.configuration().plan(stored, wanted).isEmpty();
+                && stored.map(object -> tracked.configuration().serves(object, wanted))
+                        .orElseGet(() -> wanted.registrations().isEmpty());
         PathProbe probe = tracked.probe();
         if (revision.isEmpty()) {
             probe.reset();
@@ -224,13 +224,13 @@ class WebhookController implements Controller {
                 }
             }
         });
-        List<X509Certificate> authorities = certificate.authoritiesToPublish(clock.instant());
-        return new WebhookConfiguration.Wanted(needed, undecided, endpoint, Pem.write(authorities));
+        return new WebhookConfiguration.Wanted(
+                needed, undecided, endpoint, certificate.authoritiesToPublish(clock.instant()));
     }
 
     private boolean plannable(Tracked tracked, WebhookConfiguration.Wanted wanted) {
         return tracked.watch().current()
-                && !wanted.authoritiesPem().isEmpty()
+                && !wanted.authorities().isEmpty()
                 && !admission.username().isEmpty();
     }
 

@@ -107,6 +107,11 @@ class AdmissionIT {
         whileAlways(denied, () -> assertPresented(replicas, inSecret()));
         assertThat(uninstalled()).containsExactly(CONFIGURATION, SECRET);
 
+        Replica newcomer = cluster.serve(flags);
+        eventually(() -> assertThat(newcomer.metric("plimsoll_webhook_reachable"))
+                .as("while the replaced authority is still published")
+                .isEqualTo(1));
+
         assertRefusesBadRequests(replicas.get(0));
         cluster.delete(cluster.ref(guard));
         eventually(() -> assertThat(cluster.exists(CONFIGURATION)).isFalse());

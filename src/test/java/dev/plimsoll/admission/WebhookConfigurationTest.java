@@ -7,12 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.plan.Step;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class WebhookConfigurationTest {
+    private static final Authority AUTHORITY = Authority.create("test", Instant.EPOCH, Duration.ofDays(1));
     private static final Endpoint SERVICE = new Endpoint("system", "plimsoll", null);
     private static final Registration PODS = Registration.validating("pods")
             .on(ResourceType.POD, "eviction", "CREATE")
@@ -74,6 +77,6 @@ class WebhookConfigurationTest {
     }
 
     private static WebhookConfiguration.Wanted wanted(Set<String> undecided, Registration... needed) {
-        return new WebhookConfiguration.Wanted(List.of(needed), undecided, SERVICE, "pem");
+        return new WebhookConfiguration.Wanted(List.of(needed), undecided, SERVICE, List.of(AUTHORITY.certificate()));
     }
 }
