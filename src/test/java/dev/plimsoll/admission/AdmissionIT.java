@@ -107,14 +107,24 @@ class AdmissionIT {
         whileAlways(denied, () -> assertPresented(replicas, inSecret()));
         assertThat(uninstalled()).containsExactly(CONFIGURATION, SECRET);
 
-        Replica newcomer = cluster.serve(flags);
-        eventually(() -> assertThat(newcomer.metric("plimsoll_webhook_reachable"))
-                .as("while the replaced authority is still published")
-                .isEqualTo(1));
-
         assertRefusesBadRequests(replicas.get(0));
         cluster.delete(cluster.ref(guard));
         eventually(() -> assertThat(cluster.exists(CONFIGURATION)).isFalse());
+    }
+
+    @Test
+    void aReplicaThatStartsWhileAReplacedAuthorityIsPublishedProvesThePath() {
+        cluster.serve("--features=guard");
+        awaitCondition(guard(), "True");
+        cluster.delete(SECRET);
+        eventually(() -> assertThat(WebhookConfiguration.authorities(cluster.get(CONFIGURATION)))
+                .hasSize(2));
+
+        Replica newcomer = cluster.serve("--features=guard");
+
+        eventually(
+                () -> assertThat(newcomer.metric("plimsoll_webhook_reachable")).isEqualTo(1));
+        assertThat(WebhookConfiguration.authorities(cluster.get(CONFIGURATION))).hasSize(2);
     }
 
     private static void assertRefusesBadRequests(Replica replica) {
