@@ -29,6 +29,12 @@ spec:
         kubernetes.io/os: linux
       # Only Plimsoll lifts its own taints, so they must not keep it from running.
       tolerations:
+        - {key: status-taint.cluster-autoscaler.kubernetes.io/plimsoll-hot, operator: Exists}
+        - {key: status-taint.cluster-autoscaler.kubernetes.io/plimsoll-over-target, operator: Exists}
+        - {key: status-taint.cluster-autoscaler.kubernetes.io/plimsoll-low-memory, operator: Exists}
+        # Stands in for them while a node is open to DaemonSets. A real cordon has no value, and is not tolerated.
+        - {key: node.kubernetes.io/unschedulable, operator: Equal, value: plimsoll}
+        # The keys of earlier releases, which Plimsoll replaces once it runs.
         - {key: plimsoll.dev/hot, operator: Exists}
         - {key: plimsoll.dev/over-target, operator: Exists}
       affinity:

@@ -1,0 +1,36 @@
+package dev.plimsoll.taint;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.NodeInfo;
+import java.util.List;
+
+/** Taints as {@code kubectl taint} spells them. */
+final class TaintedNodes {
+    private TaintedNodes() {}
+
+    static NodeInfo node(String... taints) {
+        ObjectNode node = Json.object();
+        node.putObject("metadata").put("name", "a").put("uid", "a").put("resourceVersion", "1");
+        ArrayNode list = node.putObject("spec").putArray("taints");
+        for (String taint : taints) {
+            List<String> parts = Splitter.onPattern("[=:]").splitToList(taint);
+            ObjectNode entry = list.addObject().put("key", parts.get(0)).put("effect", parts.get(parts.size() - 1));
+            if (parts.size() == 3) {
+                entry.put("value", parts.get(1));
+            }
+        }
+        return NodeInfo.of(node);
+    }
+
+    static List<String> spelled(JsonNode taints) {
+        return taints.valueStream()
+                .map(taint -> taint.path("key").asText()
+                        + (taint.has("value") ? "=" + taint.path("value").asText() : "") + ":"
+                        + taint.path("effect").asText())
+                .toList();
+    }
+}
