@@ -54,6 +54,7 @@ final class ExplainCommand {
         <T> int print(Function<ConsoleClient, T> question, Function<T, String> forPeople) {
             try (ConsoleClient console = new ConsoleClient(this::api, address)) {
                 T answer = question.apply(console);
+                console.leaseLapse().ifPresent(lapse -> System.err.println("warning: " + lapse));
                 output.print(answer, () -> forPeople.apply(answer));
                 return ExitCodes.DONE;
             } finally {

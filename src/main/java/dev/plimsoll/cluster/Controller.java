@@ -33,4 +33,11 @@ public interface Controller {
 
     /** The writing part, run only when ready. Under {@code --dry-run} it runs too, and its plans are logged. */
     default void reconcile() {}
+
+    /**
+     * This replica led, is stopping, and no other has taken over: say so wherever a status would go on looking current
+     * (see {@link Freshness}). The lease is gone, so write with {@code ensureOnAnyReplica} and a resourceVersion. It runs
+     * on a thread of its own, and the process ends after a few seconds whether or not it has returned.
+     */
+    default void lastLeaderStopped() {}
 }

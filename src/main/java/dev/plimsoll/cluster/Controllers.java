@@ -1,5 +1,6 @@
 package dev.plimsoll.cluster;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.scheduler.Scheduled;
@@ -7,24 +8,36 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Reception;
 import jakarta.enterprise.inject.Instance;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** Starts, ticks and stops every enabled {@link Controller}. Only the serving commands call it. */
 @ApplicationScoped
 public class Controllers {
+    private static final Duration LAST_WRITES = Duration.ofSeconds(8);
+
     private final Instance<Controller> all;
     private final Settings settings;
     private final Leadership leadership;
+    private final Freshness freshness;
     private final MeterRegistry meters;
     private volatile List<ControlLoop> loops = List.of();
     private volatile boolean running;
 
-    public Controllers(Instance<Controller> all, Settings settings, Leadership leadership, MeterRegistry meters) {
+    public Controllers(
+            Instance<Controller> all,
+            Settings settings,
+            Leadership leadership,
+            Freshness freshness,
+            MeterRegistry meters) {
         this.all = all;
         this.settings = settings;
         this.leadership = leadership;
+        this.freshness = freshness;
         this.meters = meters;
     }
 
@@ -67,8 +80,19 @@ public class Controllers {
     public synchronized void stop() {
         if (running) {
             running = false;
+            boolean led = settings.writes() && leadership.leading();
             loops.forEach(ControlLoop::stop);
             leadership.stop();
+            if (led && !freshness.awaitSuccessor()) {
+                announceStop();
+            }
         }
+    }
+
+    private void announceStop() {
+        ExecutorService threads = Executors.newCachedThreadPool(Threads.named("stopping"));
+        loops.forEach(loop -> threads.execute(loop.controller()::lastLeaderStopped));
+        threads.shutdown();
+        var unused = Uninterruptibles.awaitTerminationUninterruptibly(threads, LAST_WRITES);
     }
 }

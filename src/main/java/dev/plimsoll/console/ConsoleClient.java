@@ -15,6 +15,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,11 @@ public final class ConsoleClient implements AutoCloseable {
         this.cluster = cluster;
         namespace = address.namespace;
         tunnel = Tunnel.open(cluster, address);
+    }
+
+    /** Present if no replica leads, so that what a follower explains is not being acted on. */
+    public Optional<String> leaseLapse() {
+        return tunnel.leaseLapse();
     }
 
     public NodeExplanation node(String name) {

@@ -8,6 +8,7 @@ import com.google.common.primitives.Ints;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.LeaseRenewal;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.ResourceType;
@@ -15,6 +16,7 @@ import io.fabric8.kubernetes.client.LocalPortForward;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -34,8 +36,10 @@ public final class Tunnel implements AutoCloseable {
     private final String base;
     private final String description;
     private final @Nullable LocalPortForward forward;
+    private final Optional<String> leaseLapse;
 
-    private Tunnel(String base, String description, @Nullable LocalPortForward forward) {
+    private Tunnel(String base, String description, @Nullable LocalPortForward forward, Optional<String> leaseLapse) {
+        this.leaseLapse = leaseLapse;
         this.base = base;
         this.description = description;
         this.forward = forward;
@@ -48,14 +52,18 @@ public final class Tunnel implements AutoCloseable {
                 throw new BadInputException(
                         "--plimsoll-url: \"" + url + "\" is not a URL such as http://localhost:8080");
             }
-            return direct(url.toString().replaceFirst("/$", ""));
+            return direct(url.toString().replaceFirst("/$", ""), Optional.empty());
         }
         Api api = cluster.get();
-        return replica(api, address.namespace)
-                .map(pod -> forwardTo(api, pod))
-                .or(() -> sandbox(api, address.namespace))
-                .orElseThrow(() -> new ConsoleException("no Plimsoll pod is running in " + address.namespace
-                        + "; name its namespace with --plimsoll-namespace, or its address with --plimsoll-url"));
+        Optional<ObjectNode> lease = api.find(ResourceType.LEASE.named(address.namespace, LEASE));
+        Optional<String> lapse = lease.flatMap(stored -> LeaseRenewal.lapse(stored, Instant.now()));
+        return replica(api, address.namespace, lease)
+                .map(pod -> forwardTo(api, pod, lapse))
+                .or(() -> sandboxPort(api, address.namespace)
+                        .map(port -> direct("http://" + LOOPBACK + ":" + port, lapse)))
+                .orElseThrow(() -> new ConsoleException("no Plimsoll pod is running in " + address.namespace + "; "
+                        + lapse.orElse(
+                                "name its namespace with --plimsoll-namespace, or its address with --plimsoll-url")));
     }
 
     /** Lets the commands find a sandbox's Plimsoll with only its kubeconfig. */
@@ -70,21 +78,21 @@ public final class Tunnel implements AutoCloseable {
                 Api.TIMEOUT);
     }
 
-    private static Tunnel direct(String base) {
-        return new Tunnel(base, base, null);
+    private static Tunnel direct(String base, Optional<String> leaseLapse) {
+        return new Tunnel(base, base, null, leaseLapse);
     }
 
     /** The lease holder, or any ready replica where nobody holds it, as under {@code --dry-run}. */
-    private static Optional<ObjectNode> replica(Api api, String namespace) {
-        String holder = api.find(ResourceType.LEASE.named(namespace, LEASE))
-                .map(lease -> lease.at("/spec/holderIdentity").asText().replaceFirst("_.*", ""))
+    private static Optional<ObjectNode> replica(Api api, String namespace, Optional<ObjectNode> lease) {
+        String holder = lease.map(
+                        stored -> stored.at("/spec/holderIdentity").asText().replaceFirst("_.*", ""))
                 .orElse("");
         return api.list(ResourceType.POD, namespace, SELECTOR).stream()
                 .filter(pod -> PodInfo.of(pod).ready() && !PodInfo.of(pod).terminating())
                 .max(Comparator.comparing(pod -> ResourceType.POD.of(pod).name().equals(holder)));
     }
 
-    private static Tunnel forwardTo(Api api, ObjectNode pod) {
+    private static Tunnel forwardTo(Api api, ObjectNode pod, Optional<String> leaseLapse) {
         ObjectRef ref = ResourceType.POD.of(pod);
         if (!api.may("get", ResourceType.POD, "portforward", ref.namespace())) {
             throw new ConsoleException(
@@ -102,19 +110,24 @@ public final class Tunnel implements AutoCloseable {
                 .inNamespace(ref.namespace())
                 .withName(ref.name())
                 .portForward(port, InetAddresses.forString(LOOPBACK), 0);
-        return new Tunnel("http://" + LOOPBACK + ":" + forward.getLocalPort(), "the port-forward to " + ref, forward);
+        return new Tunnel(
+                "http://" + LOOPBACK + ":" + forward.getLocalPort(), "the port-forward to " + ref, forward, leaseLapse);
     }
 
     /** Only a cluster on this machine is believed about a port of this machine. */
-    private static Optional<Tunnel> sandbox(Api api, String namespace) {
+    private static Optional<Integer> sandboxPort(Api api, String namespace) {
         if (!OtherSites.loopback(api.client().getMasterUrl().getHost())
                 || !api.may("get", ResourceType.NAMESPACE, "", "")) {
             return Optional.empty();
         }
         return api.find(ResourceType.NAMESPACE.named(namespace))
                 .map(object -> Ints.tryParse(
-                        object.at("/metadata/annotations").path(SANDBOX_PORT).asText()))
-                .map(port -> direct("http://" + LOOPBACK + ":" + port));
+                        object.at("/metadata/annotations").path(SANDBOX_PORT).asText()));
+    }
+
+    /** Why no replica leads, if none did when this was opened. */
+    Optional<String> leaseLapse() {
+        return leaseLapse;
     }
 
     URI uri(String path) {
@@ -134,7 +147,8 @@ public final class Tunnel implements AutoCloseable {
                 .findFirst()
                 .orElse(local);
         return new ConsoleException(
-                "no answer from " + description + ": " + requireNonNullElse(cause.getMessage(), "cannot connect"));
+                "no answer from " + description + ": " + requireNonNullElse(cause.getMessage(), "cannot connect")
+                        + leaseLapse.map(lapse -> "; " + lapse).orElse(""));
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.plimsoll.overcommit;
+package dev.plimsoll.admission;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
@@ -11,7 +11,7 @@ import java.time.Duration;
 
 /**
  * Moves the API server off a replica that is stopping. It keeps its connections after the Service has dropped the pod,
- * and never repeats a review that was cut off, so each one in flight at the end would deflate a node.
+ * and never repeats a review that was cut off, so each one in flight at the end would fail.
  */
 @Singleton
 final class ReviewDrain {
@@ -22,7 +22,7 @@ final class ReviewDrain {
     private volatile boolean stopping;
 
     void register(@Observes Router router) {
-        router.route("/admission/" + NodeWebhook.NAME).order(-1).handler(this::arrived);
+        router.route(Endpoint.ROUTES + "*").order(-1).handler(this::arrived);
     }
 
     private void arrived(RoutingContext context) {
