@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.ByteSizeConverter;
+import dev.plimsoll.cluster.Pem;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -10,6 +10,7 @@ import com.google.common.hash.Hashing;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.Pem;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Precondition;
 import dev.plimsoll.plan.Step;

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.Pem;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.guard.DeletionGuard;
 import dev.plimsoll.plan.Precondition;

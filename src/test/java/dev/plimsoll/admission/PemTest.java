@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.cluster.Pem;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.KeyPair;

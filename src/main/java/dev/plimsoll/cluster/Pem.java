@@ -1,7 +1,6 @@
-package dev.plimsoll.admission;
+package dev.plimsoll.cluster;
 
 import com.google.common.io.CharStreams;
-import dev.plimsoll.cluster.BadInputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
@@ -55,7 +54,7 @@ public final class Pem {
     }
 
     /** The key of that certificate, from PKCS#8, PKCS#1 or SEC 1. */
-    static PrivateKey key(byte[] pem, X509Certificate certificate, String source) {
+    public static PrivateKey key(byte[] pem, X509Certificate certificate, String source) {
         PrivateKeyInfo info = keyInfo(pem, source);
         try {
             PrivateKey key = KeyFactory.getInstance(certificate.getPublicKey().getAlgorithm())
