@@ -39,8 +39,6 @@ public record NodeInfo(
         Size advertised,
         Size real) {
 
-    private static final String ORIGINAL = "katalyst.kubewharf.io/original_allocatable_";
-
     public static NodeInfo of(JsonNode node) {
         return of(Json.bind(node, Node.class, "Node"));
     }
@@ -52,7 +50,6 @@ public record NodeInfo(
         Map<String, String> annotations = Compact.annotations(metadata.getAnnotations());
         Map<String, String> allocatable = Compact.map(status.getAllocatable());
         Size advertised = Size.of(allocatable.get("cpu"), allocatable.get("memory"));
-        Size original = Size.of(annotations.get(ORIGINAL + "cpu"), annotations.get(ORIGINAL + "memory"));
         return new NodeInfo(
                 Compact.text(metadata.getName()),
                 requireNonNullElse(metadata.getUid(), ""),
@@ -75,13 +72,8 @@ public record NodeInfo(
                 allocatable,
                 advertised,
                 new Size(
-                        real(original.cpuMillis(), advertised.cpuMillis()),
-                        real(original.memoryBytes(), advertised.memoryBytes())));
-    }
-
-    /** A node is never advertised below its real size, so a larger original predates a shrink. */
-    private static long real(long original, long advertised) {
-        return original > 0 ? Math.min(original, advertised) : advertised;
+                        SizeAnnotations.CPU_ALLOCATABLE.real(annotations, advertised.cpuMillis()),
+                        SizeAnnotations.MEMORY_ALLOCATABLE.real(annotations, advertised.memoryBytes())));
     }
 
     public ObjectRef ref() {

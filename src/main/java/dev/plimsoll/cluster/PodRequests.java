@@ -15,27 +15,41 @@ import org.jspecify.annotations.Nullable;
 
 /** What a pod takes of a node, counted as the kubelet and the scheduler do: millicores for CPU, else whole units. */
 final class PodRequests {
+    private static final String INFEASIBLE = "Infeasible";
+
     private PodRequests() {}
 
     static Map<String, Long> of(PodSpec spec, PodStatus status) {
+        boolean infeasible = resizeIsInfeasible(status);
         Map<String, Long> running = new HashMap<>();
         Map<String, Long> startupPeak = new HashMap<>();
         for (Container init : Compact.list(spec.getInitContainers())) {
             Map<String, Long> during = new HashMap<>(running);
-            add(during, held(init, status.getInitContainerStatuses()));
+            add(during, held(init, status.getInitContainerStatuses(), infeasible));
             raise(startupPeak, during);
             if (sidecar(init)) {
                 running = during;
             }
         }
         for (Container container : Compact.list(spec.getContainers())) {
-            add(running, held(container, status.getContainerStatuses()));
+            add(running, held(container, status.getContainerStatuses(), infeasible));
         }
         raise(running, startupPeak);
-        // Requests of the pod as a whole replace its containers' total.
-        running.putAll(requests(spec.getResources()));
+        // Requests of the pod as a whole replace its containers' total, for the resources that they name.
+        Map<String, Long> whole =
+                held(spec.getResources(), status.getResources(), status.getAllocatedResources(), infeasible);
+        whole.keySet().retainAll(requests(spec.getResources()).keySet());
+        running.putAll(whole);
         add(running, amounts(spec.getOverhead()));
         return Map.copyOf(running);
+    }
+
+    /** Kubernetes 1.33 moved this from a field to a condition. */
+    private static boolean resizeIsInfeasible(PodStatus status) {
+        return INFEASIBLE.equals(status.getResize())
+                || Compact.list(status.getConditions()).stream()
+                        .anyMatch(condition -> "PodResizePending".equals(condition.getType())
+                                && INFEASIBLE.equals(condition.getReason()));
     }
 
     /** Whether an init container goes on running beside the others. */
@@ -43,14 +57,27 @@ final class PodRequests {
         return "Always".equals(init.getRestartPolicy());
     }
 
-    /** During an in-place resize a container holds the larger of its old and new requests. */
-    private static Map<String, Long> held(Container container, @Nullable List<ContainerStatus> statuses) {
-        Map<String, Long> held = requests(container.getResources());
+    private static Map<String, Long> held(
+            Container container, @Nullable List<ContainerStatus> statuses, boolean infeasible) {
         for (ContainerStatus status : Compact.list(statuses)) {
             if (Objects.equals(status.getName(), container.getName())) {
-                raise(held, requests(status.getResources()));
-                raise(held, amounts(status.getAllocatedResources()));
+                return held(
+                        container.getResources(), status.getResources(), status.getAllocatedResources(), infeasible);
             }
+        }
+        return requests(container.getResources());
+    }
+
+    /** During an in-place resize the larger of the old and new requests is held, unless the new will never be granted. */
+    private static Map<String, Long> held(
+            @Nullable ResourceRequirements wanted,
+            @Nullable ResourceRequirements actual,
+            @Nullable Map<String, Quantity> allocated,
+            boolean infeasible) {
+        Map<String, Long> held = requests(actual);
+        raise(held, amounts(allocated));
+        if (!infeasible || held.isEmpty()) {
+            raise(held, requests(wanted));
         }
         return held;
     }

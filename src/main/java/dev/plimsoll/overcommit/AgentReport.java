@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.Quantities;
+import dev.plimsoll.cluster.Ratios;
 import dev.plimsoll.cluster.ResourceType;
 import java.time.Instant;
 import java.util.Comparator;

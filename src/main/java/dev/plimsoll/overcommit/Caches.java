@@ -9,6 +9,7 @@ import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Size;
 import dev.plimsoll.cluster.Watch;
 import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.telemetry.Metric;
 import dev.plimsoll.telemetry.Reading;
 import dev.plimsoll.telemetry.Telemetry;
@@ -88,7 +89,7 @@ class Caches {
             if (before != null
                     && cluster.nodes()
                             .get(before.nodeName())
-                            .filter(node -> node.hasTaint(Keys.OVER_TARGET))
+                            .filter(node -> NodeTaint.OVER_TARGET.isOn(node))
                             .isPresent()) {
                 wake.run();
             }
@@ -103,7 +104,7 @@ class Caches {
         return node != null
                 && (node.labels().containsKey(Keys.POOL)
                         || Recorded.byPlimsoll(node)
-                        || node.hasTaint(Keys.OVER_TARGET));
+                        || NodeTaint.OVER_TARGET.isOn(node));
     }
 
     /** Most writes to a node are heartbeats, images and other operators' marks. */
@@ -112,7 +113,7 @@ class Caches {
                 && after != null
                 && before.uid().equals(after.uid())
                 && before.ready() == after.ready()
-                && before.hasTaint(Keys.OVER_TARGET) == after.hasTaint(Keys.OVER_TARGET)
+                && NodeTaint.OVER_TARGET.isOn(before) == NodeTaint.OVER_TARGET.isOn(after)
                 && before.capacity().equals(after.capacity())
                 && before.allocatable().equals(after.allocatable())
                 && OvercommitMatcher.poolOf(before).equals(OvercommitMatcher.poolOf(after))

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Ratios;
 import dev.plimsoll.overcommit.NodeOvercommitConfig.Dynamic;
 import dev.plimsoll.overcommit.NodeOvercommitConfig.LoadPair;
 import dev.plimsoll.overcommit.NodeOvercommitConfig.RatioPair;

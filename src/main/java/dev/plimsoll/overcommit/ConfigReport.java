@@ -4,6 +4,7 @@ import com.google.common.math.LongMath;
 import dev.plimsoll.admission.PathProof;
 import dev.plimsoll.cluster.Conditions;
 import dev.plimsoll.cluster.Names;
+import dev.plimsoll.cluster.Ratios;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.plimsoll.overcommit;
 
 import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.cluster.Ratios;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

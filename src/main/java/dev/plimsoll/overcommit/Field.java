@@ -2,31 +2,26 @@ package dev.plimsoll.overcommit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.SizeAnnotations;
 import java.util.List;
 
 /** One of the four quantities in a node's status that overcommit rewrites. */
 enum Field {
-    CPU_CAPACITY("capacity", Resource.CPU),
-    CPU_ALLOCATABLE("allocatable", Resource.CPU),
-    MEMORY_CAPACITY("capacity", Resource.MEMORY),
-    MEMORY_ALLOCATABLE("allocatable", Resource.MEMORY);
+    CPU_CAPACITY("capacity", Resource.CPU, SizeAnnotations.CPU_CAPACITY),
+    CPU_ALLOCATABLE("allocatable", Resource.CPU, SizeAnnotations.CPU_ALLOCATABLE),
+    MEMORY_CAPACITY("capacity", Resource.MEMORY, SizeAnnotations.MEMORY_CAPACITY),
+    MEMORY_ALLOCATABLE("allocatable", Resource.MEMORY, SizeAnnotations.MEMORY_ALLOCATABLE);
 
     static final List<Field> ALL = List.of(values());
 
     private final String section;
     private final Resource resource;
-    private final String id;
-    private final String realKey;
-    private final String originalKey;
-    private final String targetKey;
+    private final SizeAnnotations annotations;
 
-    Field(String section, Resource resource) {
+    Field(String section, Resource resource, SizeAnnotations annotations) {
         this.section = section;
         this.resource = resource;
-        id = section + "_" + resource;
-        realKey = Keys.OWN + "real-" + section + "-" + resource;
-        originalKey = Keys.KATALYST + "original_" + id;
-        targetKey = Keys.KATALYST + "overcommit_" + id;
+        this.annotations = annotations;
     }
 
     static Field capacity(Resource resource) {
@@ -45,24 +40,24 @@ enum Field {
         return resource;
     }
 
-    String id() {
-        return id;
+    SizeAnnotations annotations() {
+        return annotations;
     }
 
-    /**
-     * Plimsoll's own copy of the original. While Katalyst's webhook is still registered, it overwrites {@link
-     * #originalKey} with the inflated size in each of Plimsoll's writes.
-     */
+    String id() {
+        return annotations.id();
+    }
+
     String realKey() {
-        return realKey;
+        return annotations.realKey();
     }
 
     String originalKey() {
-        return originalKey;
+        return annotations.originalKey();
     }
 
     String targetKey() {
-        return targetKey;
+        return annotations.targetKey();
     }
 
     /** The quantity in the node's status, or empty. */
@@ -77,7 +72,7 @@ enum Field {
 
     /** What the node's annotations say that it really has, or empty. */
     String recordedOriginal(NodeInfo node) {
-        return node.annotations().getOrDefault(realKey, node.annotations().getOrDefault(originalKey, ""));
+        return annotations.original(node.annotations());
     }
 
     long recordedOriginalAmount(NodeInfo node) {
@@ -86,7 +81,7 @@ enum Field {
 
     /** What the node's annotations say that it should advertise, or 0. */
     long recordedTarget(NodeInfo node) {
-        return resource.amount(node.annotations().get(targetKey));
+        return resource.amount(node.annotations().get(targetKey()));
     }
 
     void set(ObjectNode node, String quantity) {

@@ -1,14 +1,15 @@
 package dev.plimsoll.overcommit;
 
+import dev.plimsoll.cluster.SizeAnnotations;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The labels, annotations and taint of overcommit. */
+/** The labels and annotations of overcommit. */
 public final class Keys {
-    static final String KATALYST = "katalyst.kubewharf.io/";
-    static final String OWN = "plimsoll.dev/";
+    static final String KATALYST = SizeAnnotations.KATALYST;
+    static final String OWN = SizeAnnotations.OWN;
 
     /** The label that puts a node in a pool. */
     public static final String POOL = KATALYST + "overcommit_node_pool";
@@ -16,16 +17,10 @@ public final class Keys {
     /** Selects nodes for the webhook. The pool label cannot: a node that has left its pool may still be held. */
     public static final String MANAGED = OWN + "overcommitted";
 
-    public static final String OVER_TARGET = OWN + "over-target";
-
     static final String GUARANTEED_CPUS = OWN + "guaranteed-cpus";
     static final String INFLATE_CAPACITY = OWN + "inflate-capacity";
-    static final String FORMER_SIZES = OWN + "former-sizes";
+    static final String FORMER_SIZES = SizeAnnotations.FORMER_SIZES;
 
-    private static final Function<Resource, String> CONFIGURED_RATIO = perResource(KATALYST + "%s_overcommit_ratio");
-    private static final Function<Resource, String> REALTIME_RATIO =
-            perResource(KATALYST + "realtime_%s_overcommit_ratio");
-    private static final Function<Resource, String> RATIO = perResource(OWN + "%s-ratio");
     private static final Function<Resource, String> DYNAMIC_RATIO = perResource(OWN + "%s-dynamic-ratio");
     private static final Function<Resource, String> REASON = perResource(OWN + "%s-ratio-reason");
 
@@ -53,16 +48,16 @@ public final class Keys {
     }
 
     static String configuredRatio(Resource resource) {
-        return CONFIGURED_RATIO.apply(resource);
+        return Field.allocatable(resource).annotations().configuredRatioKey();
     }
 
     static String realtimeRatio(Resource resource) {
-        return REALTIME_RATIO.apply(resource);
+        return Field.allocatable(resource).annotations().realtimeRatioKey();
     }
 
     /** The ratio in force, after every cap. */
     static String ratio(Resource resource) {
-        return RATIO.apply(resource);
+        return Field.allocatable(resource).annotations().ratioKey();
     }
 
     static String dynamicRatio(Resource resource) {

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.Ratios;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Precondition;
 import dev.plimsoll.plan.Step;
+import dev.plimsoll.taint.NodeTaint;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,15 +26,15 @@ final class NodePlan {
      * filling the node by the time that its pods are counted.
      */
     static Plan next(NodeInfo node, NodeDecision decision, boolean pathProven, Instant now) {
-        boolean tainted = node.hasTaint(Keys.OVER_TARGET);
-        if (decision.held() && !tainted) {
+        boolean tainted = NodeTaint.OVER_TARGET.isOn(node);
+        if (decision.held() && !NodeTaint.OVER_TARGET.isAsWanted(node, true)) {
             return taint(node, true, "its pods hold it above its target");
         }
         // With no webhook the kubelet would undo it within seconds, and reject the pods placed meanwhile.
         if (!pathProven && !decision.advertised().fitsIn(node.advertised())) {
             return Plan.EMPTY;
         }
-        Plan resize = decision.managed() ? record(node, decision, now) : release(node, true, now);
+        Plan resize = decision.managed() ? record(node, decision, now) : release(node, true);
         return resize.isEmpty() && tainted && !decision.held()
                 ? taint(node, false, "it is back at its target")
                 : resize;
@@ -78,12 +80,12 @@ final class NodePlan {
      *
      * @param leaveRatios whether Katalyst's ratio annotations stay, at 1, as they do when Katalyst loses a config
      */
-    static Plan release(NodeInfo node, boolean leaveRatios, Instant now) {
-        if (!Recorded.byPlimsoll(node) && !Originals.inflated(node, now)) {
+    static Plan release(NodeInfo node, boolean leaveRatios) {
+        if (!Recorded.byPlimsoll(node) && !Originals.inflated(node)) {
             return Plan.EMPTY;
         }
         Map<String, String> left = leaveRatios ? RATIOS_LEFT : Map.of();
-        Map<Field, String> real = Maps.toMap(Field.ALL, field -> Originals.of(node, field, now));
+        Map<Field, String> real = Maps.toMap(Field.ALL, field -> Originals.of(node, field));
         return write(node, changes(node, false, left, real), "give it back its real size");
     }
 
@@ -128,7 +130,7 @@ final class NodePlan {
 
     static Plan taint(NodeInfo node, boolean on, String why) {
         ObjectNode patch = Json.object();
-        patch.putObject("spec").set("taints", node.taintsWith(Keys.OVER_TARGET, on));
+        patch.putObject("spec").set("taints", NodeTaint.OVER_TARGET.taintsFor(node, on));
         return Plan.of(new Step.Patch(
                 node.ref(), "", Precondition.of(node), patch, (on ? "taint it: " : "untaint it: ") + why));
     }

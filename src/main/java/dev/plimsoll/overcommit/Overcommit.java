@@ -123,7 +123,7 @@ public class Overcommit {
 
     Optional<NodeDecision> decide(NodeInfo node, List<String> braking) {
         Optional<Config> config = matcher.winnerOf(OvercommitMatcher.poolOf(node));
-        return Situation.concerns(node, config.isPresent(), clock.instant())
+        return Situation.concerns(node, config.isPresent())
                 ? Optional.of(decide(node, config, braking, pathProven()))
                 : Optional.empty();
     }

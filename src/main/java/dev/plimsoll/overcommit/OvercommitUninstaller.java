@@ -5,8 +5,8 @@ import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Uninstaller;
+import dev.plimsoll.taint.NodeTaint;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +15,6 @@ import java.util.stream.Stream;
 /** Gives every node its real size back, once that is safe or has been forced. */
 @ApplicationScoped
 class OvercommitUninstaller implements Uninstaller {
-    private final Clock clock;
-
-    OvercommitUninstaller(Clock clock) {
-        this.clock = clock;
-    }
-
     @Override
     public List<String> obstacles(Api api, String namespace) {
         List<String> above = nodes(api).stream()
@@ -32,15 +26,15 @@ class OvercommitUninstaller implements Uninstaller {
             return List.of();
         }
         return List.of("these nodes are still above their real size: " + String.join(", ", above)
-                + ". Delete the NodeOvercommitConfigs, and drain any node that stays tainted " + Keys.OVER_TARGET
+                + ". Delete the NodeOvercommitConfigs, and drain any node that stays tainted "
+                + NodeTaint.OVER_TARGET.key()
                 + ": a kubelet that restarts kills the pods that do not fit.");
     }
 
     private boolean aboveRealSize(NodeInfo node) {
         return Recorded.byPlimsoll(node)
                 && Stream.of(Resource.values())
-                        .anyMatch(resource -> Recorded.lastAdvertised(node, resource)
-                                > resource.amount(Originals.of(node, Field.allocatable(resource), clock.instant())));
+                        .anyMatch(resource -> Recorded.lastAdvertised(node, resource) > resource.of(node.real()));
     }
 
     @Override
@@ -52,8 +46,8 @@ class OvercommitUninstaller implements Uninstaller {
                         plans.add(InflationPolicy.converge(type, api.find(type.named(InflationPolicy.NAME)), null)));
         for (NodeInfo node : nodes(api)) {
             if (Recorded.byPlimsoll(node)) {
-                plans.add(NodePlan.release(node, false, clock.instant()));
-            } else if (node.hasTaint(Keys.OVER_TARGET)) {
+                plans.add(NodePlan.release(node, false));
+            } else if (NodeTaint.OVER_TARGET.isOn(node)) {
                 plans.add(NodePlan.taint(node, false, "Plimsoll is being removed"));
             } else {
                 plans.add(NodePlan.removeRatiosLeft(node));

@@ -3,6 +3,8 @@ package dev.plimsoll.overcommit;
 import com.google.common.collect.Maps;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.Quantities;
+import dev.plimsoll.cluster.Ratios;
+import dev.plimsoll.cluster.SizeAnnotations;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,18 +15,12 @@ final class Recorded {
     private Recorded() {}
 
     static boolean byPlimsoll(NodeInfo node) {
-        return node.annotations().containsKey(Keys.ratio(Resource.CPU));
+        return SizeAnnotations.byPlimsoll(node.annotations());
     }
 
     /** The ratio in force; 1 on a node that nobody has inflated. */
     static BigDecimal ratio(NodeInfo node, Resource resource) {
-        return number(node, Keys.ratio(resource))
-                .or(() -> number(node, Keys.configuredRatio(resource))
-                        .map(configured -> number(node, Keys.realtimeRatio(resource))
-                                .map(configured::min)
-                                .orElse(configured)))
-                .orElse(BigDecimal.ONE)
-                .max(BigDecimal.ONE);
+        return Field.allocatable(resource).annotations().ratio(node.annotations());
     }
 
     static Optional<BigDecimal> number(NodeInfo node, String annotation) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.overcommit;
 
+import dev.plimsoll.cluster.Ratios;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,9 @@ package dev.plimsoll.overcommit;
 import com.google.common.collect.Iterables;
 import dev.plimsoll.cluster.Names;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.Ratios;
 import dev.plimsoll.cluster.Size;
+import dev.plimsoll.taint.NodeTaint;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -32,15 +34,15 @@ record Situation(
     private record Block(Limit limit, String reason) {}
 
     /** Whether overcommit has any business with a node. All others are left alone, whatever they carry. */
-    static boolean concerns(NodeInfo node, boolean hasConfig, Instant now) {
+    static boolean concerns(NodeInfo node, boolean hasConfig) {
         return hasConfig
                 || Recorded.byPlimsoll(node)
-                || node.hasTaint(Keys.OVER_TARGET)
-                || (!OvercommitMatcher.poolOf(node).isEmpty() && Originals.inflated(node, now));
+                || NodeTaint.OVER_TARGET.isOn(node)
+                || (!OvercommitMatcher.poolOf(node).isEmpty() && Originals.inflated(node));
     }
 
     NodeDecision decide() {
-        boolean inHand = Recorded.byPlimsoll(node) || Originals.inflated(node, now);
+        boolean inHand = Recorded.byPlimsoll(node) || Originals.inflated(node);
         boolean mayBegin = ready() && pathProven;
         ResourceDecision cpu = decide(Resource.CPU, inHand || mayBegin);
         ResourceDecision memory = decide(Resource.MEMORY, inHand || mayBegin);
@@ -84,8 +86,8 @@ record Situation(
         }
         Sizing sizing = Sizing.of(
                 resource,
-                Originals.of(node, Field.capacity(resource), now),
-                Originals.of(node, Field.allocatable(resource), now),
+                Originals.of(node, Field.capacity(resource)),
+                Originals.of(node, Field.allocatable(resource)),
                 new Scale(ratio, resource == Resource.CPU ? agent.guaranteedMillis() : 0, inflateCapacity()),
                 resource.of(needed),
                 taken ? Recorded.lastAdvertised(node, resource) : resource.of(node.advertised()));

@@ -74,8 +74,7 @@ class AnyOrderTest {
             scene.needed = new Size(requested(), 0);
 
             assertThat(scene.realCpu()).as("the original after %s", action).isEqualTo(real);
-            assertThat(Originals.of(scene.node(), Field.MEMORY_CAPACITY, scene.now))
-                    .isEqualTo(MEMORY);
+            assertThat(Originals.of(scene.node(), Field.MEMORY_CAPACITY)).isEqualTo(MEMORY);
             deflated &= advertised() < requested();
             assertThat(deflated ? Recorded.lastAdvertised(scene.node(), Resource.CPU) : advertised())
                     .as("the floor after %s", action)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Ratios;
 import dev.plimsoll.cluster.Size;
 import java.time.Duration;
 import java.util.List;

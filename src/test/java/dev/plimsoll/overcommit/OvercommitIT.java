@@ -14,6 +14,7 @@ import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
@@ -157,7 +158,7 @@ class OvercommitIT {
 
         pools.cpuRatio("held", "1.5");
         pools.awaitCpu("held", "10");
-        assertThat(pools.node("held").hasTaint(Keys.OVER_TARGET)).isTrue();
+        assertThat(NodeTaint.OVER_TARGET.isOn(pools.node("held"))).isTrue();
         pools.awaitReason(config, "OverTarget", "HeldByPods");
         assertThat(plimsoll.metric("plimsoll_overcommit_over_target", "node=\"held\""))
                 .isEqualTo(1);
@@ -173,7 +174,7 @@ class OvercommitIT {
                 .selecting(Keys.POOL, "held")
                 .edit(pod -> pod.withArray("/spec/tolerations")
                         .addObject()
-                        .put("key", Keys.OVER_TARGET)
+                        .put("key", NodeTaint.OVER_TARGET.key())
                         .put("operator", "Exists")));
         eventually(
                 () -> assertThat(PodInfo.of(cluster.pod("default", "agent-2")).nodeName())

@@ -12,6 +12,7 @@ import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.TestNode;
@@ -158,7 +159,7 @@ class OvercommitTakeoverIT {
         cluster.create(pod("tenant").on("kept").requests("12", "1Gi"));
         cluster.patch(
                 ResourceType.NODE.named("kept"),
-                "spec: {taints: [{key: " + Keys.OVER_TARGET + ", effect: NoSchedule}]}");
+                "spec: {taints: [{key: " + NodeTaint.OVER_TARGET.key() + ", effect: NoSchedule}]}");
         assertThat(cluster.plimsoll("uninstall").run().expect(1).stderr())
                 .contains("still above their real size: idle, kept");
         assertThat(pools.cpu("kept")).isEqualTo("16");

@@ -9,6 +9,7 @@ import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.Size;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Step;
+import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.testing.TestNode;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -71,11 +72,11 @@ final class Scene {
     }
 
     String realCpu() {
-        return Originals.of(node(), Field.CPU_ALLOCATABLE, now);
+        return Originals.of(node(), Field.CPU_ALLOCATABLE);
     }
 
     boolean tainted() {
-        return node().hasTaint(Keys.OVER_TARGET);
+        return NodeTaint.OVER_TARGET.isOn(node());
     }
 
     NodeDecision decide() {
@@ -97,7 +98,7 @@ final class Scene {
         NodeInfo node = node();
         Plan plan = records.wipedFrom(node)
                 .map(record -> NodePlan.restore(node, record))
-                .orElseGet(() -> Situation.concerns(node, config != null, now)
+                .orElseGet(() -> Situation.concerns(node, config != null)
                         ? NodePlan.next(node, decide(), webhookUp, now)
                         : Plan.EMPTY);
         for (Step step : plan.steps()) {

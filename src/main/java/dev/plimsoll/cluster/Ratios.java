@@ -1,4 +1,4 @@
-package dev.plimsoll.overcommit;
+package dev.plimsoll.cluster;
 
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Ratios are decimals: in binary floating point 6 x 1.15 falls short of 6.9. */
-final class Ratios {
+public final class Ratios {
     private static final int LONGEST = 37;
     // The bounds on digits keep "1e999999999" from costing gigabytes.
     private static final Pattern DECIMAL = Pattern.compile("\\d{1,18}(\\.\\d{1,18})?");
@@ -23,11 +23,11 @@ final class Ratios {
     private Ratios() {}
 
     /** Empty unless the text is a plain decimal number. */
-    static Optional<BigDecimal> parse(@Nullable String text) {
+    public static Optional<BigDecimal> parse(@Nullable String text) {
         return text == null || text.length() > LONGEST ? Optional.empty() : PARSED.getUnchecked(text);
     }
 
-    static String format(BigDecimal ratio) {
+    public static String format(BigDecimal ratio) {
         return ratio.stripTrailingZeros().toPlainString();
     }
 }
