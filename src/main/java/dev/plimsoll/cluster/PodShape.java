@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param namedPorts the containers' ports by name; of two with one name, the first
  * @param localStorage whether it has an emptyDir or hostPath volume
  * @param claims whether it has persistent or ephemeral volume claims, or device claims
+ * @param runsToCompletion whether its restart policy lets it finish, as a Job's pod does
+ * @param guaranteed whether its QoS class is Guaranteed
  */
 public record PodShape(
         Size size,
@@ -36,7 +38,9 @@ public record PodShape(
         List<String> hostPorts,
         Map<String, Integer> namedPorts,
         boolean localStorage,
-        boolean claims) {
+        boolean claims,
+        boolean runsToCompletion,
+        boolean guaranteed) {
 
     static PodShape of(PodSpec spec, PodStatus status) {
         Map<String, Long> requests = PodRequests.of(spec, status);
@@ -63,7 +67,9 @@ public record PodShape(
                 volumes.stream()
                                 .anyMatch(volume ->
                                         volume.getPersistentVolumeClaim() != null || volume.getEphemeral() != null)
-                        || !Compact.list(spec.getResourceClaims()).isEmpty()));
+                        || !Compact.list(spec.getResourceClaims()).isEmpty(),
+                !requireNonNullElse(spec.getRestartPolicy(), "Always").equals("Always"),
+                "Guaranteed".equals(status.getQosClass())));
     }
 
     private static Map<String, Integer> namedPorts(PodSpec spec) {

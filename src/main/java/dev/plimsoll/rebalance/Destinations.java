@@ -3,6 +3,7 @@ package dev.plimsoll.rebalance;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.NodeRules;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.Quantities;
 import dev.plimsoll.placement.Rule;

@@ -6,6 +6,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.plimsoll.cluster.Durations;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.NodeRules;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.placement.Rule;
 import dev.plimsoll.placement.Strategy;

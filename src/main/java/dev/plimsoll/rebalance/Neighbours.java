@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toCollection;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Multimap;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.NodeRules;
 import dev.plimsoll.cluster.PodInfo;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.LabelSelector;

@@ -164,17 +164,21 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     public void startControllerManager() {
+        // Simulated nodes do not fail when Plimsoll reloads, and keep no cache to tune.
+        startControllerManager(files.kubeconfig(), "*,-node-lifecycle-controller,-ttl-controller");
+    }
+
+    public void startControllerManager(Path kubeconfig, String controllers) {
         run(
                 Program.CONTROLLER_MANAGER,
                 List.of(
-                        "--kubeconfig=" + files.kubeconfig(),
+                        "--kubeconfig=" + kubeconfig,
                         "--secure-port=0",
                         "--leader-elect=false",
                         "--kube-api-qps=200",
                         "--kube-api-burst=400",
                         "--flex-volume-plugin-dir=" + files.folder().resolve("volume-plugins"),
-                        // Simulated nodes do not fail when Plimsoll reloads, and keep no cache to tune.
-                        "--controllers=*,-node-lifecycle-controller,-ttl-controller"));
+                        "--controllers=" + controllers));
     }
 
     public Optional<Child> child(Program program) {

@@ -13,6 +13,7 @@ import java.util.Optional;
 /** What a kubelet would patch into a pod's status. */
 final class PodReport {
     private static final Duration JOB_RUN = Duration.ofSeconds(1);
+    private static final int KILLED_BY_SIGTERM = 143;
 
     private PodReport() {}
 
@@ -31,8 +32,8 @@ final class PodReport {
     /** A strategic merge patch; empty if the status is up to date. */
     static Optional<ObjectNode> patch(JsonNode pod, Instant now) {
         PodInfo info = PodInfo.of(pod);
-        boolean ended =
-                info.terminating() || end(pod).filter(end -> !end.isAfter(now)).isPresent();
+        boolean done = end(pod).filter(end -> !end.isAfter(now)).isPresent();
+        boolean ended = done || info.terminating();
         boolean ready =
                 !ended && !Simulated.annotation(pod, Simulated.READY).orElse("").equals("false");
         if (info.finished() || (!ended && info.phase().equals("Running") && info.ready() == ready)) {
@@ -40,7 +41,7 @@ final class PodReport {
         }
         int exitCode = Simulated.annotation(pod, Simulated.EXIT_CODE)
                 .map(Integer::parseInt)
-                .orElse(0);
+                .orElse(!done && info.shape().runsToCompletion() ? KILLED_BY_SIGTERM : 0);
         String time = Simulated.time(now);
         String started = pod.at("/status/startTime").asText(time);
         String ip = Simulated.annotation(pod, Simulated.IP).orElse(Ports.LOOPBACK);

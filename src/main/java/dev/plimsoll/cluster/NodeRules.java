@@ -1,11 +1,10 @@
-package dev.plimsoll.rebalance;
+package dev.plimsoll.cluster;
 
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.PodShape;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.NodeAffinity;
+import io.fabric8.kubernetes.api.model.NodeSelector;
 import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.Toleration;
@@ -15,29 +14,51 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The scheduler's rules that need only the pod and the node: selector, required node affinity and taints. */
-final class NodeRules {
+public final class NodeRules {
     private static final Taint CORDON = new Taint("NoSchedule", "node.kubernetes.io/unschedulable", null, null);
 
     private NodeRules() {}
 
-    static boolean admit(PodShape pod, NodeInfo node) {
+    public static boolean admit(PodShape pod, NodeInfo node) {
         return select(pod, node) && tolerate(pod, node);
     }
 
-    static boolean select(PodShape pod, NodeInfo node) {
+    public static boolean select(PodShape pod, NodeInfo node) {
         return node.labels().entrySet().containsAll(pod.nodeSelector().entrySet())
-                && Optional.ofNullable(pod.affinity())
-                        .map(Affinity::getNodeAffinity)
-                        .map(NodeAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
+                && required(pod)
                         .map(required ->
                                 required.getNodeSelectorTerms().stream().anyMatch(term -> holds(term, node)))
                         .orElse(true);
     }
 
-    static boolean tolerate(PodShape pod, NodeInfo node) {
+    public static boolean tolerate(PodShape pod, NodeInfo node) {
         return Stream.concat(node.taints().stream(), node.unschedulable() ? Stream.of(CORDON) : Stream.empty())
                 .filter(taint -> !"PreferNoSchedule".equals(taint.getEffect()))
-                .allMatch(taint -> pod.tolerations().stream().anyMatch(toleration -> covers(toleration, taint)));
+                .allMatch(taint -> tolerate(pod, taint));
+    }
+
+    public static boolean tolerate(PodShape pod, Taint taint) {
+        return pod.tolerations().stream().anyMatch(toleration -> covers(toleration, taint));
+    }
+
+    /** The node of a DaemonSet's pod, which the controller names in its affinity until it is scheduled; else empty. */
+    public static String nodeOfDaemonPod(PodInfo pod) {
+        if (!pod.nodeName().isEmpty()) {
+            return pod.nodeName();
+        }
+        return required(pod.shape()).stream()
+                .flatMap(selector -> selector.getNodeSelectorTerms().stream())
+                .flatMap(term -> term.getMatchFields().stream())
+                .filter(field -> "metadata.name".equals(field.getKey()) && "In".equals(field.getOperator()))
+                .flatMap(field -> field.getValues().stream())
+                .findFirst()
+                .orElse("");
+    }
+
+    private static Optional<NodeSelector> required(PodShape pod) {
+        return Optional.ofNullable(pod.affinity())
+                .map(Affinity::getNodeAffinity)
+                .map(NodeAffinity::getRequiredDuringSchedulingIgnoredDuringExecution);
     }
 
     private static boolean covers(Toleration toleration, Taint taint) {
@@ -60,7 +81,7 @@ final class NodeRules {
     }
 
     /** One requirement of a node or label selector, on a label's value. */
-    static boolean holds(String operator, @Nullable String value, List<String> operands) {
+    public static boolean holds(String operator, @Nullable String value, List<String> operands) {
         return switch (operator) {
             case "In" -> value != null && operands.contains(value);
             case "NotIn" -> value == null || !operands.contains(value);
