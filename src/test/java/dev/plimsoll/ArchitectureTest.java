@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final List<Set<String>> LAYERS_FROM_THE_GROUND = List.of(
             Set.of("cluster", "plan"),
-            Set.of("telemetry", "admission", "script", "taint"),
+            Set.of("applyset", "telemetry", "admission", "script", "taint"),
             Set.of("placement", "overcommit", "guard", "evaluation"),
             Set.of("rebalance", "resourceset"),
             Set.of("cli", "console", "sandbox", "replay"));

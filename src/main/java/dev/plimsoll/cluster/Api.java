@@ -30,6 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +42,13 @@ public class Api implements AutoCloseable {
     public static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final int THROTTLED_ATTEMPTS = 4;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+    private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
 
     private final KubernetesClient client;
     private final RequestConfig requests;
     private final HttpClient http;
     private final String server;
+    private final Consumer<String> warnings;
 
     public Api(KubernetesClient client) {
         this(client, client.getConfiguration().getRequestConfig());
@@ -60,6 +63,20 @@ public class Api implements AutoCloseable {
                         requestConfig().withRequestRetryBackoffLimit(0).build())
                 .getHttpClient();
         this.server = client.getMasterUrl().toString().replaceFirst("/$", "");
+        this.warnings = warning -> {};
+    }
+
+    private Api(Api same, Consumer<String> warnings) {
+        this.client = same.client;
+        this.requests = same.requests;
+        this.http = same.http;
+        this.server = same.server;
+        this.warnings = warnings;
+    }
+
+    /** The same connection, passing on the text of each warning that the server sends. Do not close the result. */
+    public Api reportingWarnings(Consumer<String> listener) {
+        return new Api(this, listener);
     }
 
     private RequestConfigBuilder requestConfig() {
@@ -153,6 +170,32 @@ public class Api implements AutoCloseable {
         }
     }
 
+    /** The watch events of one object after a resourceVersion, as far as the server remembers them. Takes a second. */
+    public List<JsonNode> eventsSince(ObjectRef ref, String resourceVersion) {
+        String path = ref.type().path(ref.namespace())
+                + query(Map.of(
+                        "watch",
+                        "true",
+                        "fieldSelector",
+                        "metadata.name=" + ref.name(),
+                        "resourceVersion",
+                        resourceVersion,
+                        "timeoutSeconds",
+                        "1"));
+        HttpResponse<byte[]> response = exchange("GET", path, JSON, null, TIMEOUT);
+        if (!response.isSuccessful()) {
+            throw refusal(response);
+        }
+        try {
+            return Json.MAPPER
+                    .readerFor(JsonNode.class)
+                    .<JsonNode>readValues(bodyOf(response))
+                    .readAll();
+        } catch (IOException e) {
+            throw new ApiException("the reply to " + path + " is not what that path serves", e);
+        }
+    }
+
     /** Whether this connection's user may do that. An empty namespace asks about all of them. */
     public boolean may(String verb, ResourceType type, String subresource, String namespace) {
         ObjectNode review =
@@ -192,7 +235,11 @@ public class Api implements AutoCloseable {
         }
         CompletableFuture<HttpResponse<byte[]>> reply = http.sendAsync(request.build(), byte[].class);
         try {
-            return reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            HttpResponse<byte[]> response = reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            response.headers("Warning").stream()
+                    .flatMap(header -> WARNING.matcher(header).results())
+                    .forEach(warning -> warnings.accept(warning.group(1).replaceAll("\\\\(.)", "$1")));
+            return response;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             reply.cancel(true);
