@@ -14,6 +14,8 @@ resources:
   - rbac/overcommit.yaml
   - rbac/placement.yaml
   - rbac/rebalance.yaml
+  - rbac/taint.yaml
+  - taint-policies.yaml
   - rbac/resourcesets.yaml
   - resource-set-policy.yaml
   - rbac/console.yaml

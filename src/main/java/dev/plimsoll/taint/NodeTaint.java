@@ -2,6 +2,8 @@ package dev.plimsoll.taint;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.NodeRules;
+import dev.plimsoll.cluster.PodShape;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,7 +17,7 @@ public enum NodeTaint {
     LOW_MEMORY("low-memory");
 
     /** Cluster Autoscaler leaves taints with this prefix out of its model of a new node, so the group can still grow. */
-    static final String PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/plimsoll-";
+    private static final String PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/plimsoll-";
 
     private static final List<NodeTaint> ALL = List.of(values());
 
@@ -69,6 +71,12 @@ public enum NodeTaint {
         return ALL.stream()
                 .filter(ours -> ours.key.equals(taint.getKey()) || ours.formerKey.equals(taint.getKey()))
                 .findFirst();
+    }
+
+    /** Whether the pod could be scheduled on the node as far as Plimsoll's taints go, once the node is closed. */
+    static boolean toleratedBy(PodShape pod, NodeInfo node) {
+        return on(node).stream()
+                .allMatch(taint -> NodeRules.tolerate(pod, new Taint(TaintList.NO_SCHEDULE, taint.key, null, null)));
     }
 
     /** As {@code kubectl taint} spells it. */

@@ -1,21 +1,32 @@
 package dev.plimsoll.taint;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Step;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.Set;
 
 /**
  * Computes a node's {@code spec.taints}. A tainted node is closed, or for a moment open to DaemonSets: Plimsoll's taints
  * are then only {@code PreferNoSchedule}, and a substitute that every DaemonSet tolerates keeps other pods out.
+ *
+ * <p>The substitute is a cordon's taint without the cordon. {@code kubectl cordon} writes nothing to a node that is
+ * cordoned already, so ending a real cordon of Plimsoll's could undo somebody's unseen. The admission policy
+ * {@code plimsoll-open-nodes} stops the node lifecycle controller from tidying the substitute away.
  */
 final class TaintList {
     static final String NO_SCHEDULE = "NoSchedule";
     static final String PREFER_NO_SCHEDULE = "PreferNoSchedule";
-    static final String SUBSTITUTE_KEY = "node.kubernetes.io/unschedulable";
+    private static final String SUBSTITUTE_KEY = "node.kubernetes.io/unschedulable";
     /** Tells the substitute from the taint of a real cordon, which has no value. */
-    static final String SUBSTITUTE_VALUE = "plimsoll";
+    private static final String SUBSTITUTE_VALUE = "plimsoll";
 
     private TaintList() {}
 
@@ -25,12 +36,38 @@ final class TaintList {
                         && NodeTaint.of(taint).isPresent());
     }
 
+    /** Whether something keeps ordinary pods off an open node. */
+    static boolean hasSubstitute(NodeInfo node) {
+        return node.unschedulable() || node.taints().stream().anyMatch(TaintList::hasSubstituteKey);
+    }
+
+    /** Whether the node carries anything of Plimsoll's. */
+    static boolean hasAny(NodeInfo node) {
+        return node.taints().stream().anyMatch(TaintList::isOurs);
+    }
+
+    static boolean isOurs(Taint taint) {
+        return NodeTaint.of(taint).isPresent() || isSubstitute(taint);
+    }
+
+    /** Empty if the node has just these taints, in any order. */
+    static Plan patch(NodeInfo node, Set<NodeTaint> ours, boolean open, String reason) {
+        ArrayNode wanted = of(node, ours, open);
+        Set<JsonNode> stored = node.taints().stream().map(Json::tree).collect(toSet());
+        if (stored.equals(wanted.valueStream().collect(toSet()))) {
+            return Plan.EMPTY;
+        }
+        ObjectNode patch = Json.object();
+        patch.putObject("spec").set("taints", wanted);
+        return Plan.of(new Step.Patch(node.ref(), "", Precondition.of(node), patch, reason));
+    }
+
     /** Everybody else's taints, and then {@code ours}. */
     static ArrayNode of(NodeInfo node, Set<NodeTaint> ours, boolean open) {
         ArrayNode list = Json.MAPPER.createArrayNode();
         boolean cordonTaint = false;
         for (Taint taint : node.taints()) {
-            if (NodeTaint.of(taint).isEmpty() && !isSubstitute(taint)) {
+            if (!isOurs(taint)) {
                 list.add(Json.tree(taint));
                 cordonTaint |= hasSubstituteKey(taint);
             }
@@ -47,11 +84,11 @@ final class TaintList {
         return list;
     }
 
-    static boolean isSubstitute(Taint taint) {
+    private static boolean isSubstitute(Taint taint) {
         return hasSubstituteKey(taint) && SUBSTITUTE_VALUE.equals(taint.getValue());
     }
 
-    static boolean hasSubstituteKey(Taint taint) {
+    private static boolean hasSubstituteKey(Taint taint) {
         return SUBSTITUTE_KEY.equals(taint.getKey()) && NO_SCHEDULE.equals(taint.getEffect());
     }
 }

@@ -13,8 +13,12 @@ final class TaintedNodes {
     private TaintedNodes() {}
 
     static NodeInfo node(String... taints) {
+        return named("a", taints);
+    }
+
+    static NodeInfo named(String name, String... taints) {
         ObjectNode node = Json.object();
-        node.putObject("metadata").put("name", "a").put("uid", "a").put("resourceVersion", "1");
+        node.putObject("metadata").put("name", name).put("uid", name).put("resourceVersion", "1");
         ArrayNode list = node.putObject("spec").putArray("taints");
         for (String taint : taints) {
             List<String> parts = Splitter.onPattern("[=:]").splitToList(taint);
