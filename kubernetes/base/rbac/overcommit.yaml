@@ -29,14 +29,21 @@ rules:
     resources: [configmaps]
     resourceNames: [cluster-autoscaler-status]
     verbs: [list, watch]
-  # The policy that keeps nodes inflated while no replica runs. RBAC cannot limit `create` by name.
+  # The policies that keep nodes inflated while no replica runs. They are created by server-side apply, so the name
+  # limits that too.
   - apiGroups: [admissionregistration.k8s.io]
-    resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings]
-    verbs: [create]
-  - apiGroups: [admissionregistration.k8s.io]
-    resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings]
+    resources:
+      - mutatingadmissionpolicies
+      - mutatingadmissionpolicybindings
+      - validatingadmissionpolicies
+      - validatingadmissionpolicybindings
     resourceNames: [plimsoll-node-size]
-    verbs: [list, watch, update, delete]
+    verbs: [get, list, watch, create, patch, update, delete]
+  # This role owns those policies, so that they go when it is deleted.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [plimsoll-overcommit]
+    verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -27,6 +27,7 @@ record ConfigReport(
         List<String> selected,
         List<NodeDecision> decisions,
         PathProof path,
+        OutageProtection.Proof protection,
         Optional<Autoscalers.Warning> autoscaler) {
 
     /** A condition, and whether it should draw attention. */
@@ -57,6 +58,7 @@ record ConfigReport(
         return List.of(
                 ready(),
                 new Finding("WebhookReachable", path.proven(), path.reason(), path.message(), false),
+                new Finding("OutageProtected", protection.proven(), protection.reason(), protection.message(), false),
                 held.isEmpty()
                         ? new Finding("OverTarget", false, "AtTarget", "no node is held above its target", false)
                         : new Finding(
@@ -101,6 +103,14 @@ record ConfigReport(
                     path.reason(),
                     "no node is inflated until the webhook works: " + path.message(),
                     true);
+        }
+        if (!protection.proven()) {
+            return new Finding(
+                    "Ready",
+                    false,
+                    protection.reason(),
+                    "no node is inflated further: " + protection.message(),
+                    protection.state() == OutageProtection.State.MISSING);
         }
         return new Finding("Ready", true, "InForce", "its nodes follow it", false);
     }

@@ -28,6 +28,7 @@ class ConfigStatuses {
     private final ClusterState cluster;
     private final OvercommitMatcher matcher;
     private final Admission admission;
+    private final OutageProtection protection;
     private final Writer writer;
     private final Events events;
     private final Supplier<Watch<Boolean>> crdHasRoom;
@@ -38,6 +39,7 @@ class ConfigStatuses {
             ClusterState cluster,
             OvercommitMatcher matcher,
             Admission admission,
+            OutageProtection protection,
             Watches watches,
             Writer writer,
             Events events) {
@@ -45,6 +47,7 @@ class ConfigStatuses {
         this.cluster = cluster;
         this.matcher = matcher;
         this.admission = admission;
+        this.protection = protection;
         this.writer = writer;
         this.events = events;
         crdHasRoom = Suppliers.memoize(() -> watches.watch(
@@ -72,7 +75,10 @@ class ConfigStatuses {
         List<Plan> plans = new ArrayList<>();
         for (Config config : caches.configs()) {
             // Just after a start these are not known yet, and saying so would be a write that the next pass undoes.
-            if (config.valid() && (path.state() == PathProof.State.PENDING || awaitsReadings(config))) {
+            if (config.valid()
+                    && (path.state() == PathProof.State.PENDING
+                            || awaitsProof(config, path)
+                            || awaitsReadings(config))) {
                 continue;
             }
             ConfigReport report = reportOn(config, byNode, path);
@@ -97,6 +103,14 @@ class ConfigStatuses {
         return path.state() == PathProof.State.OFF ? path.reason() : "";
     }
 
+    private boolean awaitsProof(Config config, PathProof path) {
+        return path.proven()
+                && protection.proof().state() == OutageProtection.State.PENDING
+                && matcher.selectedBy(config.name()).stream()
+                        .flatMap(node -> cluster.nodes().get(node).stream())
+                        .anyMatch(PolicyProbe::possibleOn);
+    }
+
     private boolean awaitsReadings(Config config) {
         return caches.awaitsReadings(config)
                 && matcher.selectedBy(config.name()).stream()
@@ -112,6 +126,7 @@ class ConfigStatuses {
                 selected,
                 selected.stream().map(byNode::get).filter(Objects::nonNull).toList(),
                 path,
+                protection.proof(),
                 Autoscalers.of(
                         selected.stream()
                                 .flatMap(node -> cluster.nodes().get(node).stream())

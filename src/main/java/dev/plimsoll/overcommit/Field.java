@@ -60,6 +60,11 @@ enum Field {
         return annotations.targetKey();
     }
 
+    /** Where the mutating policy notes a size that it has replaced, if that is not the recorded real one. */
+    String reportedKey() {
+        return Keys.OWN + "reported-" + section + "-" + resource;
+    }
+
     /** The quantity in the node's status, or empty. */
     String stored(NodeInfo node) {
         return (this == capacity(resource) ? node.capacity() : node.allocatable())

@@ -28,7 +28,8 @@ public final class Keys {
     static final Set<String> RECORD = Stream.of(
                     Stream.of(GUARANTEED_CPUS, INFLATE_CAPACITY, FORMER_SIZES),
                     Field.ALL.stream()
-                            .flatMap(field -> Stream.of(field.realKey(), field.originalKey(), field.targetKey())),
+                            .flatMap(field -> Stream.of(
+                                    field.realKey(), field.originalKey(), field.targetKey(), field.reportedKey())),
                     Stream.of(Resource.values())
                             .flatMap(resource -> Stream.of(
                                     configuredRatio(resource),

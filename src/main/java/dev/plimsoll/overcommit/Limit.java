@@ -14,7 +14,8 @@ public enum Limit {
     REALTIME_CAP("RealtimeCap"),
     BRAKE("Brake"),
     NOT_READY("NodeNotReady"),
-    WEBHOOK_UNPROVEN("WebhookUnproven");
+    WEBHOOK_UNPROVEN("WebhookUnproven"),
+    NO_OUTAGE_PROTECTION("NoOutageProtection");
 
     private final String word;
 

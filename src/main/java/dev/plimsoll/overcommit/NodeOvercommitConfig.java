@@ -138,7 +138,7 @@ public final class NodeOvercommitConfig extends CustomResource<NodeOvercommitCon
             @JsonPropertyDescription("The memory ratio in force, and why.") @Nullable
             InForce memory,
 
-            @JsonPropertyDescription("Ready, WebhookReachable, OverTarget and Autoscaled.")
+            @JsonPropertyDescription("Ready, WebhookReachable, OutageProtected, OverTarget and Autoscaled.")
             List<Condition> conditions) {}
 
     @RegisterForReflection

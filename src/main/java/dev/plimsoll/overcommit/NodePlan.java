@@ -25,13 +25,12 @@ final class NodePlan {
      * One step at most. The taint goes on before the size falls and comes off after, so that the scheduler has stopped
      * filling the node by the time that its pods are counted.
      */
-    static Plan next(NodeInfo node, NodeDecision decision, boolean pathProven, Instant now) {
+    static Plan next(NodeInfo node, NodeDecision decision, Safeguards safeguards, Instant now) {
         boolean tainted = NodeTaint.OVER_TARGET.isOn(node);
         if (decision.held() && !NodeTaint.OVER_TARGET.isAsWanted(node, true)) {
             return taint(node, true, "its pods hold it above its target");
         }
-        // With no webhook the kubelet would undo it within seconds, and reject the pods placed meanwhile.
-        if (!pathProven && !decision.advertised().fitsIn(node.advertised())) {
+        if (!safeguards.allowRestoring() && !decision.advertised().fitsIn(node.advertised())) {
             return Plan.EMPTY;
         }
         Plan resize = decision.managed() ? record(node, decision, now) : release(node, true);

@@ -31,7 +31,7 @@ class NodeWebhook implements Webhook {
     private static final Registration REGISTRATION = Registration.mutating(NAME)
             .on(ResourceType.NODE, "status", "UPDATE")
             .objectsLabelled(Keys.MANAGED)
-            // Giving up deflates the node, and a kubelet waits ten seconds for its write.
+            // Giving up leaves the write to the admission policies, and a kubelet waits ten seconds for its write.
             .timeout(Duration.ofSeconds(7))
             .when("not-plimsoll", NOT_OWN_WRITE)
             .when(

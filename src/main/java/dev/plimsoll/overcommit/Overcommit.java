@@ -49,6 +49,7 @@ public class Overcommit {
     private final ClusterState cluster;
     private final OvercommitMatcher matcher;
     private final Admission admission;
+    private final OutageProtection protection;
     private final Brake brake;
     private final Settings settings;
     private final Clock clock;
@@ -58,6 +59,7 @@ public class Overcommit {
             ClusterState cluster,
             OvercommitMatcher matcher,
             Admission admission,
+            OutageProtection protection,
             Brake brake,
             Settings settings,
             Clock clock) {
@@ -65,6 +67,7 @@ public class Overcommit {
         this.cluster = cluster;
         this.matcher = matcher;
         this.admission = admission;
+        this.protection = protection;
         this.brake = brake;
         this.settings = settings;
         this.clock = clock;
@@ -115,7 +118,7 @@ public class Overcommit {
                 .map(node -> new Change(
                         node.name(),
                         decide(node, braking).orElse(null),
-                        decide(node, rematched.winnerOf(OvercommitMatcher.poolOf(node)), braking, true)))
+                        decide(node, rematched.winnerOf(OvercommitMatcher.poolOf(node)), braking, Safeguards.ALL)))
                 .toList();
         String winner = rematched.winnerOf(proposed.pool()).map(Config::name).orElse(name);
         return new Preview(List.of(), selected, winner.equals(name) ? null : winner, changes);
@@ -124,11 +127,11 @@ public class Overcommit {
     Optional<NodeDecision> decide(NodeInfo node, List<String> braking) {
         Optional<Config> config = matcher.winnerOf(OvercommitMatcher.poolOf(node));
         return Situation.concerns(node, config.isPresent())
-                ? Optional.of(decide(node, config, braking, pathProven()))
+                ? Optional.of(decide(node, config, braking, safeguards()))
                 : Optional.empty();
     }
 
-    private NodeDecision decide(NodeInfo node, Optional<Config> config, List<String> braking, boolean pathProven) {
+    private NodeDecision decide(NodeInfo node, Optional<Config> config, List<String> braking, Safeguards safeguards) {
         Instant now = clock.instant();
         return new Situation(
                         node,
@@ -137,15 +140,19 @@ public class Overcommit {
                         caches.needed(node.name(), now),
                         resource -> caches.history(node, resource, now),
                         braking,
-                        pathProven,
+                        safeguards,
                         caches.pace(),
                         now)
                 .decide();
     }
 
-    /** A dry run registers no webhook, and shows what would happen with one. */
-    boolean pathProven() {
-        return !settings.writes() || admission.path(NodeWebhook.NAME).proven();
+    /** A dry run registers no webhook and no policy, and shows what would happen with them. */
+    Safeguards safeguards() {
+        return settings.writes()
+                ? new Safeguards(
+                        admission.path(NodeWebhook.NAME).proven(),
+                        protection.proof().proven())
+                : Safeguards.ALL;
     }
 
     private boolean loaded() {

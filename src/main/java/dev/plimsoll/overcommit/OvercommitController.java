@@ -2,7 +2,6 @@ package dev.plimsoll.overcommit;
 
 import com.google.common.collect.Lists;
 import dev.plimsoll.admission.Admission;
-import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Brake;
 import dev.plimsoll.cluster.ClusterState;
 import dev.plimsoll.cluster.Controller;
@@ -10,7 +9,6 @@ import dev.plimsoll.cluster.Feature;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Size;
-import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.plan.Events;
 import dev.plimsoll.plan.Outcome;
 import dev.plimsoll.plan.Plan;
@@ -37,7 +35,7 @@ class OvercommitController implements Controller {
     private static final int NODES_PER_BATCH = 32;
 
     /** What a node that needed no write was planned from, so that it is not planned again while that holds. */
-    private record Settled(String resourceVersion, NodeDecision decision, boolean pathProven) {}
+    private record Settled(String resourceVersion, NodeDecision decision, Safeguards safeguards) {}
 
     private final Overcommit overcommit;
     private final Caches caches;
@@ -50,7 +48,7 @@ class OvercommitController implements Controller {
     private final Events events;
     private final Clock clock;
     private final OvercommitMetrics metrics;
-    private final PolicyKeeper policy;
+    private final OutageProtection protection;
     private final ShrinkCheck shrinks;
     private volatile Runnable wake = () -> {};
     private List<NodeDecision> decisions = List.of();
@@ -66,8 +64,7 @@ class OvercommitController implements Controller {
             Telemetry telemetry,
             Brake brake,
             ShrinkCheck shrinks,
-            Api api,
-            Watches watches,
+            OutageProtection protection,
             Writer writer,
             Events events,
             MeterRegistry meters,
@@ -84,7 +81,7 @@ class OvercommitController implements Controller {
         this.clock = clock;
         this.shrinks = shrinks;
         metrics = new OvercommitMetrics(meters);
-        policy = new PolicyKeeper(api, watches, () -> wake.run());
+        this.protection = protection;
     }
 
     @Override
@@ -102,6 +99,7 @@ class OvercommitController implements Controller {
         wake = wakeUp;
         caches.open(wakeUp);
         statuses.open(wakeUp);
+        protection.open(wakeUp);
         admission.onChange(wakeUp);
         telemetry.onRefresh(wakeUp);
         brake.onChange(wakeUp);
@@ -127,6 +125,7 @@ class OvercommitController implements Controller {
             webhooksNeeded = needed;
             admission.wake();
         }
+        protection.probe(caches.inUse(), clock.instant());
         caches.observe(clock.instant());
         decisions = overcommit
                 .eachNode()
@@ -147,6 +146,7 @@ class OvercommitController implements Controller {
         if (!trustworthy()) {
             return;
         }
+        protection.register(caches.inUse(), clock.instant());
         restoreWipedRecords();
         for (List<String> batch : Lists.partition(due(), NODES_PER_BATCH)) {
             if (trustworthy()) {
@@ -154,19 +154,18 @@ class OvercommitController implements Controller {
             }
         }
         statuses.report(decisions, clock.instant());
-        writer.ensure(NAME, policy.plan(caches.inUse(), clock.instant()));
-        metrics.policyRegistered(policy.registered());
+        metrics.policyInForce(protection.proof().proven());
     }
 
     /** The nodes that need a write. Lowering a size and restoring a floor protect pods; a rise can wait. */
     private List<String> due() {
-        boolean pathProven = overcommit.pathProven();
+        Safeguards safeguards = overcommit.safeguards();
         Map<String, Settled> still = new HashMap<>();
         List<String> urgent = new ArrayList<>();
         List<String> gains = new ArrayList<>();
         for (NodeDecision decision : decisions) {
             cluster.nodes().get(decision.node()).ifPresent(node -> {
-                Settled state = new Settled(node.resourceVersion(), decision, pathProven);
+                Settled state = new Settled(node.resourceVersion(), decision, safeguards);
                 if (state.equals(settled.get(node.name()))
                         || plan(node, decision).isEmpty()) {
                     still.put(node.name(), state);
@@ -232,6 +231,6 @@ class OvercommitController implements Controller {
     private Plan plan(NodeInfo node, NodeDecision decision) {
         return caches.wipedFrom(node).isPresent()
                 ? Plan.EMPTY
-                : NodePlan.next(node, decision, overcommit.pathProven(), clock.instant());
+                : NodePlan.next(node, decision, overcommit.safeguards(), clock.instant());
     }
 }

@@ -57,8 +57,8 @@ final class OvercommitMetrics {
                 .register(meters);
     }
 
-    void policyRegistered(boolean registered) {
-        policy.set(registered ? 1 : 0);
+    void policyInForce(boolean inForce) {
+        policy.set(inForce ? 1 : 0);
     }
 
     /** Sizes are what the nodes advertise now, not what was decided, so that a gain that is lost shows. */

@@ -1,5 +1,6 @@
 package dev.plimsoll.overcommit;
 
+import com.google.common.collect.Lists;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ResourceType;
@@ -40,10 +41,9 @@ class OvercommitUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         List<Plan> plans = new ArrayList<>();
-        InflationPolicy.served(api).stream()
-                .flatMap(types -> Stream.of(types.binding(), types.policy()))
-                .forEach(type ->
-                        plans.add(InflationPolicy.converge(type, api.find(type.named(InflationPolicy.NAME)), null)));
+        Stream.of(SizePolicy.values())
+                .flatMap(policy -> Lists.reverse(policy.served(api)).stream())
+                .forEach(ref -> plans.add(PolicyKeeper.remove(ref, api.find(ref))));
         for (NodeInfo node : nodes(api)) {
             if (Recorded.byPlimsoll(node)) {
                 plans.add(NodePlan.release(node, false));

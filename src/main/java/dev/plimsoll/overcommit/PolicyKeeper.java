@@ -1,78 +1,105 @@
 package dev.plimsoll.overcommit;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.admission.InstalledOwner;
 import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.Watch;
 import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Step;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** Keeps the {@link InflationPolicy} registered while it is needed, where the cluster serves its kind. */
+/** Keeps one {@link SizePolicy} registered while it is needed, where the cluster serves its kind. */
 final class PolicyKeeper {
     private static final Duration REDISCOVER_AFTER = Duration.ofMinutes(1);
 
-    private record Watched(InflationPolicy.Types types, Watch<ObjectNode> policy, Watch<ObjectNode> binding) {}
-
+    private final SizePolicy policy;
     private final Api api;
     private final Watches watches;
     private final Runnable wake;
+    private final Map<ObjectRef, Watch<ObjectNode>> watched = new LinkedHashMap<>();
     private Instant discoverAt = Instant.MIN;
-    private @Nullable Watched watched;
 
-    PolicyKeeper(Api api, Watches watches, Runnable wake) {
+    PolicyKeeper(SizePolicy policy, Api api, Watches watches, Runnable wake) {
+        this.policy = policy;
         this.api = api;
         this.watches = watches;
         this.wake = wake;
     }
 
-    Plan plan(boolean needed, Instant now) {
+    /** {@code owners} make the objects go when Plimsoll's manifests are deleted. */
+    Plan plan(boolean needed, ArrayNode owners, Instant now) {
         if (!synced() && now.isAfter(discoverAt)) {
+            follow(policy.served(api));
             discoverAt = now.plus(REDISCOVER_AFTER);
-            follow(InflationPolicy.served(api));
         }
         if (!synced()) {
             return Plan.EMPTY;
         }
-        Watched seen = requireNonNull(watched);
-        return InflationPolicy.converge(
-                        seen.types.policy(),
-                        seen.policy.get(InflationPolicy.NAME),
-                        needed ? InflationPolicy.policySpec() : null)
-                .then(InflationPolicy.converge(
-                        seen.types.binding(),
-                        seen.binding.get(InflationPolicy.NAME),
-                        needed ? InflationPolicy.bindingSpec() : null));
+        List<Plan> plans = new ArrayList<>();
+        watched.forEach((ref, watch) -> {
+            Optional<ObjectNode> stored = watch.get(SizePolicy.NAME);
+            plans.add(needed ? register(ref, stored, owners) : remove(ref, stored));
+        });
+        return Plan.concat(plans);
     }
 
-    boolean registered() {
-        return watched != null
-                && !watched.policy.values().isEmpty()
-                && !watched.binding.values().isEmpty();
+    /** Why the policy cannot be read, if so. */
+    Optional<String> problem() {
+        return watched.values().stream()
+                .map(Watch::problem)
+                .filter(problem -> !problem.isEmpty())
+                .findFirst();
+    }
+
+    static Plan remove(ObjectRef ref, Optional<ObjectNode> stored) {
+        return stored.map(object ->
+                        Plan.of(new Step.Delete(ref, Precondition.of(object), "no node is to be kept inflated")))
+                .orElse(Plan.EMPTY);
+    }
+
+    private Plan register(ObjectRef ref, Optional<ObjectNode> stored, ArrayNode owners) {
+        ObjectNode spec = policy.spec(ref);
+        if (stored.filter(object -> Json.same(object.path("spec"), spec) && InstalledOwner.owns(owners, object))
+                .isPresent()) {
+            return Plan.EMPTY;
+        }
+        ObjectNode body =
+                stored.map(ObjectNode::deepCopy).orElseGet(ref::skeleton).set("spec", spec);
+        body.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "plimsoll");
+        body.withObjectProperty("metadata").set("ownerReferences", owners);
+        String reason = "keep nodes inflated while no replica runs";
+        // Unlike a create, an apply can be allowed for one name only.
+        return Plan.of(
+                stored.isEmpty()
+                        ? new Step.Apply(ref, body, "plimsoll", true, reason)
+                        : new Step.Replace(ref, body, reason));
     }
 
     private boolean synced() {
-        return watched != null
-                && watched.policy.state() == Watch.State.SYNCED
-                && watched.binding.state() == Watch.State.SYNCED;
+        return !watched.isEmpty() && watched.values().stream().allMatch(watch -> watch.state() == Watch.State.SYNCED);
     }
 
-    private void follow(Optional<InflationPolicy.Types> served) {
-        if (watched != null) {
-            watched.policy.close();
-            watched.binding.close();
+    private void follow(List<ObjectRef> served) {
+        if (Set.copyOf(served).equals(watched.keySet())) {
+            return;
         }
-        watched = served.map(types -> new Watched(types, watch(types.policy()), watch(types.binding())))
-                .orElse(null);
-    }
-
-    private Watch<ObjectNode> watch(ResourceType type) {
-        return watches.<ObjectNode>watch(type, Watches.Scope.only(type.named(InflationPolicy.NAME)), object -> object)
-                .onChange(wake);
+        watched.values().forEach(Watch::close);
+        watched.clear();
+        served.forEach(ref -> watched.put(
+                ref,
+                watches.<ObjectNode>watch(ref.type(), Watches.Scope.only(ref), object -> object)
+                        .onChange(wake)));
     }
 }

@@ -10,13 +10,16 @@ import dev.plimsoll.cluster.Threads;
 import dev.plimsoll.plan.Plan;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
@@ -30,13 +33,24 @@ class ShrinkCheck {
     private static final int PARALLEL_READS = 8;
 
     /** Well within the node webhook's. */
-    private static final Duration TIMEOUT = Duration.ofSeconds(3);
+    private static final Duration REVIEW_TIMEOUT = Duration.ofSeconds(3);
 
-    private final Api api;
+    /** A kubelet decides how often its size changes, so it must not decide how much waits here. */
+    private static final int MOST_REVIEWS_WAITING = 256;
+
+    private final Function<String, Size> lister;
     private final ExecutorService readers = Threads.pool("overcommit-read", PARALLEL_READS);
 
+    private final ExecutorService reviewReaders = Threads.pool("overcommit-review-read", PARALLEL_READS);
+    private final Semaphore reviewsWaiting = new Semaphore(MOST_REVIEWS_WAITING);
+
+    @Inject
     ShrinkCheck(Api api) {
-        this.api = api;
+        this(node -> list(api, node));
+    }
+
+    ShrinkCheck(Function<String, Size> lister) {
+        this.lister = lister;
     }
 
     /** The plan, or none if it would take the room of pods that the decision did not know of. */
@@ -46,7 +60,10 @@ class ShrinkCheck {
         if (plan.isEmpty() || before.fitsIn(after)) {
             return CompletableFuture.completedFuture(plan);
         }
-        return requestedOn(node.name()).thenApply(requested -> covers(before, after, requested) ? plan : Plan.EMPTY);
+        // No deadline of its own: one would also count the wait for a reader, and the same nodes would miss it each
+        // pass.
+        return orUnknown(node.name(), CompletableFuture.supplyAsync(() -> lister.apply(node.name()), readers))
+                .thenApply(requested -> covers(before, after, requested) ? plan : Plan.EMPTY);
     }
 
     private static boolean covers(Size before, Size after, Size requested) {
@@ -54,33 +71,44 @@ class ShrinkCheck {
                 .allMatch(resource -> resource.of(after) >= Math.min(resource.of(before), resource.of(requested)));
     }
 
-    /** It never fails: with no answer in time, the node needs all that it has. */
+    /** For the webhook. With no answer in time the node needs all that it has, and the controller lowers it later. */
     CompletableFuture<Size> requestedOn(String node) {
-        return CompletableFuture.supplyAsync(() -> list(node), readers)
-                .orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-                .exceptionally(failure -> {
-                    LOG.warnf(
-                            "%s keeps its size for now, as its pods could not be listed: %s",
-                            node, Throwables.getRootCause(failure));
-                    return Caches.UNKNOWN_NEED;
-                });
+        if (!reviewsWaiting.tryAcquire()) {
+            return CompletableFuture.completedFuture(Caches.UNKNOWN_NEED);
+        }
+        // A read whose future has timed out is skipped when its turn comes.
+        CompletableFuture<Size> read = CompletableFuture.supplyAsync(
+                () -> lister.apply(node),
+                task -> reviewReaders.execute(() -> {
+                    reviewsWaiting.release();
+                    task.run();
+                }));
+        return orUnknown(node, read.orTimeout(REVIEW_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
     }
 
-    private Size list(String node) {
-        List<PodInfo> pods = new ArrayList<>();
-        api.forEach(
-                ResourceType.POD,
-                "",
-                Map.of("fieldSelector", "spec.nodeName=" + node),
-                pod -> pods.add(PodInfo.of(pod)));
-        return pods.stream()
-                .filter(PodInfo::occupiesNode)
-                .map(PodInfo::requests)
-                .reduce(Size.ZERO, Size::plus);
+    private static CompletableFuture<Size> orUnknown(String node, CompletableFuture<Size> read) {
+        return read.exceptionally(failure -> {
+            LOG.warnf(
+                    "%s keeps its size for now, as its pods could not be listed: %s",
+                    node, Throwables.getRootCause(failure));
+            return Caches.UNKNOWN_NEED;
+        });
+    }
+
+    private static Size list(Api api, String node) {
+        List<Size> requests = new ArrayList<>();
+        api.forEach(ResourceType.POD, "", Map.of("fieldSelector", "spec.nodeName=" + node), object -> {
+            PodInfo pod = PodInfo.of(object);
+            if (pod.occupiesNode()) {
+                requests.add(pod.requests());
+            }
+        });
+        return requests.stream().reduce(Size.ZERO, Size::plus);
     }
 
     @PreDestroy
     void close() {
         readers.shutdownNow();
+        reviewReaders.shutdownNow();
     }
 }

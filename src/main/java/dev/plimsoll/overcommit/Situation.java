@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param needed what its pods request, with room for DaemonSet pods that are being replaced
  * @param brake why the brake is on; empty if it is off
- * @param pathProven whether the API server is known to reach the node webhook
  */
 record Situation(
         NodeInfo node,
@@ -27,7 +26,7 @@ record Situation(
         Size needed,
         Function<Resource, LoadHistory> history,
         List<String> brake,
-        boolean pathProven,
+        Safeguards safeguards,
         Pace pace,
         Instant now) {
 
@@ -43,7 +42,7 @@ record Situation(
 
     NodeDecision decide() {
         boolean inHand = Recorded.byPlimsoll(node) || Originals.inflated(node);
-        boolean mayBegin = ready() && pathProven;
+        boolean mayBegin = ready() && safeguards.allowInflating();
         ResourceDecision cpu = decide(Resource.CPU, inHand || mayBegin);
         ResourceDecision memory = decide(Resource.MEMORY, inHand || mayBegin);
         boolean managed =
@@ -110,8 +109,13 @@ record Situation(
         if (!ready()) {
             return Optional.of(new Block(Limit.NOT_READY, "the node is not Ready"));
         }
-        if (!pathProven) {
+        if (!safeguards.webhook()) {
             return Optional.of(new Block(Limit.WEBHOOK_UNPROVEN, "the API server is not known to reach the webhook"));
+        }
+        if (!safeguards.policy()) {
+            return Optional.of(new Block(
+                    Limit.NO_OUTAGE_PROTECTION,
+                    "no admission policy is known to keep its size while Plimsoll is down"));
         }
         return brake.isEmpty()
                 ? Optional.empty()

@@ -27,13 +27,14 @@ final class StatusWrite {
     /** {@code needed} is what the node's pods need, and is asked only if its real size has changed. */
     static JsonNode rewrite(JsonNode stored, JsonNode sent, Supplier<Size> needed, Instant now) {
         NodeInfo before = sizesOf(stored);
-        NodeInfo incoming = sizesOf(sent);
+        NodeInfo incoming = sizesOf(asReported(sent));
         boolean managed = Recorded.byPlimsoll(before);
         if (!managed && !Recorded.byPlimsoll(incoming)) {
             return sent;
         }
         ObjectNode result = editable(sent);
         Map<String, String> record = Recorded.annotations(before);
+        Field.ALL.forEach(field -> record.remove(field.reportedKey()));
         if (managed) {
             for (Resource resource : Resource.values()) {
                 resize(before, incoming, resource, needed, now).ifPresent(sizing -> sizing.recordIn(record));
@@ -51,6 +52,34 @@ final class StatusWrite {
         annotations.remove(Keys.RECORD);
         record.forEach(annotations::put);
         return onlyHeartbeat(stored, result) ? stored : result;
+    }
+
+    /** The write as it was before the mutating policy, which runs ahead of webhooks, put the targets back. */
+    private static JsonNode asReported(JsonNode sent) {
+        JsonNode annotations = sent.at("/metadata/annotations");
+        List<Field> replaced = Field.ALL.stream()
+                .filter(field -> annotations.has(field.reportedKey()))
+                .toList();
+        if (replaced.isEmpty()) {
+            return sent;
+        }
+        ObjectNode reported = editable(sent);
+        for (Field field : replaced) {
+            Resource resource = field.resource();
+            String quantity = annotations.path(field.reportedKey()).asText();
+            long present = resource.amount(sent.path("status")
+                    .path(field.section())
+                    .path(resource.toString())
+                    .asText());
+            // A note that was stored during an outage does not outrank a size that this write brings.
+            if (resource.amount(quantity) > 0
+                    && present
+                            == resource.amount(
+                                    annotations.path(field.targetKey()).asText())) {
+                field.set(reported, quantity);
+            }
+        }
+        return reported;
     }
 
     /** Most of a node is its list of images and its managed fields, which need be neither bound nor copied. */

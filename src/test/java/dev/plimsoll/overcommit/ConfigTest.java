@@ -27,6 +27,7 @@ class ConfigTest {
                 List.of(),
                 List.of(),
                 new PathProof(PathProof.State.OFF, "WebhookOff", "", null),
+                OutageProtection.Proof.IN_FORCE,
                 Optional.empty());
         assertThat(report.status(Scene.START).conditions().get(0))
                 .extracting("type", "status", "reason", "message")
@@ -52,7 +53,13 @@ class ConfigTest {
     void statusSaysWhenTheWebhookCannotBeReached() {
         PathProof broken = new PathProof(PathProof.State.BROKEN, "WebhookUnreachable", "no probe arrived", null);
         ConfigReport report = new ConfigReport(
-                config("c", "pool", 0, ""), Optional.of("c"), List.of("n"), List.of(), broken, Optional.empty());
+                config("c", "pool", 0, ""),
+                Optional.of("c"),
+                List.of("n"),
+                List.of(),
+                broken,
+                OutageProtection.Proof.IN_FORCE,
+                Optional.empty());
         assertThat(report.status(Scene.START).conditions().get(0))
                 .extracting("status", "reason", "message")
                 .containsExactly(

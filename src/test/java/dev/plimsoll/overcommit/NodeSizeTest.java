@@ -163,4 +163,23 @@ class NodeSizeTest {
         scene.agent = report.unexpired(scene.node(), scene.now, resource -> false);
         assertThat(scene.settle().cpu()).isEqualTo("16");
     }
+
+    @Test
+    void nothingIsInflatedWithoutOutageProtection() {
+        scene.policyInForce = false;
+
+        assertThat(scene.ratio("2").settle().cpu()).isEqualTo("8");
+        assertThat(scene.decide().cpu().limit()).isEqualTo(Limit.NO_OUTAGE_PROTECTION);
+    }
+
+    @Test
+    void theWebhookLearnsTheSizeThatTheMutatingPolicyReplaced() {
+        scene.ratio("2").settle();
+        String key = Field.CPU_ALLOCATABLE.reportedKey();
+
+        scene.writeStatus(sent -> sent.withObject("/metadata/annotations").put(key, "7900m"));
+
+        assertThat(List.of(scene.realCpu(), scene.cpu())).containsExactly("7900m", "15800m");
+        assertThat(scene.node().annotations()).doesNotContainKey(key);
+    }
 }

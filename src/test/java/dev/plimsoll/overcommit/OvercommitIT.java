@@ -14,6 +14,7 @@ import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.Size;
 import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
@@ -21,6 +22,7 @@ import dev.plimsoll.testing.TestCluster;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -280,10 +282,12 @@ class OvercommitIT {
     void aRollingRestartNeverDeflatesAndLosingBothRecovers() {
         cluster.create(node("rolling").withoutKubelet().label(Keys.POOL, "rolling"));
         cluster.create(node("orphan").withoutKubelet().label(Keys.POOL, "orphan"));
-        pools.cpuRatio("rolling", "2");
+        Stream.of("shrunk", "mounting", "rebooted")
+                .forEach(name -> cluster.create(node(name).withoutKubelet().label(Keys.POOL, "rolling")));
+        pools.config("rolling", "rolling", "resourceOvercommitRatio: {cpu: '2', memory: '2'}");
         ObjectRef deletedUnseen = pools.cpuRatio("orphan", "2");
         pools.awaitCpu("rolling", "16");
-        pools.awaitCpu("orphan", "16");
+        Stream.of("orphan", "shrunk", "mounting", "rebooted").forEach(name -> pools.awaitCpu(name, "16"));
 
         Replica second = cluster.serve(FLAGS);
         stopUnderKubeletWrites(plimsoll);
@@ -291,13 +295,45 @@ class OvercommitIT {
         stopUnderKubeletWrites(second);
 
         third.kill();
-        assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("8");
+        assertOnlyNewsGetsThroughAnOutage();
         cluster.delete(deletedUnseen);
         cluster.deleteAll(ResourceType.LEASE, TestCluster.NAMESPACE);
         cluster.serve(FLAGS);
         pools.awaitCpu("rolling", "16");
         pools.awaitCpu("orphan", "8");
         assertThat(pools.kubeletReports("rolling", "8")).isEqualTo("16");
+    }
+
+    private static void assertOnlyNewsGetsThroughAnOutage() {
+        Size inflated = Size.of("16", "64Gi");
+        String starting = "conditions: [{type: Ready, status: 'False', reason: KubeletNotReady,"
+                + " message: 'container runtime status check may not have completed yet'}]";
+        for (String routine : List.of("", starting, "nodeInfo: {bootID: next}", "images: [{names: [new]}]")) {
+            assertThat(pools.kubeletTries("rolling", "8", "32766Mi", routine).advertised())
+                    .as(routine)
+                    .isEqualTo(inflated);
+        }
+        assertThat(pools.kubeletTries("rolling", "8", "32Gi", "conditions: [{type: Ready, status: 'False'}]")
+                        .ready())
+                .isFalse();
+        assertThat(pools.kubeletTries("shrunk", "8", "16Gi", "").advertised()).isEqualTo(Size.of("8", "16Gi"));
+        pools.kubeletTries("mounting", "8", "32Gi", "volumesInUse: [disk]");
+        assertThat(cluster.node("mounting").at("/status/volumesInUse")).hasSize(1);
+
+        ObjectNode lost = cluster.patchStatus(
+                ResourceType.NODE.named("rebooted"),
+                "status: {conditions: [{type: Ready, status: Unknown, lastTransitionTime: '2026-01-01T00:00:00Z'}]}");
+        assertThat(NodeInfo.of(lost).advertised()).isEqualTo(inflated);
+        String back = "nodeInfo: {bootID: next},"
+                + " conditions: [{type: Ready, status: 'True', lastHeartbeatTime: '2026-01-01T00:0%d:00Z'}]";
+        assertThat(pools.kubeletTries("rebooted", "8", "32Gi", back.formatted(1))
+                        .advertised())
+                .as("while its kubelet admits its pods")
+                .isEqualTo(inflated);
+        assertThat(pools.kubeletTries("rebooted", "8", "32Gi", back.formatted(4))
+                        .ready())
+                .as("before its pods are evicted")
+                .isTrue();
     }
 
     /** One write follows another with no pause, so that a review is in flight whenever the replica hangs up. */

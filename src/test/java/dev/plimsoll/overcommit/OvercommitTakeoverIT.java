@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.Size;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.testing.Replica;
@@ -36,6 +37,9 @@ class OvercommitTakeoverIT {
     private static final String FEATURES = "--features=overcommit";
     private static final String POLICY =
             "/apis/admissionregistration.k8s.io/v1beta1/mutatingadmissionpolicies/plimsoll-node-size";
+    private static final String VALIDATING_POLICY =
+            "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicies/plimsoll-node-size";
+
     private final Pools pools = new Pools(cluster);
 
     @BeforeAll
@@ -142,11 +146,22 @@ class OvercommitTakeoverIT {
             assertThat(plimsoll.metric("plimsoll_admission_reviews_seconds_count", "node-size", "patched"))
                     .isEqualTo(reviews);
         });
+        assertThat(pools.kubeletReports("shrunk", "7900m")).isEqualTo("15800m");
         assertThat(pools.kubeletReports("shrunk", "6")).isEqualTo("12");
+        for (String policy : List.of(POLICY, VALIDATING_POLICY)) {
+            assertThat(cluster.api()
+                            .get(policy)
+                            .at("/metadata/ownerReferences/0/name")
+                            .asText())
+                    .isEqualTo("plimsoll-overcommit");
+        }
         plimsoll.kill();
 
         assertThat(pools.kubeletReports("kept", "8")).isEqualTo("16");
         pools.assertHeartbeatsAreFree("idle", "8");
+        NodeInfo rebooted = pools.kubeletTries("idle", "8", "32766Mi", "conditions: [{type: Ready, status: 'False'}]");
+        assertThat(rebooted.advertised()).isEqualTo(Size.of("16", "32Gi"));
+        assertThat(rebooted.ready()).isFalse();
         assertThat(pools.kubeletReports("shrunk", "4"))
                 .as("a real change passes through")
                 .isEqualTo("4");
@@ -170,6 +185,7 @@ class OvercommitTakeoverIT {
         assertThat(pools.cpu("shrunk")).isEqualTo("4");
         assertThat(Recorded.annotations(pools.node("kept"))).isEmpty();
         assertThat(cluster.api().find(POLICY)).isEmpty();
+        assertThat(cluster.api().find(VALIDATING_POLICY)).isEmpty();
     }
 
     @Test

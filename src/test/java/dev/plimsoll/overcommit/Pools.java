@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
@@ -78,6 +79,19 @@ record Pools(TestCluster cluster) {
         return kubeletReports(node, cpu, Instant.now())
                 .at("/status/allocatable/cpu")
                 .asText();
+    }
+
+    /** A status write with those sizes and more of the status, as YAML. Gives the node as it is afterwards. */
+    NodeInfo kubeletTries(String node, String cpu, String memory, String more) {
+        try {
+            cluster.patchStatus(
+                    ResourceType.NODE.named(node),
+                    "status: {capacity: %1$s, allocatable: %1$s, %2$s}"
+                            .formatted("{cpu: '" + cpu + "', memory: " + memory + "}", more));
+        } catch (ApiException e) {
+            assertThat(e).hasMessageContaining(ValidatingSizePolicy.REFUSAL);
+        }
+        return node(node);
     }
 
     void assertHeartbeatsAreFree(String node, String cpu) {

@@ -30,6 +30,7 @@ final class Scene {
     AgentReport agent = AgentReport.NONE;
     List<String> brake = List.of();
     boolean webhookUp = true;
+    boolean policyInForce = true;
     boolean katalystWebhookUp;
 
     @Nullable
@@ -79,6 +80,10 @@ final class Scene {
         return NodeTaint.OVER_TARGET.isOn(node());
     }
 
+    private Safeguards safeguards() {
+        return new Safeguards(webhookUp, policyInForce);
+    }
+
     NodeDecision decide() {
         return new Situation(
                         node(),
@@ -87,7 +92,7 @@ final class Scene {
                         needed,
                         resource -> LoadHistory.empty(resource, now),
                         brake,
-                        webhookUp,
+                        safeguards(),
                         PACE,
                         now)
                 .decide();
@@ -99,7 +104,7 @@ final class Scene {
         Plan plan = records.wipedFrom(node)
                 .map(record -> NodePlan.restore(node, record))
                 .orElseGet(() -> Situation.concerns(node, config != null)
-                        ? NodePlan.next(node, decide(), webhookUp, now)
+                        ? NodePlan.next(node, decide(), safeguards(), now)
                         : Plan.EMPTY);
         for (Step step : plan.steps()) {
             Step.Patch patch = (Step.Patch) step;

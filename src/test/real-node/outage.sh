@@ -1,0 +1,179 @@
+#!/usr/bin/env bash
+# Shows on a real kubelet that an outage of Plimsoll kills no pod of an overcommitted node, first without
+# MutatingAdmissionPolicy and then with it. Opt-in, as it needs root and QEMU and takes several minutes.
+#
+#   src/test/real-node/outage.sh DIR     from the repository's root, after ./mvnw package; DIR keeps the guest and the logs
+#
+# etcd, kubectl, and kube-apiserver and kubelet 1.34 must be on the PATH. The kubelet runs only inside the guest.
+set -euo pipefail
+
+rig=$(realpath -m ../shared/real-node.sh)
+[[ -x $rig ]] || { echo "skipped: $rig is absent"; exit 0; }
+dir=$(realpath -m "${1:?a folder for the guest and the logs}")
+jar=$(realpath "${PLIMSOLL_JAR:-target/quarkus-app/quarkus-run.jar}")
+export NETNS=plimsoll-outage NODE=real-node MEMORY=2048
+
+if [[ $(ip netns identify) != "$NETNS" ]]; then
+  "$rig" build "$dir" "$(command -v kubelet)"
+  "$rig" net "$dir"
+  trap '"$rig" clean "$dir"' EXIT
+  "$rig" in "$dir" "$0" "$dir"
+  exit
+fi
+
+run=$dir/run server=https://192.0.2.1:6443 pods=(first second bound-in-outage)
+rm -rf "$run"; mkdir -p "$run"
+export KUBECONFIG=$run/admin.kubeconfig KUBECACHEDIR=$run/cache
+trap 'kill -9 $(jobs -p) 2>/dev/null' EXIT
+
+say() { echo "$(date +%T) $*"; }
+fail() { say "FAILED: $*"; kubectl get nodes,pods -o wide; guest 'cat /var/log/kubelet.log' >"$run/kubelet.log"; exit 1; }
+guest() { "$rig" run "$dir" "$1" </dev/null; }
+node() { kubectl get node "$NODE" -o "jsonpath={$1}"; }
+is() { [[ $("${@:2}") == "$1" ]]; }
+ready() { node '.status.conditions[?(@.type=="Ready")].status'; }
+size() { node '.status.allocatable.cpu}/{.status.allocatable.memory'; }
+real_memory() { node '.metadata.annotations.plimsoll\.dev/real-capacity-memory'; }
+container() { kubectl get pod "$1" -o 'jsonpath={.status.containerStatuses[0].containerID}'; }
+containers() { for pod in "${pods[@]}"; do container "$pod"; echo; done; }
+logged() { guest "grep -c '$1' /var/log/kubelet.log || true"; }
+logged_above() { (( $(logged "$1") > $2 )); }
+
+await() {
+  local deadline=$((SECONDS + 600))
+  until "${@:2}" 2>/dev/null; do (( SECONDS < deadline )) || fail "timed out waiting until $1"; sleep 2; done
+}
+
+# Whether the pod runs in a container other than those listed. A pod that the kubelet has rejected ends the run.
+runs_anew() {
+  local state; state=$(kubectl get pod "$1" -o 'jsonpath={.status.phase} {.status.containerStatuses[0].ready}')
+  [[ $state != Failed* ]] || fail "the kubelet rejected $1"
+  [[ $state == 'Running true' && ${2:-} != *"$(container "$1")"* ]]
+}
+
+kubeconfig() {
+  cat >"$run/$1.kubeconfig" <<END
+apiVersion: v1
+kind: Config
+current-context: test
+contexts: [{name: test, context: {cluster: test, user: test}}]
+clusters: [{name: test, cluster: {server: "$server", certificate-authority: "$run/apiserver.crt"}}]
+users: [{name: test, user: {token: "$(openssl rand -hex 16 | tee "$run/token")"}}]
+END
+  echo "$(<"$run/token"),$2,$1,$3" >>"$run/tokens.csv"
+}
+
+start_api_server() {
+  kube-apiserver --etcd-servers=http://127.0.0.1:2379 --bind-address=0.0.0.0 --advertise-address=192.0.2.1 \
+    --cert-dir="$run" --token-auth-file="$run/tokens.csv" --authorization-mode=Node,RBAC --service-account-issuer="$server" \
+    --service-account-key-file="$run/sa.key" --service-account-signing-key-file="$run/sa.key" \
+    --service-cluster-ip-range=10.96.0.0/16 --enable-admission-plugins=NodeRestriction \
+    --disable-admission-plugins=ServiceAccount,TaintNodesByCondition "$@" >>"$run/apiserver.log" 2>&1 &
+  api_server=$!
+  await "the API server is ready" is ok kubectl get --raw /readyz
+}
+
+start_plimsoll() {
+  kubectl delete leases --all -n plimsoll-system >/dev/null
+  java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar "$jar" serve --kubeconfig="$run/plimsoll.kubeconfig" --features=overcommit \
+    --bind-address=127.0.0.1 --https-port=8443 --webhook-url=https://127.0.0.1:8443 >>"$run/plimsoll.log" 2>&1 &
+  plimsoll=$!
+}
+
+end() { kill -9 "$1"; wait "$1" 2>/dev/null || true; }
+
+create_pod() {
+  kubectl run "$1" --image=busybox:local --image-pull-policy=Never --override-type=strategic --overrides='{"spec": {
+    "nodeName": "'"$NODE"'", "containers": [{"name": "'"$1"'", "resources": {"requests": {"cpu": "800m", "memory": "1500Mi"}}}]}}'
+  await "$1 runs" runs_anew "$1"
+}
+
+restart_kubelet() {
+  local before admitted; before=$(containers) admitted=$(logged 'Starting kubelet main sync loop')
+  guest 'node-kubelet restart'
+  await "the kubelet is back" logged_above 'Starting kubelet main sync loop' "$admitted"
+  # It takes its pods in order of age, so one more that runs shows that it has been through the others.
+  kubectl run witness --image=busybox:local --image-pull-policy=Never --overrides='{"spec": {"nodeName": "'"$NODE"'"}}'
+  await "a new pod runs" runs_anew witness
+  kubectl delete pod witness --wait=false
+  for pod in "${pods[@]}"; do runs_anew "$pod" || fail "$pod does not run"; done
+  is "$before" containers || fail "a container was replaced"
+}
+
+reboot_smaller() {
+  local before; before=$(containers)
+  guest sync; "$rig" halt "$dir"
+  # As the node lifecycle controller does when a reboot takes a minute.
+  kubectl patch node "$NODE" --subresource=status -p '{"status": {"conditions": [{"type": "Ready", "status": "Unknown",
+    "reason": "NodeStatusUnknown", "lastTransitionTime": "'"$(date -u +%FT%TZ)"'"}]}}'
+  MEMORY=$((MEMORY - 2)); "$rig" boot "$dir" "$run/kubelet.kubeconfig"
+  for pod in "${pods[@]}"; do await "$pod runs again" runs_anew "$pod" "$before"; done
+}
+
+# Leaves the node Ready again, and prints its size while it was not.
+lose_the_network() {
+  guest 'mv /etc/cni/net.d/pods.conf /'
+  await "the node reports NotReady" is False ready
+  say "reported NotReady, at a size of $(size)"
+  guest 'mv /pods.conf /etc/cni/net.d/'
+  await "the node reports Ready" is True ready
+}
+
+recover() {
+  local before; before=$(real_memory)
+  start_plimsoll
+  await "Plimsoll learns the smaller size" eval '[[ $(real_memory) != "$before" ]]'
+  await "the node is Ready" is True ready
+  say "Plimsoll is back: real memory $before -> $(real_memory), size $(size)"
+}
+
+kubeconfig admin admin system:masters
+kubeconfig kubelet "system:node:$NODE" system:nodes
+kubeconfig plimsoll system:serviceaccount:plimsoll-system:plimsoll system:serviceaccounts
+openssl genrsa -out "$run/sa.key" 2048 2>/dev/null
+etcd --data-dir="$run/etcd" --unsafe-no-fsync >"$run/etcd.log" 2>&1 &
+start_api_server
+kubectl apply --server-side -f kubernetes/base/namespace.yaml -f kubernetes/base/rbac -f kubernetes/crds/nodeovercommitconfigs.*.yml >/dev/null
+"$rig" boot "$dir" "$run/kubelet.kubeconfig"
+await "the node is Ready" is True ready
+kubectl label node "$NODE" katalyst.kubewharf.io/overcommit_node_pool=test
+kubectl apply -f - <<END
+apiVersion: overcommit.katalyst.kubewharf.io/v1alpha1
+kind: NodeOvercommitConfig
+metadata: {name: test}
+spec: {nodeOvercommitSelectorVal: test, resourceOvercommitRatio: {cpu: "3", memory: "3"}}
+END
+start_plimsoll
+await "the node is inflated" is 3 node .status.allocatable.cpu
+inflated=$(size)
+create_pod first; create_pod second
+
+say "Without MutatingAdmissionPolicy, at a size of $inflated"
+refused=$(logged 'would shrink an overcommitted node')
+end "$plimsoll"
+await "the kubelet's write is refused" logged_above 'would shrink an overcommitted node' "$refused"
+create_pod bound-in-outage
+restart_kubelet
+is "$inflated" size || fail "the node deflated to $(size)"
+say "ok: the kubelet restarted, and no pod was killed"
+reboot_smaller
+say "ok: rebooted with 2 MiB less, and every pod runs again; size $(size), Ready is $(ready)"
+recover
+end "$plimsoll"
+lose_the_network
+
+end "$api_server"
+start_api_server --feature-gates=MutatingAdmissionPolicy=true --runtime-config=admissionregistration.k8s.io/v1beta1=true
+start_plimsoll
+await "the node is inflated" is 3 node .status.allocatable.cpu
+await "the policy is bound" kubectl get mutatingadmissionpolicybinding plimsoll-node-size -o name
+end "$plimsoll"
+inflated=$(size)
+say "With MutatingAdmissionPolicy, at a size of $inflated"
+reboot_smaller
+await "the node is Ready" is True ready
+lose_the_network
+is "$inflated" size || fail "the node deflated to $(size)"
+say "ok: rebooted with 2 MiB less, every pod runs again, and conditions are reported at full size"
+recover
+say passed
