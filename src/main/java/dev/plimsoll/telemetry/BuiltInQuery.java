@@ -6,7 +6,6 @@ import dev.plimsoll.cluster.Size;
 import dev.plimsoll.cluster.Watch;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 
 /** A node's CPU or memory use from metrics.k8s.io, in percent of its real allocatable. */
 record BuiltInQuery(String resource, Watch<NodeInfo> nodes) implements Query {
@@ -21,8 +20,8 @@ record BuiltInQuery(String resource, Watch<NodeInfo> nodes) implements Query {
     }
 
     @Override
-    public List<Sample> fetch(Round round) {
-        return round.usage().stream().map(this::sample).toList();
+    public Fetched fetch(Round round) {
+        return new Fetched(round.usage().stream().map(this::sample).toList());
     }
 
     private Sample sample(NodeUsage usage) {
@@ -31,7 +30,7 @@ record BuiltInQuery(String resource, Watch<NodeInfo> nodes) implements Query {
                 ? BigDecimal.valueOf(real.cpuMillis(), 3)
                 : BigDecimal.valueOf(real.memoryBytes());
         BigDecimal percent = Quantities.parse(resource.equals("cpu") ? usage.cpu() : usage.memory())
-                .filter(used -> used.signum() >= 0 && whole.signum() > 0)
+                .filter(used -> whole.signum() > 0)
                 .map(used -> used.movePointRight(2).divide(whole, 9, RoundingMode.UP))
                 .orElse(null);
         return new Sample(usage.node(), percent, usage.takenAt());

@@ -1,15 +1,13 @@
 package dev.plimsoll.telemetry;
 
 import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Discovery;
 import dev.plimsoll.cluster.Quantities;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 
-/** A node metric from the custom metrics API. The version is discovered each time, as adapters get replaced. */
+/** A node metric from the custom metrics API. The version is discovered each round, as adapters get replaced. */
 record CustomMetricQuery(String metric, Api api, Duration timeout) implements Query {
-    private static final String GROUP = "custom.metrics.k8s.io";
+    static final String GROUP = "custom.metrics.k8s.io";
     private static final Set<String> VERSIONS = Set.of("v1beta2", "v1beta1");
 
     @Override
@@ -28,19 +26,18 @@ record CustomMetricQuery(String metric, Api api, Duration timeout) implements Qu
     }
 
     @Override
-    public List<Sample> fetch(Round round) {
-        String version = new Discovery(api)
-                .versions(GROUP).stream()
-                        .filter(VERSIONS::contains)
-                        .findFirst()
-                        .orElseThrow(() -> new SourceException("not served, and no MetricSource defines " + metric));
-        return api.get("/apis/" + GROUP + "/" + version + "/nodes/%2A/" + Api.segment(metric), timeout)
+    public Fetched fetch(Round round) {
+        String version = round.customMetricsVersions().stream()
+                .filter(VERSIONS::contains)
+                .findFirst()
+                .orElseThrow(() -> new SourceException("not served, and no MetricSource defines " + metric));
+        return new Fetched(api.get("/apis/" + GROUP + "/" + version + "/nodes/%2A/" + Api.segment(metric), timeout)
                 .path("items")
                 .valueStream()
                 .map(item -> new Sample(
                         item.at("/describedObject/name").asText(),
                         Quantities.parse(item.path("value").asText()).orElse(null),
                         Sample.time(item.path("timestamp").asText())))
-                .toList();
+                .toList());
     }
 }

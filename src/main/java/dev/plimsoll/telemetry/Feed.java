@@ -1,8 +1,11 @@
 package dev.plimsoll.telemetry;
 
+import com.google.common.base.Ascii;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,14 +14,17 @@ import org.jboss.logging.Logger;
 /** One metric over time: what the last refreshes of its query left. */
 final class Feed {
     private static final Logger LOG = Logger.getLogger(Feed.class);
+    private static final int LONGEST_PROBLEM = 1200;
 
     private final Query query;
     private final Instant openedAt;
     private final AtomicBoolean refreshing = new AtomicBoolean();
     private volatile Instant dueAt = Instant.MIN;
+    private volatile Refreshers.Health health = Refreshers.Health.NEW;
     private volatile Metric metric;
+    private boolean inherited = true;
 
-    /** An edited query starts from its predecessor's readings, so that nothing is missing until the first refresh. */
+    /** An edited query starts from its predecessor's readings, so that nothing is missing until it first answers. */
     Feed(Query query, Metric inherited, Instant now) {
         this.query = query;
         this.openedAt = now;
@@ -33,6 +39,10 @@ final class Feed {
         return metric;
     }
 
+    Refreshers.Health health() {
+        return health;
+    }
+
     /** Claims the next refresh if it is due and none is under way; the caller then calls {@link #refresh}. */
     boolean claim(Instant now, Duration period) {
         if (now.isBefore(dueAt) || !refreshing.compareAndSet(false, true)) {
@@ -45,23 +55,64 @@ final class Feed {
 
     void refresh(Round round, Clock clock) {
         try {
-            List<Sample> samples = query.fetch(round);
-            Matched matched = Matched.of(samples, round.directory(), query.lastSeriesWins(), clock.instant());
-            record(
-                    matched,
-                    matched.readings().isEmpty() ? query.source() + " gave no usable series" : "",
-                    clock.instant());
+            record(query.fetch(round), round.directory(), clock.instant());
         } catch (RuntimeException e) {
-            record(new Matched(Map.of(), List.of()), query.source() + ": " + e.getMessage(), clock.instant());
+            fail(String.valueOf(e.getMessage()), clock.instant());
         } finally {
             refreshing.set(false);
         }
     }
 
-    /** A refresh with no readings leaves the old ones to expire. */
-    private void record(Matched matched, String problem, Instant now) {
+    /** Readiness and the extender wait for a first refresh, which must not take for ever behind a queue of slow ones. */
+    synchronized void stopLoadingAfter(Duration patience, Instant now) {
+        if (metric.phase() == Metric.Phase.LOADING && now.isAfter(openedAt.plus(patience))) {
+            publish(
+                    Map.of(),
+                    query.source() + ": not fetched yet, as other metrics are slow",
+                    List.of(),
+                    List.of(),
+                    now);
+        }
+    }
+
+    /** Leaves the old readings to expire. */
+    private synchronized void fail(String why, Instant now) {
+        health = Refreshers.Health.FAILING;
+        publish(
+                metric.readings(),
+                Ascii.truncate(query.source() + ": " + why, LONGEST_PROBLEM, "..."),
+                List.of(),
+                List.of(),
+                now);
+    }
+
+    /** A node that the reply has no usable value for keeps its last reading, to expire: no data is not a cool node. */
+    private synchronized void record(Fetched fetched, NodeDirectory nodes, Instant now) {
+        Matched matched = Matched.of(metric.name(), fetched.samples(), nodes, query.lastSeriesWins(), now);
+        boolean answered = !matched.readings().isEmpty();
+        Map<String, Reading> readings = new HashMap<>(matched.readings());
+        if (!(inherited && answered)) {
+            metric.readings().forEach((node, reading) -> {
+                if (nodes.has(node)) {
+                    readings.putIfAbsent(node, reading);
+                }
+            });
+        }
+        inherited &= !answered;
+        health = answered ? Refreshers.Health.ANSWERING : Refreshers.Health.FAILING;
+        List<String> notes = new ArrayList<>(matched.notes());
+        List<String> warnings = new ArrayList<>(matched.warnings());
+        if (!fetched.warning().isEmpty()) {
+            // The source's words can differ from one reply to the next, so they go into its own status only.
+            notes.add("the reply may be partial: " + fetched.warning());
+            warnings.add(query.source() + " warns that its reply may be partial");
+        }
+        publish(readings, answered ? "" : query.source() + " gave no usable series", notes, warnings, now);
+    }
+
+    private void publish(
+            Map<String, Reading> readings, String problem, List<String> notes, List<String> warnings, Instant now) {
         Metric last = metric;
-        Map<String, Reading> readings = matched.readings().isEmpty() ? last.readings() : matched.readings();
         boolean known = !readings.isEmpty() || now.isAfter(openedAt.plus(last.maxAge()));
         metric = new Metric(
                 last.name(),
@@ -71,7 +122,8 @@ final class Feed {
                 last.maxAge(),
                 query.perPod(),
                 problem,
-                matched.notes());
+                List.copyOf(notes),
+                List.copyOf(warnings));
         if (!problem.equals(last.problem())) {
             LOG.logf(
                     problem.isEmpty() ? Logger.Level.INFO : Logger.Level.WARN,
@@ -79,5 +131,8 @@ final class Feed {
                     last.name(),
                     problem.isEmpty() ? "readings are back" : problem);
         }
+        warnings.stream()
+                .filter(warning -> !last.warnings().contains(warning))
+                .forEach(warning -> LOG.warnf("%s: %s", last.name(), warning));
     }
 }

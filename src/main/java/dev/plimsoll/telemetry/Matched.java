@@ -3,6 +3,7 @@ package dev.plimsoll.telemetry;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.cluster.Names;
+import dev.plimsoll.cluster.NodeInfo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,30 +15,40 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** A source's series sorted into readings by node, with a note for each kind of series that had to be left out. */
-record Matched(Map<String, Reading> readings, List<String> notes) {
+/**
+ * A source's series sorted into readings by node.
+ *
+ * @param notes one for each kind of series that had to be left out
+ * @param warnings those of the notes that are about values which a node cannot have had
+ */
+record Matched(Map<String, Reading> readings, List<String> notes, List<String> warnings) {
     /** A reading dated further ahead than clocks plausibly drift would never expire. */
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
 
-    static Matched of(List<Sample> samples, NodeDirectory directory, boolean lastSeriesWins, Instant now) {
+    static Matched of(
+            String metric, List<Sample> samples, NodeDirectory directory, boolean lastSeriesWins, Instant now) {
         Map<String, Reading> readings = new HashMap<>();
         Set<String> seen = new HashSet<>();
         SortedSet<String> unmatched = new TreeSet<>();
         SortedSet<String> several = new TreeSet<>();
         SortedSet<String> notNumbers = new TreeSet<>();
+        SortedSet<String> impossible = new TreeSet<>();
         SortedSet<String> future = new TreeSet<>();
         for (Sample sample : samples) {
-            String node = directory.find(sample.subject()).orElse(null);
-            if (node == null) {
+            NodeInfo found = directory.find(sample.subject()).orElse(null);
+            if (found == null) {
                 unmatched.add(sample.subject().isEmpty() ? "(no node label)" : sample.subject());
                 continue;
             }
+            String node = found.name();
             if (!seen.add(node)) {
                 several.add(node);
             }
             Instant takenAt = requireNonNullElse(sample.takenAt(), now);
             if (sample.value() == null) {
                 notNumbers.add(node);
+            } else if (!PossibleValues.include(metric, found, sample.value())) {
+                impossible.add(node);
             } else if (takenAt.isAfter(now.plus(CLOCK_SKEW))) {
                 future.add(node);
             } else {
@@ -53,9 +64,12 @@ record Matched(Map<String, Reading> readings, List<String> notes) {
                 notes,
                 "nodes with several series, of which " + (lastSeriesWins ? "the last" : "none") + " counts",
                 several);
-        note(notes, "nodes whose value is not a finite number", notNumbers);
-        note(notes, "nodes whose sample is dated in the future", future);
-        return new Matched(readings, List.copyOf(notes));
+        List<String> warnings = new ArrayList<>();
+        note(warnings, "discarded readings that are not a finite number", notNumbers);
+        note(warnings, "discarded readings that the node cannot have had", impossible);
+        note(warnings, "discarded readings that are dated in the future", future);
+        notes.addAll(warnings);
+        return new Matched(readings, List.copyOf(notes), List.copyOf(warnings));
     }
 
     private static void note(List<String> notes, String what, SortedSet<String> names) {

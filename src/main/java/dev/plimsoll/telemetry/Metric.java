@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * An immutable snapshot of what is known of one metric.
@@ -14,7 +15,8 @@ import java.util.Optional;
  * @param readings by node name, expired ones included
  * @param perPod how much a newly placed pod is expected to add
  * @param problem why the last refresh gave nothing, or empty
- * @param notes what was wrong with single series
+ * @param notes all that was wrong with the last reply, for its source's status
+ * @param warnings on discarded readings and a partial reply, for the status of whatever uses the metric
  */
 public record Metric(
         String name,
@@ -24,10 +26,17 @@ public record Metric(
         Duration maxAge,
         PodEffect perPod,
         String problem,
-        List<String> notes) {
+        List<String> notes,
+        List<String> warnings) {
 
     public static final String CPU_PERCENT = "node_cpu_percent";
     public static final String MEMORY_PERCENT = "node_memory_percent";
+
+    /** What {@link #isName} asks for, to end a message with. */
+    public static final String NAME_RULE = "must be at most 253 letters, digits, - and _";
+
+    /** Wider than the definitions' pattern, which policies stored under an early TAS never had to match. */
+    private static final Pattern NAME = Pattern.compile("[-\\w][-\\w.:]{0,252}");
 
     public enum Phase {
         /** The first refresh has not ended. */
@@ -35,6 +44,29 @@ public record Metric(
         /** Nothing yet, and too soon to say that readings from before a restart would have expired. */
         SILENT,
         KNOWN
+    }
+
+    /** With no warnings. */
+    public Metric(
+            String name,
+            String source,
+            Phase phase,
+            Map<String, Reading> readings,
+            Duration maxAge,
+            PodEffect perPod,
+            String problem,
+            List<String> notes) {
+        this(name, source, phase, readings, maxAge, perPod, problem, notes, List.of());
+    }
+
+    /** Whether the text can name a metric. It then means the same in a URL's path, a message and a log. */
+    public static boolean isName(String text) {
+        return NAME.matcher(text).matches();
+    }
+
+    /** Whether it is one of the two percentages, which cost one request however many want them. */
+    public static boolean isBuiltIn(String name) {
+        return name.equals(CPU_PERCENT) || name.equals(MEMORY_PERCENT);
     }
 
     /** A metric with these readings and nothing amiss. */

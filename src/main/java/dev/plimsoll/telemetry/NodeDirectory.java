@@ -12,23 +12,28 @@ import java.util.Set;
 
 /** Finds the node that a series is about, by its name or one of its addresses, with or without a port. */
 final class NodeDirectory {
-    private final Map<String, String> nodes = new HashMap<>();
+    private final Map<String, NodeInfo> nodes = new HashMap<>();
 
     NodeDirectory(Collection<NodeInfo> known) {
         Set<String> shared = new HashSet<>();
         for (NodeInfo node : known) {
             for (String address : node.addresses()) {
-                String other = nodes.put(address.toLowerCase(Locale.ROOT), node.name());
-                if (other != null && !other.equals(node.name())) {
+                NodeInfo other = nodes.put(address.toLowerCase(Locale.ROOT), node);
+                if (other != null && !other.name().equals(node.name())) {
                     shared.add(address.toLowerCase(Locale.ROOT));
                 }
             }
         }
         nodes.keySet().removeAll(shared);
-        known.forEach(node -> nodes.put(node.name(), node.name()));
+        known.forEach(node -> nodes.put(node.name(), node));
     }
 
-    Optional<String> find(String subject) {
+    boolean has(String name) {
+        NodeInfo node = nodes.get(name);
+        return node != null && node.name().equals(name);
+    }
+
+    Optional<NodeInfo> find(String subject) {
         try {
             return Optional.ofNullable(
                     nodes.get(HostAndPort.fromString(subject).getHost().toLowerCase(Locale.ROOT)));

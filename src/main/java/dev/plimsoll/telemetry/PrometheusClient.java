@@ -60,7 +60,7 @@ final class PrometheusClient {
     }
 
     /** The series of an instant vector, undated. The first of the labels that a series has names its node. */
-    List<Sample> query(MetricSource.Prometheus server, String promql, List<String> nodeLabels) {
+    Fetched query(MetricSource.Prometheus server, String promql, List<String> nodeLabels) {
         String secretName = requireNonNullElse(server.secretName(), "");
         Credentials credentials = secretName.isEmpty() ? Credentials.NONE : secrets.apply(secretName);
         RequestOptions request = new RequestOptions()
@@ -70,7 +70,7 @@ final class PrometheusClient {
                 .putHeader("Content-Type", "application/x-www-form-urlencoded");
         credentials.authorization().ifPresent(value -> request.putHeader("Authorization", value));
         HttpClient client = clientsByCa.getUnchecked(credentials.caPem());
-        CompletableFuture<List<Sample>> reply = new CompletableFuture<>();
+        CompletableFuture<Fetched> reply = new CompletableFuture<>();
         // On a Vert.x context, so that no part of the reply arrives before its handler is set.
         vertx.runOnContext(ignored -> Future.succeededFuture(request)
                 .compose(client::request)
@@ -95,7 +95,7 @@ final class PrometheusClient {
         }
     }
 
-    private void collect(HttpClientResponse response, PrometheusReply reader, CompletableFuture<List<Sample>> reply) {
+    private void collect(HttpClientResponse response, PrometheusReply reader, CompletableFuture<Fetched> reply) {
         AtomicLong received = new AtomicLong();
         response.exceptionHandler(reply::completeExceptionally)
                 .endHandler(end -> unlessDone(reply, () -> reply.complete(reader.finish(response.statusCode()))))

@@ -24,15 +24,18 @@ record PrometheusQuery(
     }
 
     @Override
-    public List<Sample> fetch(Round round) {
+    public Fetched fetch(Round round) {
         String label = requireNonNullElse(definition.nodeLabel(), "");
         List<String> nodeLabels = label.isEmpty() ? List.of("node", "instance") : List.of(label);
         if (!definition.dated()) {
             return client.query(server, definition.query(), nodeLabels);
         }
         // Ages first: asked second, they could belong to a newer scrape than the values.
-        List<Sample> ages = client.query(server, requireNonNull(definition.timestampQuery()), nodeLabels);
-        return dated(client.query(server, definition.query(), nodeLabels), ages);
+        Fetched ages = client.query(server, requireNonNull(definition.timestampQuery()), nodeLabels);
+        Fetched values = client.query(server, definition.query(), nodeLabels);
+        return new Fetched(
+                dated(values.samples(), ages.samples()),
+                values.warning().isEmpty() ? ages.warning() : values.warning());
     }
 
     /** A series that has no age is left out: its exporter is gone, though a {@code rate()} still answers. */

@@ -30,8 +30,9 @@ final class PrometheusReply {
     private static final int LONGEST_SUBJECT = 260;
 
     private static final int LONGEST_ERROR = 1000;
+    private static final int LONGEST_WARNING = 300;
     private static final int SERIES_DEPTH = 4;
-    private static final Set<String> HEADINGS = Set.of("status", "errorType", "error", "resultType");
+    private static final Set<String> HEADINGS = Set.of("status", "errorType", "error", "resultType", "isPartial");
 
     private final List<String> nodeLabels;
     private final JsonParser parser;
@@ -79,6 +80,8 @@ final class PrometheusReply {
         String key = String.valueOf(place.getCurrentName());
         if (HEADINGS.contains(key) && depth == (key.equals("resultType") ? 2 : 1)) {
             headings.put(key, Ascii.truncate(parser.getText(), LONGEST_ERROR, "..."));
+        } else if (depth == 2 && under(place, "warnings")) {
+            headings.putIfAbsent("warnings", Ascii.truncate(parser.getText(), LONGEST_WARNING, "..."));
         } else if (depth == SERIES_DEPTH + 1 && under(place, "metric") && nodeLabels.contains(key)) {
             labels.put(key, Ascii.truncate(parser.getText(), LONGEST_SUBJECT, "..."));
         } else if (depth == SERIES_DEPTH + 1 && under(place, "value") && place.getCurrentIndex() == 1) {
@@ -107,7 +110,7 @@ final class PrometheusReply {
     }
 
     /** After the last chunk: the series, undated, or a {@link SourceException}. */
-    List<Sample> finish(int httpStatus) {
+    Fetched finish(int httpStatus) {
         if (malformed || !parser.getParsingContext().inRoot()) {
             headings.clear();
         }
@@ -121,6 +124,8 @@ final class PrometheusReply {
         if (!"vector".equals(headings.get("resultType"))) {
             throw new SourceException("the query must give an instant vector, with one series for each node");
         }
-        return samples;
+        // Thanos and Mimir warn of a store that did not answer; VictoriaMetrics has a flag for it.
+        String flag = "true".equals(headings.get("isPartial")) ? "isPartial is true" : "";
+        return new Fetched(samples, headings.getOrDefault("warnings", flag));
     }
 }

@@ -1,7 +1,5 @@
 package dev.plimsoll.telemetry;
 
-import java.util.List;
-
 /** How to fetch one metric. Equal queries keep their readings when the configuration is read again. */
 interface Query {
     String source();
@@ -9,7 +7,7 @@ interface Query {
     PodEffect perPod();
 
     /** Blocks, for a bounded time. Throws a {@link SourceException} or an {@link ApiException} on failure. */
-    List<Sample> fetch(Round round);
+    Fetched fetch(Round round);
 
     /** Whether the last of several series for a node counts, rather than none of them. */
     default boolean lastSeriesWins() {

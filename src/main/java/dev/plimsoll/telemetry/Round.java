@@ -10,32 +10,50 @@ import org.jspecify.annotations.Nullable;
 /** What the refreshes that start together share. Each part is made when it is first asked for. */
 final class Round {
     private final Supplier<NodeDirectory> directory;
-    private final Supplier<List<NodeUsage>> fetchUsage;
-    private @Nullable List<NodeUsage> usage;
-    private @Nullable RuntimeException usageFailure;
+    private final Once<List<NodeUsage>> usage;
+    private final Once<List<String>> customMetricsVersions;
 
-    Round(Collection<NodeInfo> nodes, Supplier<List<NodeUsage>> fetchUsage) {
+    Round(Collection<NodeInfo> nodes, Supplier<List<NodeUsage>> usage, Supplier<List<String>> customMetricsVersions) {
         directory = Suppliers.memoize(() -> new NodeDirectory(nodes));
-        this.fetchUsage = fetchUsage;
+        this.usage = new Once<>(usage);
+        this.customMetricsVersions = new Once<>(customMetricsVersions);
     }
 
     NodeDirectory directory() {
         return directory.get();
     }
 
+    List<NodeUsage> usage() {
+        return usage.get();
+    }
+
+    List<String> customMetricsVersions() {
+        return customMetricsVersions.get();
+    }
+
     /** Asks once, also if that fails: a source that hangs must not cost its timeout for each metric. */
-    synchronized List<NodeUsage> usage() {
-        if (usageFailure != null) {
-            throw usageFailure;
+    private static final class Once<T> {
+        private final Supplier<T> ask;
+        private @Nullable T answer;
+        private @Nullable RuntimeException failure;
+
+        Once(Supplier<T> ask) {
+            this.ask = ask;
         }
-        if (usage == null) {
-            try {
-                usage = fetchUsage.get();
-            } catch (RuntimeException e) {
-                usageFailure = e;
-                throw e;
+
+        synchronized T get() {
+            if (failure != null) {
+                throw failure;
             }
+            if (answer == null) {
+                try {
+                    answer = ask.get();
+                } catch (RuntimeException e) {
+                    failure = e;
+                    throw e;
+                }
+            }
+            return answer;
         }
-        return usage;
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Conditions;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Names;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Instant;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param spec null if it is invalid, and {@code invalid} then says why
  */
 record Source(ObjectNode object, MetricSource.@Nullable Spec spec, String invalid) {
+    private static final int MOST_METRICS = 500;
+
     static Source of(ObjectNode object) {
         try {
             MetricSource.Spec spec = Json.bind(object.path("spec"), MetricSource.Spec.class, "spec");
@@ -42,11 +45,18 @@ record Source(ObjectNode object, MetricSource.@Nullable Spec spec, String invali
         if (metrics.isEmpty()) {
             throw new BadInputException("spec.metrics: lists no metric");
         }
+        if (metrics.size() > MOST_METRICS) {
+            throw new BadInputException(
+                    "spec.metrics: lists " + metrics.size() + " metrics, and the limit is " + MOST_METRICS);
+        }
         Set<String> names = new HashSet<>();
         for (int i = 0; i < metrics.size(); i++) {
             String name = metrics.path(i).path("name").asText("");
             if (name.isEmpty() || !names.add(name)) {
                 throw new BadInputException("spec.metrics[" + i + "].name: must be given, and differ from the others");
+            }
+            if (!Metric.isName(name)) {
+                throw new BadInputException("spec.metrics[" + i + "].name: " + Metric.NAME_RULE);
             }
             if (metrics.path(i).path("query").asText("").isBlank()) {
                 throw new BadInputException("spec.metrics[" + i + "].query: is empty");
@@ -78,6 +88,7 @@ record Source(ObjectNode object, MetricSource.@Nullable Spec spec, String invali
     /** The status that these metrics give it; empty while any of its own is still to be fetched for the first time. */
     Optional<MetricSource.Status> status(Function<String, Metric> metrics, Instant now) {
         List<MetricSource.MetricStatus> states = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
         Trouble first = spec == null ? new Trouble("Invalid", invalid) : null;
         for (MetricSource.Definition definition : definitions()) {
             Metric metric = metrics.apply(definition.name());
@@ -97,13 +108,19 @@ record Source(ObjectNode object, MetricSource.@Nullable Spec spec, String invali
                                     trouble.map(Trouble::message).stream(),
                                     own ? metric.notes().stream() : Stream.empty())
                             .toList()));
+            if (own) {
+                metric.warnings().forEach(warning -> warnings.add(metric.name() + ": " + warning));
+            }
             if (first == null && trouble.isPresent()) {
                 first = new Trouble(
                         trouble.get().reason(),
                         metric.name() + ": " + trouble.get().message());
             }
         }
-        Trouble shown = first == null ? new Trouble("Fresh", "every metric has fresh readings") : first;
+        Trouble working = warnings.isEmpty()
+                ? new Trouble("Fresh", "every metric has fresh readings")
+                : new Trouble("Incomplete", Names.few(warnings));
+        Trouble shown = first == null ? working : first;
         return Optional.of(new MetricSource.Status(
                 object.at("/metadata/generation").asLong(),
                 new Conditions(object, now)

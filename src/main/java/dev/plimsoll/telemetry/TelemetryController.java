@@ -7,11 +7,11 @@ import com.google.common.base.Suppliers;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ClusterState;
 import dev.plimsoll.cluster.Controller;
+import dev.plimsoll.cluster.Discovery;
 import dev.plimsoll.cluster.Feature;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.cluster.Threads;
 import dev.plimsoll.cluster.Watch;
 import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.plan.Plan;
@@ -26,18 +26,17 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Decides where each metric comes from, refreshes each query on a thread of its own, and keeps MetricSources' status. */
+/** Decides where each metric comes from, refreshes those that are due, and keeps MetricSources' status. */
 @ApplicationScoped
 class TelemetryController implements Controller {
     private static final String SECRET_LABEL = "plimsoll.dev/metric-source";
@@ -54,7 +53,7 @@ class TelemetryController implements Controller {
     private final PrometheusClient prometheus;
     private final MultiGauge freshNodes;
     private final AtomicInteger nodes = new AtomicInteger();
-    private final ExecutorService refreshers = Executors.newCachedThreadPool(Threads.named("metric"));
+    private final Refreshers refreshers = new Refreshers();
     private volatile Runnable wake = () -> {};
 
     TelemetryController(
@@ -124,10 +123,16 @@ class TelemetryController implements Controller {
             return;
         }
         Instant now = clock.instant();
-        Map<Boolean, List<Feed>> due = telemetry.follow(queries(), now).stream()
+        Collection<Feed> feeds = telemetry.follow(queries(), now);
+        // A dated metric is two queries.
+        feeds.forEach(feed -> feed.stopLoadingAfter(timeout.multipliedBy(2).plus(settings.period()), now));
+        Map<Boolean, List<Feed>> due = feeds.stream()
                 .filter(feed -> !awaitsSecrets(feed.query()) && feed.claim(now, settings.period()))
                 .collect(partitioningBy(feed -> feed.query() instanceof BuiltInQuery));
-        Round round = new Round(cluster.nodes().values(), () -> NodeUsage.fetch(api, timeout));
+        Round round = new Round(
+                cluster.nodes().values(),
+                () -> NodeUsage.fetch(api, timeout),
+                () -> new Discovery(api).versions(CustomMetricQuery.GROUP));
         // The built-ins come in one reply, and announcing them together spares every feature a second pass.
         refresh(requireNonNull(due.get(true)), round);
         requireNonNull(due.get(false)).forEach(feed -> refresh(List.of(feed), round));
@@ -142,7 +147,7 @@ class TelemetryController implements Controller {
 
     private void refresh(List<Feed> feeds, Round round) {
         if (!feeds.isEmpty()) {
-            refreshers.execute(() -> {
+            refreshers.execute(feeds.get(0), () -> {
                 feeds.forEach(feed -> feed.refresh(round, clock));
                 telemetry.refreshed();
             });
@@ -203,6 +208,6 @@ class TelemetryController implements Controller {
 
     @PreDestroy
     void close() {
-        refreshers.shutdownNow();
+        refreshers.close();
     }
 }

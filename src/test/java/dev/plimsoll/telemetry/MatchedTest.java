@@ -24,14 +24,19 @@ class MatchedTest {
     @ParameterizedTest
     @CsvSource({"a,a", "A:9100,a", "192.0.2.1:9100,a", "[2001:db8::2]:9100,b", "2001:db8::2,b"})
     void findsANodeByNameOrAddress(String subject, String node) {
-        assertThat(Matched.of(List.of(sample(subject, 1)), NODES, false, NOW).readings())
+        assertThat(Matched.of("m", List.of(sample(subject, 1)), NODES, false, NOW)
+                        .readings())
                 .containsOnlyKeys(node);
     }
 
     @Test
     void reportsSeriesThatMatchNoNodeOrShareOne() {
         Matched matched = Matched.of(
-                List.of(sample("a", 1), sample("192.0.2.1", 2), sample("b", 3), sample("ghost", 4)), NODES, false, NOW);
+                "m",
+                List.of(sample("a", 1), sample("192.0.2.1", 2), sample("b", 3), sample("ghost", 4)),
+                NODES,
+                false,
+                NOW);
         assertThat(matched.readings()).containsOnlyKeys("b");
         assertThat(matched.notes())
                 .containsExactly(
@@ -40,7 +45,7 @@ class MatchedTest {
 
     @Test
     void theCustomMetricsApiKeepsItsLastItem() {
-        assertThat(Matched.of(List.of(sample("a", 1), sample("a", 2)), NODES, true, NOW)
+        assertThat(Matched.of("m", List.of(sample("a", 1), sample("a", 2)), NODES, true, NOW)
                         .readings()
                         .get("a")
                         .value())
@@ -50,6 +55,7 @@ class MatchedTest {
     @Test
     void aLyingSourceGivesNoReading() {
         Matched matched = Matched.of(
+                "m",
                 List.of(new Sample("a", null, NOW), new Sample("b", BigDecimal.ONE, NOW.plusSeconds(3600))),
                 NODES,
                 false,
@@ -57,6 +63,7 @@ class MatchedTest {
         assertThat(matched.readings()).isEmpty();
         assertThat(matched.notes())
                 .containsExactly(
-                        "nodes whose value is not a finite number: a", "nodes whose sample is dated in the future: b");
+                        "discarded readings that are not a finite number: a",
+                        "discarded readings that are dated in the future: b");
     }
 }

@@ -12,6 +12,8 @@ import dev.plimsoll.testing.Fuzz;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PrometheusReplyTest {
     private static final String VECTOR =
@@ -23,7 +25,7 @@ class PrometheusReplyTest {
     private static List<Sample> read(List<byte[]> chunks, int status) {
         PrometheusReply reply = new PrometheusReply(List.of("node", "instance"));
         chunks.forEach(reply::feed);
-        return reply.finish(status);
+        return reply.finish(status).samples();
     }
 
     private static List<Sample> read(String body, int status) {
@@ -45,6 +47,21 @@ class PrometheusReplyTest {
                         new Sample("a", new BigDecimal("12.5"), null),
                         new Sample("b", null, null),
                         new Sample("", null, null));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "warnings":["store b is down","another"]|store b is down
+            "isPartial":true|isPartial is true
+            "isPartial":false,"warnings":[],"infos":["a hint"]|''
+            """)
+    void keepsTheSourcesWordThatItIsPartial(String fields, String warning) {
+        PrometheusReply reply = new PrometheusReply(List.of("node"));
+        reply.feed(
+                VECTOR.formatted(SERIES).replaceFirst("}$", "," + fields + "}").getBytes(UTF_8));
+        Fetched fetched = reply.finish(200);
+        assertThat(fetched.warning()).isEqualTo(warning);
+        assertThat(fetched.samples()).hasSize(3);
     }
 
     @Test

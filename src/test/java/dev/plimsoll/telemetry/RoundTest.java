@@ -12,17 +12,20 @@ class RoundTest {
 
     @Test
     void oneReplyServesEveryBuiltIn() {
-        Round round =
-                new Round(List.of(), () -> List.of(new NodeUsage("a", calls.incrementAndGet() + "m", null, null)));
+        Round round = new Round(
+                List.of(), () -> List.of(new NodeUsage("a", calls.incrementAndGet() + "m", null, null)), List::of);
 
         assertThat(List.of(round.usage(), round.usage())).containsOnly(List.of(new NodeUsage("a", "1m", null, null)));
     }
 
     @Test
     void soDoesOneFailure() {
-        Round round = new Round(List.of(), () -> {
-            throw new SourceException("call " + calls.incrementAndGet());
-        });
+        Round round = new Round(
+                List.of(),
+                () -> {
+                    throw new SourceException("call " + calls.incrementAndGet());
+                },
+                List::of);
 
         assertThatThrownBy(round::usage).hasMessage("call 1");
         assertThatThrownBy(round::usage).hasMessage("call 1");

@@ -1,0 +1,14 @@
+package dev.plimsoll.telemetry;
+
+import java.util.List;
+
+/**
+ * What one query gave.
+ *
+ * @param warning the source's own word that series may be missing, or empty
+ */
+record Fetched(List<Sample> samples, String warning) {
+    Fetched(List<Sample> samples) {
+        this(samples, "");
+    }
+}
