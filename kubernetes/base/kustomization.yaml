@@ -8,6 +8,7 @@ resources:
   - priority-class.yaml
   - rbac/admission.yaml
   - rbac/guard.yaml
+  - rbac/brake.yaml
   - rbac/core.yaml
   - rbac/evaluation.yaml
   - rbac/telemetry.yaml

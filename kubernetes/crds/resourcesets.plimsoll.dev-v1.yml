@@ -43,6 +43,12 @@ spec:
           spec:
             description: "The objects, who applies them, and when."
             properties:
+              allowDataLoss:
+                description: "The volumes, claims and owners of claims that recreate\
+                  \ may delete, such as PersistentVolumeClaim/shop/data."
+                items:
+                  type: "string"
+                type: "array"
               recreate:
                 description: "Delete and create again an object whose change is not\
                   \ allowed in place. Default: false."

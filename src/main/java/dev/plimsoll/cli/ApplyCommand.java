@@ -4,6 +4,7 @@ import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.plan.Client;
 import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.plan.JobHistory;
 import dev.plimsoll.plan.Waits;
 import java.time.Duration;
 import java.util.List;
@@ -30,11 +31,12 @@ final class ApplyCommand implements Callable<Integer> {
     public Integer call() {
         List<Manifest> manifests = options.files.readNoneEmpty();
         try (Api api = options.connection.open()) {
+            JobHistory jobs = JobHistory.from(api, options.namespace(api), wait ? manifests : List.of());
             Ensurer plan = options.set(api).apply(api, manifests, overrides.in(options.namespace(api)));
             ChangeReport report = new ChangeReport(options.output);
             plan.ensure(Client.direct(api, timeout, report::progress));
             if (wait) {
-                new Waits(api, timeout).untilReady(plan.held(), System.err::println);
+                new Waits(api, timeout).untilReady(plan.held(), jobs, System.err::println);
             }
             return report.done(plan);
         }

@@ -62,15 +62,16 @@ final class ChangeReport {
         ArrayNode items = tree.putArray("changes");
         for (Change change : changes) {
             ObjectRef target = change.target();
-            ArrayNode fields = items.addObject()
+            ObjectNode entry = items.addObject()
                     .put("action", change.action().toString())
                     .put("verified", change.verified())
                     .put("apiVersion", target.type().apiVersion())
                     .put("kind", target.type().kind())
                     .put("namespace", target.namespace())
                     .put("name", target.name())
-                    .put("note", change.note())
-                    .putArray("fields");
+                    .put("note", change.note());
+            change.warnings().forEach(entry.putArray("warnings")::add);
+            ArrayNode fields = entry.putArray("fields");
             for (FieldChange field : change.fields()) {
                 ObjectNode item = fields.addObject().put("path", field.path());
                 Optional.ofNullable(field.before()).ifPresent(value -> item.set("before", value));

@@ -5,18 +5,17 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Lists;
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
 import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Change.Action;
 import dev.plimsoll.plan.FieldChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import picocli.CommandLine.Help.Ansi;
 
 /** Changes as people read them. Text from objects is escaped, so that it cannot steer a terminal. */
@@ -25,6 +24,7 @@ final class ChangeText {
     private static final int GREEN = 32;
     private static final int YELLOW = 33;
     private static final int FAINT = 2;
+    private static final int LINES_OF_CONTEXT = 1;
 
     private final boolean coloured;
 
@@ -67,7 +67,10 @@ final class ChangeText {
                     case DELETE, BLOCKED -> RED;
                     case UNCHANGED, KEEP -> FAINT;
                 };
-        return paint(colour, change.toString());
+        return paint(colour, change.toString())
+                + change.warnings().stream()
+                        .map(warning -> paint(YELLOW, "    Warning: " + warning))
+                        .collect(joining());
     }
 
     /** Such as {@code 2 create, 1 unchanged}. */
@@ -91,23 +94,19 @@ final class ChangeText {
         }
         List<String> old = before.asText().lines().toList();
         List<String> next = after.asText().lines().toList();
-        return old.size() > 1 && next.size() > 1 && !old.equals(next)
+        return Math.max(old.size(), next.size()) > 1 && before.isTextual() && after.isTextual() && !old.equals(next)
                 ? paint(YELLOW, "    ~ " + field.path() + ":") + differingLines(old, next)
                 : paint(YELLOW, "    ~ " + field.path() + ": " + before + " -> " + after);
     }
 
-    /** Everything from the first line that differs to the last. */
+    /** The hunks of a unified diff, without the two lines that would name files. */
     private String differingLines(List<String> old, List<String> next) {
-        int start = Arrays.mismatch(old.toArray(), next.toArray());
-        int commonEnd = Math.min(
-                Arrays.mismatch(
-                        Lists.reverse(old).toArray(), Lists.reverse(next).toArray()),
-                Math.min(old.size(), next.size()) - start);
-        return Stream.concat(
-                        old.subList(start, old.size() - commonEnd).stream()
-                                .map(line -> paint(RED, "        - " + line)),
-                        next.subList(start, next.size() - commonEnd).stream()
-                                .map(line -> paint(GREEN, "        + " + line)))
+        var difference = DiffUtils.diff(old, next);
+        return UnifiedDiffUtils.generateUnifiedDiff("", "", old, difference, LINES_OF_CONTEXT).stream()
+                .skip(2)
+                .map(line -> paint(
+                        line.startsWith("-") ? RED : line.startsWith("+") ? GREEN : FAINT,
+                        "        " + (line.startsWith("@") ? line : line.charAt(0) + " " + line.substring(1))))
                 .collect(joining());
     }
 

@@ -1,8 +1,8 @@
 package dev.plimsoll.cli;
 
+import dev.plimsoll.applyset.ApplyOptions;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Manifest;
-import dev.plimsoll.plan.ApplyOptions;
 import dev.plimsoll.plan.Client;
 import dev.plimsoll.plan.Ensurer;
 import java.time.Duration;
@@ -20,7 +20,13 @@ final class DestroyCommand implements Callable<Integer> {
     @Option(names = "--dry-run", description = "Only show what would be removed.")
     private boolean dryRun;
 
-    @Option(names = "--wait", description = "Wait for each object to be gone before removing the next.")
+    @Option(
+            names = "--wait",
+            arity = "0..1",
+            defaultValue = "true",
+            fallbackValue = "true",
+            paramLabel = "true|false",
+            description = "Wait for each stage to be gone before removing the next (true).")
     private boolean wait;
 
     @Option(names = "--timeout", paramLabel = "DURATION", description = "The limit of each wait (5m).")

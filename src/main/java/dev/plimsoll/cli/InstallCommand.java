@@ -1,5 +1,8 @@
 package dev.plimsoll.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.BadInputException;
@@ -17,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -45,18 +47,44 @@ final class InstallCommand implements Callable<Integer> {
     @Option(names = "--timeout", paramLabel = "DURATION", description = "The limit of each wait (5m).")
     private Duration timeout = Duration.ofMinutes(5);
 
-    @Parameters(paramLabel = "SERVE_FLAG", description = "After --, flags for the replicas' serve command.")
+    @Option(
+            names = "--features",
+            paramLabel = "NAME,...",
+            description = "The features to run, and to grant rights for. Short for -- --features.")
+    private @Nullable String features;
+
+    @Option(
+            names = "--drop-flag",
+            paramLabel = "NAME",
+            description = "Do not keep this flag of the installed replicas, such as dry-run. Repeatable.")
+    private List<String> droppedFlags = new ArrayList<>();
+
+    @Option(names = "--reset-flags", description = "Keep none of the installed replicas' flags.")
+    private boolean resetFlags;
+
+    @Parameters(paramLabel = "SERVE_FLAG", description = "After --, flags to add to the replicas' serve command.")
     private List<String> serveFlags = new ArrayList<>();
 
     @Override
     public Integer call() {
-        Settings settings = checkedServeFlags();
-        List<Manifest> manifests = manifests();
+        if (image != null && !image.matches("\\S+")) {
+            throw new BadInputException("--image: \"" + image + "\" is not an image's name");
+        }
         try (Api api = connection.open()) {
+            Installation installation = new Installation(api, Installation.NAMESPACE);
+            JsonNode installed = installation.installedContainer();
+            InstalledFlags before = InstalledFlags.in(installed);
+            InstalledFlags flags = flagsAfter(before);
+            flags.comparedTo(before).forEach(line -> System.err.println("Flags of serve: " + line));
+            Settings settings = flags.check(installed);
+            List<Manifest> manifests = Installation.manifests(settings::enabled);
+            ObjectNode container = Installation.container(manifests);
+            container.put("image", image(container.path("image").asText(), installed));
+            flags.addTo(container);
+
             WriteStop stop = new WriteStop(api, ResourceType.LEASE.named(Installation.NAMESPACE, settings.leaseName()));
             List<Ensurer> parts = new ArrayList<>();
-            parts.add(new Installation(api, Installation.NAMESPACE)
-                    .install(manifests, overrides.in(Installation.NAMESPACE)));
+            parts.add(installation.install(manifests, overrides.in(Installation.NAMESPACE)));
             stop.lift("let the replicas write again").steps().forEach(step -> parts.add(Installation.change(step)));
             Ensurer plan = Ensurer.all(parts);
             ChangeReport report = new ChangeReport(output);
@@ -71,31 +99,27 @@ final class InstallCommand implements Callable<Integer> {
         }
     }
 
-    /** A typing error should fail here, not in a pod that keeps restarting. */
-    private Settings checkedServeFlags() {
-        try {
-            Settings settings = ServeOptions.parse(serveFlags).settings;
-            settings.validate();
-            return settings;
-        } catch (ParameterException e) {
-            throw new BadInputException("the flags for serve: " + e.getMessage(), e);
+    private InstalledFlags flagsAfter(InstalledFlags before) {
+        List<String> given = new ArrayList<>(serveFlags);
+        if (features != null) {
+            given.add("--features=" + features);
         }
+        return before.changed(
+                InstalledFlags.of(given),
+                resetFlags ? List.copyOf(before.words().keySet()) : droppedFlags);
     }
 
-    private List<Manifest> manifests() {
-        List<Manifest> manifests = Installation.manifests();
-        ObjectNode container = Installation.container(manifests);
-        if (image != null) {
-            if (!image.matches("\\S+")) {
-                throw new BadInputException("--image: \"" + image + "\" is not an image's name");
-            }
-            container.put("image", image);
-        } else if (container.path("image").asText().equals(Installation.UNPUBLISHED_IMAGE)) {
-            System.err.println("warning: no registry has the image " + Installation.UNPUBLISHED_IMAGE
-                    + "; load it onto the nodes, or pass --image");
+    /** A released binary brings its own image. Any other must not put one that no registry has in place of one that runs. */
+    private String image(String bundled, JsonNode installed) {
+        String chosen = requireNonNullElse(
+                image,
+                bundled.equals(Installation.UNPUBLISHED_IMAGE)
+                        ? installed.path("image").asText(bundled)
+                        : bundled);
+        if (image == null && chosen.equals(Installation.UNPUBLISHED_IMAGE)) {
+            System.err.println(
+                    "warning: no registry has the image " + chosen + "; load it onto the nodes, or pass --image");
         }
-        // The kubelet would read $(NAME) as a variable.
-        serveFlags.forEach(flag -> container.withArray("args").add(flag.replace("$", "$$")));
-        return manifests;
+        return chosen;
     }
 }

@@ -1,14 +1,17 @@
 package dev.plimsoll.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.applyset.ApplyOptions;
+import dev.plimsoll.applyset.ApplySet;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Bundled;
+import dev.plimsoll.cluster.Feature;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.Names;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.ApplyOptions;
-import dev.plimsoll.plan.ApplySet;
 import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Ensurer;
 import dev.plimsoll.plan.Plan;
@@ -16,6 +19,7 @@ import dev.plimsoll.plan.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Plimsoll's own manifests, as a set on one cluster. */
@@ -48,12 +52,19 @@ final class Installation {
 
     /** The definitions, and what {@code kubectl apply -k kubernetes/base} would apply. */
     static List<Manifest> manifests() {
+        return manifests(feature -> true);
+    }
+
+    /** Without the rights that no enabled feature needs. */
+    static List<Manifest> manifests(Predicate<Feature> enabled) {
         Stream<String> base = Bundled.manifests(BASE + "kustomization.yaml")
                 .get(0)
                 .object()
                 .path("resources")
                 .valueStream()
-                .map(file -> BASE + file.asText());
+                .map(JsonNode::asText)
+                .filter(file -> FeatureRights.needed(file, enabled))
+                .map(file -> BASE + file);
         return Stream.concat(Bundled.list("kubernetes/crds").stream(), base)
                 .flatMap(path -> Bundled.manifests(path).stream())
                 .toList();
@@ -67,6 +78,15 @@ final class Installation {
                 .orElseThrow()
                 .object()
                 .withObject("/spec/template/spec/containers/0");
+    }
+
+    /** As it is on the cluster, or a missing node. */
+    JsonNode installedContainer() {
+        return api.find(DEPLOYMENT.named(namespace, "plimsoll")).stream()
+                .flatMap(live -> live.at("/spec/template/spec/containers").valueStream())
+                .filter(container -> container.path("name").asText().equals("plimsoll"))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
     }
 
     /** A definition or namespace that another tool made stays out of the set, so that it is never changed or purged. */
@@ -97,6 +117,7 @@ final class Installation {
                 api,
                 leftovers,
                 ApplyOptions.in(namespace)
+                        .purging(purge)
                         .keeping(ref ->
                                 !purge && KEPT_UNLESS_PURGED.contains(ref.type().kind())));
     }

@@ -1,6 +1,8 @@
 package dev.plimsoll.cli;
 
-import dev.plimsoll.plan.ApplyOptions;
+import dev.plimsoll.applyset.ApplyOptions;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The consents that some changes need. */
@@ -13,9 +15,16 @@ final class OverrideOptions {
             description = "Delete and create again an object whose change is not allowed in place.")
     boolean recreate;
 
+    @Option(
+            names = "--allow-data-loss",
+            paramLabel = "KIND/[NAMESPACE/]NAME",
+            description = "Let --recreate delete this volume, claim, or owner of claims. Repeatable.")
+    List<String> dataLoss = new ArrayList<>();
+
     ApplyOptions in(String namespace) {
         return ApplyOptions.in(namespace)
                 .forcing(force ? ApplyOptions.Force.ALWAYS : ApplyOptions.Force.NEVER)
-                .recreating(recreate);
+                .recreating(recreate)
+                .allowingDataLoss(dataLoss);
     }
 }

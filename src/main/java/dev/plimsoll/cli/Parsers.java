@@ -4,6 +4,7 @@ import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Durations;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -22,7 +23,7 @@ final class Parsers {
                 .setUsageHelpWidth(110)
                 .setUsageHelpLongOptionsMaxWidth(36)
                 .registerConverter(Duration.class, Parsers::duration)
-                .setDefaultValueProvider(Parsers::fromEnvironment);
+                .setDefaultValueProvider(argument -> fromEnvironment(argument, System.getenv()));
     }
 
     private static Duration duration(String text) {
@@ -34,7 +35,7 @@ final class Parsers {
     }
 
     /** Only the serving commands read {@code PLIMSOLL_*}: a stray variable must not force or purge anything. */
-    private static @Nullable String fromEnvironment(ArgSpec argument) {
+    static @Nullable String fromEnvironment(ArgSpec argument, Map<String, String> environment) {
         if (!(argument instanceof OptionSpec option)
                 || option.usageHelp()
                 || option.versionHelp()
@@ -46,7 +47,7 @@ final class Parsers {
                 || !option.longestName().startsWith("--")) {
             return null;
         }
-        String value = System.getenv("PLIMSOLL_"
+        String value = environment.get("PLIMSOLL_"
                 + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT));
         return value == null || value.isEmpty() ? null : value;
     }

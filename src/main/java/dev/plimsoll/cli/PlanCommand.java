@@ -1,11 +1,11 @@
 package dev.plimsoll.cli;
 
+import dev.plimsoll.applyset.ApplyOptions;
+import dev.plimsoll.applyset.ApplySet;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.console.ConsoleAddress;
 import dev.plimsoll.console.PolicyEffects;
-import dev.plimsoll.plan.ApplyOptions;
-import dev.plimsoll.plan.ApplySet;
 import dev.plimsoll.plan.Ensurer;
 import java.util.List;
 import java.util.concurrent.Callable;

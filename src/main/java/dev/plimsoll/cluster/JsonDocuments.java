@@ -42,7 +42,8 @@ final class JsonDocuments {
                         ? YamlDocuments.tooDeep(maxNesting)
                         : parser.currentTokenCount() > mostValues
                                 ? YamlDocuments.tooMany(mostValues)
-                                : "not valid JSON: " + forUsers(e.getOriginalMessage());
+                                : "not valid JSON: " + forUsers(e.getOriginalMessage()) + " (column "
+                                        + parser.currentLocation().getColumnNr() + ")";
                 throw new BadInputException(
                         source + ":" + parser.currentLocation().getLineNr() + ": " + problem);
             }
@@ -51,9 +52,14 @@ final class JsonDocuments {
         }
     }
 
-    /** Without the unquoted word, which may be a secret, and without Jackson's advice to programmers. */
+    /** In words of our own: Jackson's quote the text, which may be a secret. */
     private static String forUsers(String message) {
-        return message.replaceFirst("(?s)^Unrecognized token.*", "text must be in double quotes")
-                .replaceFirst("(: enable `|\\s*\\([^(]*(\\[Source|Feature ')).*", "");
+        if (message.startsWith("Unrecognized token") || message.startsWith("Non-standard token")) {
+            return "text must be in double quotes";
+        }
+        if (message.startsWith("Unexpected end-of-input")) {
+            return "it ends before every quote and bracket is closed";
+        }
+        return message.contains("escape") ? "a backslash or a control character is not escaped" : "unexpected text";
     }
 }

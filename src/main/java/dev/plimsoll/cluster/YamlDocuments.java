@@ -13,6 +13,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jboss.logging.Logger;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -43,6 +45,10 @@ final class YamlDocuments {
     /** More than etcd stores for a whole object. The parser's time grows with the square of a line's length. */
     private static final int LONGEST_LINE = 2 << 20;
 
+    private static final Pattern PARSERS_OWN_WORDS = Pattern.compile(
+            "expected .*?(?=,? but (found|got))"
+                    + "|could not find expected ':'|(mapping values|mapping keys|sequence entries) are not allowed here"
+                    + "|found (unknown escape character|unexpected end of stream|unexpected document separator|undefined tag handle)");
     private static final CharMatcher LINE_END = CharMatcher.anyOf("\r\n");
 
     private final String text;
@@ -94,12 +100,12 @@ final class YamlDocuments {
                 action.accept(convert(document, 1), line(document));
             }
         } catch (MarkedYAMLException e) {
-            // The full message quotes the line, which may hold a secret.
+            // The full message quotes the line, and the problem a part of it, which may be a secret.
             String context = e.getContextMark() == null || e.getContext() == null
                     ? ""
                     : " (" + e.getContext() + " from line "
                             + (e.getContextMark().getLine() + 1) + ")";
-            throw error(e.getProblemMark().getLine() + 1, "not valid YAML: " + e.getProblem() + context);
+            throw error(e.getProblemMark().getLine() + 1, "not valid YAML: " + withoutText(e.getProblem()) + context);
         } catch (ReaderException e) {
             String before = text.substring(0, text.indexOf(e.getCodePoint()) + 1);
             throw error(
@@ -110,8 +116,23 @@ final class YamlDocuments {
             throw error(reader.getLine() + 1, "not valid YAML: an escape or a directive has a number out of range");
         } catch (YAMLException e) {
             String problem = String.valueOf(e.getMessage());
-            throw error(reader.getLine() + 1, problem.startsWith("Nesting Depth") ? tooDeep(maxNesting) : problem);
+            throw error(
+                    reader.getLine() + 1, problem.startsWith("Nesting Depth") ? tooDeep(maxNesting) : "not valid YAML");
         }
+    }
+
+    /** Only wording that is known to be the parser's own is passed on. */
+    private static String withoutText(String problem) {
+        if (problem.startsWith("found undefined alias")) {
+            return "an alias has no anchor; quote a value that starts with *";
+        }
+        if (problem.startsWith("found character")) {
+            return problem.contains("(TAB)")
+                    ? "indent with spaces, not tabs"
+                    : "a value cannot start with this character; quote it";
+        }
+        Matcher known = PARSERS_OWN_WORDS.matcher(problem);
+        return known.lookingAt() ? known.group() : "unexpected text; quote a value that has special characters";
     }
 
     private void requireShortLines() {
@@ -157,7 +178,7 @@ final class YamlDocuments {
                 ? YamlScalars.resolve(node.getValue())
                 : TextNode.valueOf(node.getValue());
         if (value.isMissingNode()) {
-            throw error(line(node), node.getValue() + " is not a number that Kubernetes can store; quote it");
+            throw error(line(node), "the value is not a number that Kubernetes can store; quote it");
         }
         return value;
     }
@@ -181,7 +202,7 @@ final class YamlDocuments {
                 if (depth == 1 && (key.equals("kind") || key.equals("metadata"))) {
                     throw error(line(keyNode), key + " is given twice; is a --- missing between two objects?");
                 }
-                LOG.warnf("%s:%d: %s is given twice; the last one counts", source, line(keyNode), key);
+                LOG.warnf("%s:%d: this key is given twice; the last one counts", source, line(keyNode));
             }
         }
         return object;

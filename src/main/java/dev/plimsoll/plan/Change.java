@@ -11,6 +11,7 @@ import java.util.Locale;
  *
  * @param verified false if the server could not be asked, because the object needs something that comes before it
  * @param note why, or empty; it holds no secret
+ * @param warnings what the API server said of the object while accepting it
  * @param replacedUid the object that must be gone before this one is applied, or empty
  */
 public record Change(
@@ -19,10 +20,11 @@ public record Change(
         boolean verified,
         String note,
         List<FieldChange> fields,
+        List<String> warnings,
         String replacedUid,
         Plan plan)
         implements Ensurer {
-    private static final Duration SETTLING = Duration.ofSeconds(5);
+    private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(500);
 
     public enum Action {
         CREATE,
@@ -41,7 +43,19 @@ public record Change(
         }
     }
 
-    static Change withoutWrite(ObjectRef target, Action action, String note, List<FieldChange> fields) {
+    /** With no warnings. */
+    public Change(
+            ObjectRef target,
+            Action action,
+            boolean verified,
+            String note,
+            List<FieldChange> fields,
+            String replacedUid,
+            Plan plan) {
+        this(target, action, verified, note, fields, List.of(), replacedUid, plan);
+    }
+
+    public static Change withoutWrite(ObjectRef target, Action action, String note, List<FieldChange> fields) {
         return new Change(target, action, true, note, fields, "", Plan.EMPTY);
     }
 
@@ -67,9 +81,6 @@ public record Change(
                 apply(step, client);
             }
         }
-        if (action == Action.DELETE && client.awaitDeletions()) {
-            client.waits().untilGone(target, replacedUid);
-        }
         // Its objects may come next, also when an earlier run created it and was then killed.
         if (target.type().equals(ResourceType.CRD) && action != Action.DELETE && action != Action.KEEP) {
             client.waits().untilReady(List.of(target), line -> {});
@@ -91,10 +102,12 @@ public record Change(
             client.waits().untilGone(target, replacedUid);
         }
         Outcome outcome = client.writer().apply(step);
-        // The server's own caches take a moment to see what was just created for this object.
-        long deadline = System.nanoTime() + SETTLING.toNanos();
-        while (!verified && outcome.result() == Outcome.Result.FAILED && System.nanoTime() - deadline < 0) {
-            Waits.pause(Duration.ofMillis(250));
+        // A quota or an address takes a moment to be free of the old object, and giving up would leave none.
+        long deadline = System.nanoTime() + client.patience().toNanos();
+        while (!replacedUid.isEmpty()
+                && outcome.result() == Outcome.Result.FAILED
+                && System.nanoTime() - deadline < 0) {
+            Waits.pause(BETWEEN_ATTEMPTS);
             outcome = client.writer().apply(step);
         }
         if (!outcome.done()) {

@@ -11,21 +11,21 @@ import java.util.function.Function;
  * @param api for the reads that waiting needs
  * @param writer runs one step
  * @param patience the limit of each wait
- * @param awaitDeletions whether an object must be gone, finalizers and all, before the next is touched
+ * @param awaitDeletions whether one stage of a removal must be gone, finalizers and all, before the next is touched
  * @param progress told of each object once it is dealt with
  */
 public record Client(
         Api api, Function<Step, Outcome> writer, Duration patience, boolean awaitDeletions, Consumer<Change> progress) {
     /** For a command, which writes directly. */
     public static Client direct(Api api, Duration patience, Consumer<Change> progress) {
-        return new Client(api, new StepRunner(api)::run, patience, false, progress);
+        return new Client(api, new StepRunner(api)::run, patience, true, progress);
     }
 
     public Client awaitingDeletions(boolean await) {
         return new Client(api, writer, patience, await, progress);
     }
 
-    Waits waits() {
+    public Waits waits() {
         return new Waits(api, patience);
     }
 }

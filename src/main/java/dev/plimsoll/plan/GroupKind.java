@@ -4,18 +4,18 @@ import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
 
 /** A kind in any version. Its text is the ApplySet convention's: {@code Deployment.apps}, {@code ConfigMap}. */
-record GroupKind(String group, String kind) implements Comparable<GroupKind> {
-    static GroupKind of(ResourceType type) {
+public record GroupKind(String group, String kind) implements Comparable<GroupKind> {
+    public static GroupKind of(ResourceType type) {
         return new GroupKind(type.group(), type.kind());
     }
 
-    static GroupKind parse(String text) {
+    public static GroupKind parse(String text) {
         int dot = text.indexOf('.');
         return dot < 0 ? new GroupKind("", text) : new GroupKind(text.substring(dot + 1), text.substring(0, dot));
     }
 
     /** The same for every version of one object. */
-    static String identity(ObjectRef ref) {
+    public static String identity(ObjectRef ref) {
         return of(ref.type()) + " " + ref.key();
     }
 

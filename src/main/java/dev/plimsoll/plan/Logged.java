@@ -16,7 +16,7 @@ public final class Logged {
         return new Destroying(monitor, inner);
     }
 
-    record Querying(Monitor monitor, Logger.Level level, Querier inner) implements Querier {
+    public record Querying(Monitor monitor, Logger.Level level, Querier inner) implements Querier {
         @Override
         public Ensurer query(Api api, Queried queried) {
             monitor.log(level, "querying...");

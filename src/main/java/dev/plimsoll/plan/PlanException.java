@@ -12,11 +12,11 @@ public final class PlanException extends RuntimeException {
         super(message);
     }
 
-    PlanException(String message, @Nullable Throwable cause) {
+    public PlanException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 
-    static PlanException of(Outcome outcome) {
+    public static PlanException of(Outcome outcome) {
         Step step = outcome.step();
         String why = outcome.result() == Outcome.Result.SKIPPED ? "writing is not allowed now" : outcome.problem();
         return new PlanException("could not " + step.verb() + " " + step.target() + ": " + why, outcome.error());

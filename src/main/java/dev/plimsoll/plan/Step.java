@@ -1,6 +1,7 @@
 package dev.plimsoll.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
 
 /** One write, as a value that can be shown, tested and logged before it runs. Bodies are never modified. */
@@ -12,6 +13,11 @@ public sealed interface Step {
 
     /** The lower-case name of the write, as in metrics. */
     String verb();
+
+    /** What is sent of the object; empty if nothing is. */
+    default ObjectNode body() {
+        return Json.object();
+    }
 
     /** One line that leaves the body out, as that may hold a secret. */
     default String describe() {
@@ -52,6 +58,11 @@ public sealed interface Step {
         @Override
         public String verb() {
             return "patch";
+        }
+
+        @Override
+        public ObjectNode body() {
+            return patch;
         }
     }
 

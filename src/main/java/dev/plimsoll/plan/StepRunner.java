@@ -66,8 +66,18 @@ public final class StepRunner {
         } catch (ApiException e) {
             return e.notFound() && step instanceof Step.Delete
                     ? new Outcome(step, Outcome.Result.DONE, Json.object(), null)
-                    : new Outcome(step, classify(step, e), Json.object(), e);
+                    : new Outcome(step, classify(step, e), Json.object(), redacted(step, e));
         }
+    }
+
+    /** Refusals end up in logs, Events and statuses, and the server quotes what it was sent. */
+    private static ApiException redacted(Step step, ApiException e) {
+        if (e.code() == 0) {
+            return e;
+        }
+        String message =
+                Redaction.of(String.valueOf(e.getMessage()), step.target().type(), step.body());
+        return new ApiException(e.code(), message, e.status(), e.retryAfter());
     }
 
     private static Outcome.Result classify(Step step, ApiException e) {

@@ -1,12 +1,16 @@
 package dev.plimsoll.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.Durations;
 import dev.plimsoll.cluster.Names;
 import dev.plimsoll.cluster.ObjectRef;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,13 +25,20 @@ public record Waits(Api api, Duration limit) {
 
     /** All are looked at in every round, so the first to fail ends the wait. {@code news} hears of each change. */
     public void untilReady(List<ObjectRef> objects, Consumer<String> news) {
+        untilReady(objects, new JobHistory(api, ""), news);
+    }
+
+    /** The same, where Jobs may have removed themselves since {@code jobs} was started. */
+    public void untilReady(List<ObjectRef> objects, JobHistory jobs, Consumer<String> news) {
         Set<ObjectRef> pending = new LinkedHashSet<>(objects);
         Map<ObjectRef, String> said = new HashMap<>();
         poll(() -> {
             for (ObjectRef ref : List.copyOf(pending)) {
-                Readiness now = api.find(ref)
-                        .map(object -> Readiness.of(ref.type(), object))
-                        .orElse(Readiness.waiting("it does not exist"));
+                Readiness now = JobHistory.covers(ref)
+                        ? jobs.readiness(ref)
+                        : api.find(ref)
+                                .map(object -> Readiness.of(ref.type(), object))
+                                .orElse(Readiness.waiting("it does not exist"));
                 if (now.state() == Readiness.State.FAILED) {
                     throw new PlanException(ref + " failed: " + now.detail());
                 }
@@ -46,12 +57,27 @@ public record Waits(Api api, Duration limit) {
 
     /** Given a UID, a namesake that has taken the place of that object does not count. */
     public void untilGone(ObjectRef ref, String uid) {
-        poll(() -> api.find(ref).stream()
-                .filter(object ->
-                        uid.isEmpty() || object.at("/metadata/uid").asText().equals(uid))
-                .map(object -> object.at("/metadata/finalizers"))
-                .map(finalizers -> ref + " to go" + (finalizers.isEmpty() ? "" : " (finalizers " + finalizers + ")"))
-                .toList());
+        untilGone(Map.of(ref, uid));
+    }
+
+    /** Several objects, each with its UID, within one limit. */
+    public void untilGone(Map<ObjectRef, String> uids) {
+        Map<ObjectRef, String> pending = new LinkedHashMap<>(uids);
+        poll(() -> {
+            List<String> left = new ArrayList<>();
+            for (ObjectRef ref : List.copyOf(pending.keySet())) {
+                String uid = requireNonNull(pending.get(ref));
+                api.find(ref)
+                        .filter(object ->
+                                uid.isEmpty() || Precondition.of(object).uid().equals(uid))
+                        .map(object -> object.at("/metadata/finalizers"))
+                        .ifPresentOrElse(
+                                finalizers -> left.add(ref + " to go"
+                                        + (finalizers.isEmpty() ? "" : " (finalizers " + finalizers + ")")),
+                                () -> pending.remove(ref));
+            }
+            return left;
+        });
     }
 
     private void poll(Supplier<List<String>> outstanding) {
@@ -77,7 +103,7 @@ public record Waits(Api api, Duration limit) {
         }
     }
 
-    static void pause(Duration length) {
+    public static void pause(Duration length) {
         try {
             Thread.sleep(length.toMillis());
         } catch (InterruptedException e) {

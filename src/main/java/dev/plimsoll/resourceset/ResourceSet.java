@@ -64,6 +64,11 @@ public final class ResourceSet extends CustomResource<ResourceSet.Spec, Resource
             @Nullable
             Boolean recreate,
 
+            @JsonPropertyDescription(
+                    "The volumes, claims and owners of claims that recreate may delete, such as PersistentVolumeClaim/shop/data.")
+            @Nullable
+            List<String> allowDataLoss,
+
             @Required
             @JsonPropertyDescription("Whole objects of any kind. One that names no namespace goes into the set's.")
             List<ObjectNode> resources) {}

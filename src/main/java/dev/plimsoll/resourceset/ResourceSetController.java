@@ -39,6 +39,7 @@ class ResourceSetController implements Controller {
     private final Settings settings;
     private final Clock clock;
     private final WorkQueue<ObjectRef> queue;
+    private final NamespaceTurns turns = new NamespaceTurns();
     private final Map<ObjectRef, Asked> asked = new ConcurrentHashMap<>();
     private volatile @Nullable Watch<Summary> sets;
 
@@ -71,7 +72,7 @@ class ResourceSetController implements Controller {
                 THREADS,
                 settings.period(),
                 settings.period().multipliedBy(PERIODS_AFTER_A_FAILURE),
-                this::pass);
+                this::passInTurn);
     }
 
     @Override
@@ -116,6 +117,16 @@ class ResourceSetController implements Controller {
 
     private Intent intent(Summary set) {
         return Intent.of(set.deleting(), set.classifier().map(evaluations::classifier));
+    }
+
+    private void passInTurn(ObjectRef ref) {
+        if (turns.enter(ref)) {
+            try {
+                pass(ref);
+            } finally {
+                turns.leave(ref).forEach(queue::add);
+            }
+        }
     }
 
     private void pass(ObjectRef ref) {

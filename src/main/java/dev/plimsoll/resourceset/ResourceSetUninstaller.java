@@ -1,11 +1,11 @@
 package dev.plimsoll.resourceset;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.applyset.ApplySet;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.ApplySet;
 import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Outcome;
 import dev.plimsoll.plan.Plan;
@@ -52,7 +52,9 @@ class ResourceSetUninstaller implements Uninstaller {
     /** The set comes last, so that a run that is cut short can still find its objects. */
     private static Plan letGo(Api api, StoredSet set, boolean going) {
         List<Plan> members = set.applySet(api).destroy(api, List.of(), set.options()).changes().stream()
-                .map(removal -> going && accountMay(api, set, removal) ? removal.plan() : unlabelling(set, removal))
+                .map(removal -> going && removal.action() == Change.Action.DELETE && accountMay(api, set, removal)
+                        ? removal.plan()
+                        : unlabelling(set, removal))
                 .toList();
         return Plan.concat(members).then(set.release());
     }

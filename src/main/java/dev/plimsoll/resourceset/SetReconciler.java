@@ -1,12 +1,14 @@
 package dev.plimsoll.resourceset;
 
+import com.google.common.base.Ascii;
+import dev.plimsoll.applyset.ApplySet;
+import dev.plimsoll.applyset.Members;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Names;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.plan.ApplySet;
 import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Client;
 import dev.plimsoll.plan.Ensurer;
@@ -28,13 +30,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** One pass over one set. The set itself is written with Plimsoll's rights, its objects only with its account's. */
 @ApplicationScoped
 class SetReconciler {
     static final String SOURCE = "resourcesets";
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final int LONGEST_NOTICE = 1024;
+    /** Short, as a wait holds a thread that other sets need, and the next pass goes on from where this one stops. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Api api;
     private final Writer writer;
@@ -45,7 +50,7 @@ class SetReconciler {
     private final Map<ObjectRef, Converged> converged = new ConcurrentHashMap<>();
 
     /** A spec, and the versions of its objects when they were last found to need no write. */
-    private record Converged(String revision, Map<ObjectRef, Precondition> members) {}
+    private record Converged(String revision, Goal goal, Map<ObjectRef, Precondition> members) {}
 
     SetReconciler(Api api, Writer writer, Events events, Settings settings, Clock clock) {
         this.api = api;
@@ -106,7 +111,7 @@ class SetReconciler {
             }
             return Report.failed(
                     goal == Goal.PRESENT ? "ApplyFailed" : "DestroyFailed",
-                    message.replace("--recreate", "spec.recreate"),
+                    message.replace("--recreate", "spec.recreate").replace("--allow-data-loss", "spec.allowDataLoss:"),
                     held);
         }
     }
@@ -118,13 +123,13 @@ class SetReconciler {
         }
         Api account = set.asAccount(api);
         ApplySet members = set.applySet(api);
-        Converged before = new Converged(set.revision(), Members.read(account, members.id(), held));
+        Converged before = new Converged(set.revision(), Goal.PRESENT, Members.versions(account, members.id(), held));
         if (!before.equals(converged.get(set.ref())) || !set.hasFinalizer()) {
             converged.remove(set.ref());
             Ensurer plan = members.apply(account, set.manifests(), set.options());
             if (plan.blocked().isEmpty()) {
                 // A set that could never be removed, for want of the right to list, must not be started.
-                Members.read(
+                Members.versions(
                         account,
                         members.id(),
                         plan.held().stream().filter(ref -> !held.contains(ref)).toList());
@@ -141,9 +146,18 @@ class SetReconciler {
     }
 
     private Report destroy(StoredSet set, Set<ObjectRef> held) {
-        converged.remove(set.ref());
         Api account = set.asAccount(api);
-        run(set, account, set.applySet(api).destroy(account, List.of(), set.options()), held);
+        ApplySet members = set.applySet(api);
+        // Finding out why a namespace must be kept takes a list of every kind, which is too much for every period.
+        Converged before = new Converged(set.revision(), Goal.ABSENT, Members.versions(account, members.id(), held));
+        if (held.isEmpty() || !before.equals(converged.get(set.ref()))) {
+            converged.remove(set.ref());
+            Ensurer plan = members.destroy(account, List.of(), set.options());
+            run(set, account, plan, held);
+            if (plan.plan().isEmpty()) {
+                converged.put(set.ref(), before);
+            }
+        }
         return new Report("True", "NotMatched", "Classifier " + set.classifier().orElse("") + " does not match", held);
     }
 
@@ -159,12 +173,12 @@ class SetReconciler {
                     .get(0);
         };
         Set<ObjectRef> staying = new HashSet<>();
-        plan.ensure(new Client(account, write, PATIENCE, false, change -> {
-            if (change.action() == Change.Action.DELETE) {
-                held.remove(change.target());
-            } else {
+        plan.ensure(new Client(account, write, PATIENCE, true, change -> {
+            if (change.action() != Change.Action.DELETE) {
                 held.add(change.target());
                 staying.add(change.target());
+            } else if (account.find(change.target()).isEmpty()) {
+                held.remove(change.target());
             }
         }));
         held.retainAll(staying);
@@ -174,6 +188,28 @@ class SetReconciler {
                 .toList();
         if (!written.isEmpty()) {
             event(set, false, "Changed", Names.few(written));
+        }
+        notice(
+                set,
+                "ServerWarning",
+                plan.changes().stream()
+                        .flatMap(
+                                change -> change.warnings().stream().map(warning -> change.target() + ": " + warning)));
+        notice(
+                set,
+                "Kept",
+                plan.changes().stream()
+                        .filter(change -> change.action() == Change.Action.KEEP)
+                        .map(change -> change.target() + ": " + change.note()));
+    }
+
+    private void notice(StoredSet set, String reason, Stream<String> lines) {
+        String message = Names.few(lines.toList());
+        if (!message.isEmpty()) {
+            events.holds(
+                    SOURCE,
+                    new Events.Event(
+                            set.ref(), set.uid(), true, reason, Ascii.truncate(message, LONGEST_NOTICE, "...")));
         }
     }
 

@@ -3,14 +3,15 @@ package dev.plimsoll.resourceset;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.applyset.ApplyOptions;
+import dev.plimsoll.applyset.ApplySet;
 import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.Manifests;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.ApplyOptions;
-import dev.plimsoll.plan.ApplySet;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Precondition;
 import dev.plimsoll.plan.Step;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 /** A ResourceSet as the API server gave it. */
 record StoredSet(ObjectNode object) {
     static final String FINALIZER = "plimsoll.dev/resource-set";
+    private static final int MOST_OBJECTS = 1000;
     private static final String CONVENTION = "applyset.kubernetes.io/";
 
     ObjectRef ref() {
@@ -67,15 +69,25 @@ record StoredSet(ObjectNode object) {
     ApplyOptions options() {
         return ApplyOptions.in(ref().namespace())
                 .forcing(ApplyOptions.Force.MEMBERS)
-                .recreating(object.at("/spec/recreate").asBoolean());
+                .recreating(object.at("/spec/recreate").asBoolean())
+                .allowingDataLoss(object.at("/spec/allowDataLoss")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .toList())
+                .withoutValues();
     }
 
     List<Manifest> manifests() {
         JsonNode resources = object.at("/spec/resources");
-        return IntStream.range(0, resources.size())
+        List<Manifest> manifests = IntStream.range(0, resources.size())
                 .mapToObj(i -> Manifests.of(resources.get(i), "spec.resources[" + i + "]"))
                 .flatMap(List::stream)
+                .limit(MOST_OBJECTS + 1)
                 .toList();
+        BadInputException.require(
+                manifests.size() <= MOST_OBJECTS,
+                "spec.resources: a set may hold at most " + MOST_OBJECTS + " objects; split it");
+        return manifests;
     }
 
     /** As the status lists them. */

@@ -115,6 +115,7 @@ class ApplyIT {
                 metadata: {name: doomed}
                 spec:
                   backoffLimit: 0
+                  ttlSecondsAfterFinished: 0
                   template:
                     metadata: {annotations: {%s: "3"}}
                     spec: {restartPolicy: Never, containers: [{name: main, image: app}]}
@@ -123,7 +124,7 @@ class ApplyIT {
         assertThat(run("apply --wait --timeout 1h -f - --applyset job", job)
                         .expect(1)
                         .stderr())
-                .contains("Job default/doomed failed: ");
+                .contains("Job default/doomed failed: ", "backoff limit");
     }
 
     @Test

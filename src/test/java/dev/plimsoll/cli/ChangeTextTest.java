@@ -1,5 +1,6 @@
 package dev.plimsoll.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,11 +36,52 @@ class ChangeTextTest {
                 .isEqualTo("""
                 update ConfigMap ns/a
                     ~ data.k:
+                        @@ -1,3 +1,4 @@
+                          a
                         - b
                         + \uFFFD[2J
                         + b2
+                          c
                 Plan: 1 update.
                 """);
+    }
+
+    @Test
+    void linesBetweenTwoChangesAreLeftOut() {
+        String middle =
+                IntStream.range(0, 500).mapToObj(line -> "line " + line + "\n").collect(joining());
+
+        assertThat(new ChangeText(false)
+                        .plan(update("a\n" + middle + "y\n", "b\n" + middle + "z\n"))
+                        .lines()
+                        .map(String::strip))
+                .containsExactly(
+                        "update ConfigMap ns/a",
+                        "~ data.k:",
+                        "@@ -1,2 +1,2 @@",
+                        "- a",
+                        "+ b",
+                        "line 0",
+                        "@@ -501,2 +501,2 @@",
+                        "line 499",
+                        "- y",
+                        "+ z",
+                        "Plan: 1 update.");
+    }
+
+    @Test
+    void theServersWarningsFollowTheirObject() {
+        Change change = new Change(
+                ResourceType.POD.named("ns", "a"),
+                Change.Action.CREATE,
+                true,
+                "",
+                List.of(),
+                List.of("too open"),
+                "",
+                Plan.EMPTY);
+
+        assertThat(new ChangeText(false).line(change)).isEqualTo("create Pod ns/a\n    Warning: too open\n");
     }
 
     @Test

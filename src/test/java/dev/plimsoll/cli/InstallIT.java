@@ -168,11 +168,11 @@ class InstallIT {
     @Test
     @Order(5)
     void aBadFlagForServeIsRefusedAtOnce() {
-        assertThat(cluster.plimsoll("install", "--", "--features=placment")
+        assertThat(cluster.plimsoll("install", "--", "--max-hot-percent=500")
                         .run()
                         .expect(2)
                         .stderr())
-                .contains("placment");
+                .contains("--max-hot-percent must be");
     }
 
     private static void awaitPooledCpus(String cpus) {

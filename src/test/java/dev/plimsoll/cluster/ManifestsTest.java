@@ -107,15 +107,43 @@ class ManifestsTest {
         assertThatThrownBy(() -> value("[hunter2")).message().doesNotContain("hunter2");
         assertRefused("{\"kind\":\n\"Pod\",,}", "f:2: not valid JSON");
         assertThatThrownBy(() -> Manifests.parse("{\"password\": hunter2}", "f"))
-                .hasMessage("f:1: not valid JSON: text must be in double quotes");
+                .hasMessageStartingWith("f:1: not valid JSON: text must be in double quotes");
         assertThatThrownBy(() -> Manifests.parse("{\"v\": NaN}", "f"))
-                .hasMessage("f:1: not valid JSON: Non-standard token 'NaN'");
+                .hasMessageStartingWith("f:1: not valid JSON: text must be in double quotes");
         assertRefused(MAP + "---\nkind: Pod\n", "f:6: apiVersion is missing");
         assertRefused(MAP + MAP.replace("name: a", "name: b"), "f:7: metadata is given twice");
         assertRefused(MAP + "v: {{ .Values.x }}", "f:5: a key must be text");
-        assertRefused(MAP + "v: .inf", "f:5: .inf is not a number");
+        assertRefused(MAP + "v: .inf", "f:5: the value is not a number");
         assertRefused(MAP + "v: \0", "f:5: the character U+0000");
         assertRefused("- a", "f:1: expected an object");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "v: *QZ7",
+                "v: !QZ7!x a",
+                "v: \"\\QZ7\"",
+                "v: \"\\xQZ7\"",
+                "v: |QZ7",
+                "v: &[QZ7",
+                "v: *{QZ7",
+                "v: !<QZ7",
+                "v: !%QZ7 a",
+                "v: 'a'QZ7",
+                "v: @QZ7",
+                "%QZ7$",
+                "{\"v\": QZ7}",
+                "{\"v\": \"\\QZ7\"}",
+                "{\"v\": \"a\"QZ7}",
+                "{\"v\": -QZ7}",
+                "{\"v\": \"\\uQZ7\"}"
+            })
+    void noErrorQuotesAnyPartOfAValue(String text) {
+        assertThatThrownBy(() -> Manifests.parse(text, "f"))
+                .message()
+                .startsWith("f:1: not valid")
+                .doesNotContain("Q", "Z", "@", "81");
     }
 
     @Test

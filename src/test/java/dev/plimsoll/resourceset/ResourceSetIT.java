@@ -8,12 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.applyset.ApplySet;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Manifests;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.cluster.YamlText;
-import dev.plimsoll.plan.ApplySet;
 import dev.plimsoll.plan.Outcome;
 import dev.plimsoll.plan.Step;
 import dev.plimsoll.plan.StepRunner;
@@ -42,7 +42,7 @@ class ResourceSetIT {
 
     @BeforeAll
     static void serve() {
-        cluster.plimsoll("install").run().ok();
+        cluster.plimsoll("install", "--features=resourcesets").run().ok();
         plimsoll = cluster.serve("--features", "resourcesets");
     }
 
@@ -175,6 +175,32 @@ class ResourceSetIT {
         eventually(() -> assertThat(cluster.exists(set)).isFalse());
         assertThat(plimsoll.log())
                 .contains("ServiceAccount doomed/deployer is gone; these may remain: ConfigMap doomed/a");
+    }
+
+    @Test
+    @Order(4)
+    void aSetKeepsWhatIsMarkedWaitsForFinalizersAndQuotesNoValue() {
+        String namespace = openNamespace("careful");
+        String marked = map("marked, annotations: {helm.sh/resource-policy: keep}");
+        String slow = map("slow, finalizers: [example.com/hold]");
+        ObjectRef set = cluster.ref(cluster.apply(set(namespace, "careful", marked, slow)));
+        awaitReason(set, "Applied");
+
+        cluster.apply(set(
+                namespace,
+                "careful",
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {k: {password: hunter2}}}"));
+        assertThat(awaitReason(set, "ApplyFailed")).contains(".data.k").doesNotContain("hunter2");
+
+        cluster.delete(set);
+        ObjectRef held = ResourceType.CONFIG_MAP.named(namespace, "slow");
+        eventually(() -> assertThat(cluster.get(held).path("metadata").has("deletionTimestamp"))
+                .isTrue());
+        assertThat(cluster.exists(set)).isTrue();
+        cluster.patch(held, "metadata: {finalizers: null}");
+        eventually(() -> assertThat(cluster.exists(set)).isFalse());
+        assertThat(maps(namespace)).containsExactly("marked");
+        assertThat(plimsoll.log() + cluster.events("careful")).doesNotContain("hunter2");
     }
 
     @Test

@@ -96,6 +96,15 @@ class StoredSetTest {
     }
 
     @Test
+    void aSetOfTooManyObjectsIsRefusedAlsoWhenAListHidesThem() {
+        String maps = "{apiVersion: v1, kind: ConfigMap},".repeat(1000);
+
+        assertThat(set("", maps).manifests()).hasSize(1000);
+        assertThatThrownBy(set("", "{apiVersion: v1, kind: Secret}, {kind: List, items: [" + maps + "]}")::manifests)
+                .hasMessageContaining("at most 1000 objects");
+    }
+
+    @Test
     void listsAreUnwrappedAndABadObjectIsNamedByItsPlace() {
         String map = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}";
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +9,17 @@ import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.Manifests;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.Change;
+import dev.plimsoll.plan.Client;
+import dev.plimsoll.plan.Destroyer;
+import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.plan.Logged;
+import dev.plimsoll.plan.Monitor;
+import dev.plimsoll.plan.Outcome;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Queried;
+import dev.plimsoll.plan.Querier;
+import dev.plimsoll.plan.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

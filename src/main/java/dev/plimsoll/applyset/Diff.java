@@ -1,4 +1,4 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.plan.FieldChange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ final class Diff {
     private static final JsonNode HIDDEN = TextNode.valueOf("(hidden)");
     private static final Pattern BARE_KEY = Pattern.compile("[\\w-]+");
     // It repeats the whole object, secret values included.
-    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+    static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final Set<String> OPEN_IN_A_SECRET = Set.of("apiVersion", "kind", "metadata", "type", "immutable");
 
     private final List<FieldChange> found = new ArrayList<>();

@@ -1,5 +1,9 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
+import dev.plimsoll.plan.Destroyer;
+import dev.plimsoll.plan.Logged;
+import dev.plimsoll.plan.Monitor;
+import dev.plimsoll.plan.Querier;
 import org.jboss.logging.Logger;
 
 /** Makes a querier or a destroyer for one parsed manifest, with no API call. */

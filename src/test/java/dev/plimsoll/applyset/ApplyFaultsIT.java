@@ -1,4 +1,4 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,11 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.Manifests;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Change.Action;
+import dev.plimsoll.plan.Client;
+import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.plan.Outcome;
+import dev.plimsoll.plan.PlanException;
+import dev.plimsoll.plan.Waits;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.TestCluster;
 import java.time.Duration;
@@ -83,9 +90,10 @@ class ApplyFaultsIT {
 
     private List<String> apply(String... documents) {
         Ensurer plan = plan(documents);
+        List<String> planned = plan.changes().stream().map(Change::label).toList();
         plan.ensure(client);
         assertThat(plan(documents).plan().steps()).as("a second apply").isEmpty();
-        return plan.changes().stream().map(Change::label).toList();
+        return planned;
     }
 
     private ObjectRef ref(String document) {
@@ -327,7 +335,9 @@ class ApplyFaultsIT {
             AtomicInteger left = new AtomicInteger(survived);
             Client dying = new Client(
                     cluster.api(),
-                    step -> left.getAndDecrement() > 0 ? client.writer().apply(step) : Outcome.skipped(step),
+                    step -> left.getAndDecrement() > 0
+                            ? client.writer().apply(step)
+                            : new Outcome(step, Outcome.Result.SKIPPED, Json.object(), null),
                     Duration.ZERO,
                     false,
                     change -> {});

@@ -1,4 +1,4 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
@@ -7,21 +7,33 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Change.Action;
+import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.plan.Outcome;
+import dev.plimsoll.plan.PlanException;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Queried;
+import dev.plimsoll.plan.Querier;
+import dev.plimsoll.plan.Step;
+import dev.plimsoll.plan.StepRunner;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -32,14 +44,18 @@ import org.jspecify.annotations.Nullable;
  * the kinds and namespaces in which to look for them. The methods here only query; their results write.
  */
 public final class ApplySet {
+    private static final Logger LOG = Logger.getLogger(ApplySet.class);
+
     public static final String PART_OF = "applyset.kubernetes.io/part-of";
     public static final String FIELD_MANAGER = "plimsoll-apply";
+
+    /** Of a set that a tenant writes: each kind is listed in each namespace at every pass. */
+    private static final int MOST_LISTS = 2000;
 
     private final ObjectRef parent;
     private final String id;
     private final Ledger ledger;
     private final Inventory remembered;
-    private final Monitor monitor = Monitor.quiet();
 
     /** The parent is a Secret or ConfigMap, which is created and deleted with the set. */
     public ApplySet(ObjectRef parent) {
@@ -81,11 +97,10 @@ public final class ApplySet {
 
     /** What applying the manifests would do to each object, whichever set it is in. Nothing is pruned. */
     public static Ensurer preview(Api api, List<Manifest> manifests, ApplyOptions options) {
-        Adapter<Querier> adapter = Adapter.ensuring("", options);
-        return Querier.all(parse(manifests, new Kinds(api, manifests), options).stream()
-                        .map(resource -> adapter.adapt(Monitor.quiet(), resource))
-                        .toList())
-                .query(api, new Queried());
+        List<Resource> desired = parse(manifests, new Kinds(api, manifests), options);
+        Queried queried = new Queried();
+        return new StagedApply(
+                api, queried, desired, Adapter.ensuring("", options), new Prerequisites(desired, List.of(), queried));
     }
 
     /** What makes the set hold exactly these manifests. */
@@ -98,46 +113,69 @@ public final class ApplySet {
             throw new BadInputException(parent + " holds the set's inventory, so it cannot be in the set; rename one");
         }
         Optional<ObjectNode> seen = ledger.read(api);
-        Inventory recorded = recorded(seen);
+        Inventory wide = bounded(recorded(seen).plus(Inventory.of(staying)));
         Set<String> wanted = staying.stream().map(GroupKind::identity).collect(toSet());
-        List<Resource> left = members(api, kinds, recorded).stream()
-                .filter(member -> !wanted.contains(GroupKind.identity(member.ref())))
-                .toList();
-
-        Set<ObjectRef> occupied = Stream.concat(staying.stream(), Stream.of(parent))
+        Set<ObjectRef> needed = Stream.concat(staying.stream(), Stream.of(parent))
                 .flatMap(ref -> Resource.containersOf(ref).stream())
                 .collect(toSet());
-        List<Querier> pruning = new ArrayList<>();
-        for (Resource member : Order.forRemoving(left)) {
-            ObjectRef ref = member.ref();
-            if (occupied.contains(ref) || options.keep().test(ref)) {
-                staying.add(ref);
-                pruning.add(keep(
-                        ref,
-                        occupied.contains(ref) ? "it left the set, but the set still has objects that need it" : ""));
-            } else {
-                pruning.add(Adapter.destroying("it left the set")
-                        .adapt(monitor, member)
-                        .asQuerier());
-            }
-        }
+        List<Resource> left = members(api, kinds, recorded(seen), (place, error) -> {
+                    // This very apply may be what mends the webhook.
+                    if (!Prerequisites.isFailedConversion(error)) {
+                        throw error;
+                    }
+                    LOG.warnf("no %s is pruned this time: %s", place.type().kind(), error.getMessage());
+                    staying.add(place);
+                })
+                .stream()
+                .filter(member -> !wanted.contains(GroupKind.identity(member.ref())))
+                .map(member ->
+                        new Resource(kinds.afterApplying(member.ref().type()).of(member.body()), member.body()))
+                .toList();
+        left.stream().map(Resource::ref).filter(options.keep()).forEach(staying::add);
+        Set<String> going = Pruning.unprotected(left, options);
+        Pruning.Rules rules = new Pruning.Rules(options, "it left the set", needed, going, home());
 
-        Inventory narrow = Inventory.of(staying);
-        Inventory wide = recorded.plus(narrow);
-        List<Querier> pass = new ArrayList<>();
+        Queried queried = new Queried();
         Adapter<Querier> adapter = Adapter.ensuring(id, options);
+        Prerequisites prerequisites = new Prerequisites(
+                desired,
+                left.stream()
+                        .filter(member ->
+                                going.contains(Precondition.of(member.body()).uid()))
+                        .toList(),
+                queried);
         // The inventory cannot be written before its own namespace.
         Predicate<Resource> early = resource -> seen.isEmpty() && resource.ref().equals(home());
-        desired.stream().filter(early).forEach(resource -> pass.add(adapter.adapt(monitor, resource)));
-        pass.add((through, queried) -> verified(through, queried, ledger.widening(seen, wide)));
-        desired.stream().filter(early.negate()).forEach(resource -> pass.add(adapter.adapt(monitor, resource)));
-        pass.addAll(pruning);
-        pass.add((through, queried) -> ledger.narrowing(seen, wide, narrow));
-        return Querier.all(pass).query(api, new Queried());
+        StagedApply first =
+                new StagedApply(api, queried, desired.stream().filter(early).toList(), adapter, prerequisites);
+        Ensurer widening = verified(api, queried, ledger.widening(seen, wide));
+        StagedApply rest = new StagedApply(
+                api, queried, desired.stream().filter(early.negate()).toList(), adapter, prerequisites);
+
+        List<Resource> inTheWay =
+                left.stream().filter(member -> rest.waitsFor(member.ref())).toList();
+        Pruning sooner = new Pruning(api, rules, inTheWay, false);
+        Pruning later = new Pruning(
+                api,
+                rules,
+                left.stream().filter(member -> !inTheWay.contains(member)).toList(),
+                false);
+        Inventory narrow = Inventory.of(staying);
+        return Ensurer.all(List.of(
+                first,
+                widening,
+                rest.clearingTheWayBy(sooner),
+                later,
+                ledger.narrowing(
+                        seen,
+                        wide,
+                        narrow.plus(Inventory.of(later.keptOnRecord())),
+                        now -> narrow.plus(Inventory.of(sooner.remaining(now)))
+                                .plus(Inventory.of(later.remaining(now))))));
     }
 
     /**
-     * What removes every member, and then the inventory.
+     * What removes every member, and then the inventory if none is left.
      *
      * @param manifests may be empty; they widen the search, which matters if the inventory was lost
      */
@@ -151,27 +189,42 @@ public final class ApplySet {
                     .ifPresentOrElse(
                             type -> listed.add(Resource.parse(manifest, type, options.namespace())
                                     .ref()),
-                            () -> Logger.getLogger(ApplySet.class).warn(manifest + ": " + kinds.notServed(manifest)));
+                            () -> LOG.warn(manifest + ": " + kinds.notServed(manifest)));
         }
-        Inventory wide = recorded(seen).plus(Inventory.of(listed));
-        List<Resource> members = new ArrayList<>(Order.forRemoving(members(api, kinds, wide)));
-        // Deleting this namespace takes the inventory with it.
-        members.sort(Comparator.comparing(member -> member.ref().equals(home())));
+        Inventory wide = bounded(recorded(seen).plus(Inventory.of(listed)));
+        List<Resource> members = members(api, kinds, wide, (place, error) -> {
+            throw error;
+        });
 
-        List<Querier> pass = new ArrayList<>();
+        List<Ensurer> pass = new ArrayList<>();
         Set<ObjectRef> found = members.stream().map(Resource::ref).collect(toSet());
         listed.stream()
                 .distinct()
                 .filter(ref -> !found.contains(ref) && api.find(ref).isPresent())
-                .forEach(ref -> pass.add(keep(ref, "it is not in the set")));
-        for (Resource member : members) {
-            pass.add(
-                    options.keep().test(member.ref())
-                            ? keep(member.ref(), "")
-                            : Adapter.destroying("").adapt(monitor, member).asQuerier());
+                .forEach(ref -> pass.add(Change.withoutWrite(ref, Action.KEEP, "it is not in the set", List.of())));
+        Set<String> going = new HashSet<>(Pruning.unprotected(members, options));
+        if (ledger.keeper() == null) {
+            seen.ifPresent(inventory -> going.add(Precondition.of(inventory).uid()));
         }
-        pass.add((through, queried) -> ledger.closing(seen, wide));
-        return Querier.all(pass).query(api, new Queried());
+        Pruning pruning = new Pruning(api, new Pruning.Rules(options, "", Set.of(), going, home()), members, true);
+        pass.add(pruning);
+        pass.add(ledger.closing(
+                seen, wide, Inventory.of(pruning.keptOnRecord()), now -> Inventory.of(pruning.remaining(now))));
+        return Ensurer.all(pass);
+    }
+
+    private Inventory bounded(Inventory inventory) {
+        long lists = (long) inventory.kinds().size()
+                * Math.max(1, inventory.namespaces().size());
+        if (ledger.keeper() != null && lists > MOST_LISTS) {
+            throw new BadInputException(parent
+                    + " has %d kinds in %d namespaces; the product may be at most %d"
+                            .formatted(
+                                    inventory.kinds().size(),
+                                    inventory.namespaces().size(),
+                                    MOST_LISTS));
+        }
+        return inventory;
     }
 
     private ObjectRef home() {
@@ -180,10 +233,6 @@ public final class ApplySet {
 
     private Inventory recorded(Optional<ObjectNode> seen) {
         return seen.map(Inventory::recordedOn).orElse(Inventory.EMPTY).plus(remembered);
-    }
-
-    private static Querier keep(ObjectRef ref, String why) {
-        return (api, queried) -> Change.withoutWrite(ref, Action.KEEP, why, List.of());
     }
 
     /** So that a plan, too, says when the inventory has nowhere to go. */
@@ -220,26 +269,23 @@ public final class ApplySet {
         return Order.forApplying(List.copyOf(resources.values()));
     }
 
-    private List<Resource> members(Api api, Kinds kinds, Inventory where) {
+    /** {@code unlistable} hears of each kind and namespace that could not be listed, as a reference with no name. */
+    private List<Resource> members(
+            Api api, Kinds kinds, Inventory where, BiConsumer<ObjectRef, ApiException> unlistable) {
         Set<String> namespaces = new TreeSet<>(where.namespaces());
         namespaces.add(parent.namespace());
         List<Resource> members = new ArrayList<>();
         for (GroupKind kind : new TreeSet<>(where.kinds())) {
             kinds.served(kind).ifPresent(type -> {
                 for (String namespace : type.namespaced() ? namespaces : Set.of("")) {
-                    api.list(type, namespace, PART_OF + "=" + id).stream()
-                            .filter(ApplySet::wasApplied)
-                            .forEach(object -> members.add(new Resource(type.of(object), object)));
+                    try {
+                        Members.addTo(members, api, id, type, namespace);
+                    } catch (ApiException e) {
+                        unlistable.accept(type.named(namespace, ""), e);
+                    }
                 }
             });
         }
         return members;
-    }
-
-    /** The label alone is not enough: controllers and people copy labels, as from a Service to its Endpoints. */
-    public static boolean wasApplied(JsonNode object) {
-        return object.at("/metadata/managedFields")
-                .valueStream()
-                .anyMatch(entry -> entry.path("manager").asText().equals(FIELD_MANAGER));
     }
 }

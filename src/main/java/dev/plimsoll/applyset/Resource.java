@@ -1,4 +1,4 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -44,6 +44,7 @@ public record Resource(ObjectRef ref, ObjectNode body) {
                                             .encodeToString(value.asText("").getBytes(UTF_8))));
             body.remove("stringData");
         }
+        ControllerFields.removeKnown(type, body);
         return new Resource(ref, body);
     }
 

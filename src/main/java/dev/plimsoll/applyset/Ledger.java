@@ -1,4 +1,4 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -6,9 +6,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.plan.Change;
+import dev.plimsoll.plan.Client;
+import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.plan.Outcome;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.PlanException;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Step;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,30 +55,43 @@ record Ledger(ObjectRef parent, String id, @Nullable Api keeper) {
     Ensurer widening(Optional<ObjectNode> seen, Inventory wanted) {
         Function<Optional<ObjectNode>, Plan> decide = now -> write(
                 now, now.map(Inventory::recordedOn).orElse(Inventory.EMPTY).plus(wanted));
-        return new Entry(this, decide.apply(seen), decide);
+        Plan plan = decide.apply(seen);
+        return new Entry(this, plan, !plan.isEmpty(), (api, now) -> decide.apply(now));
     }
 
-    /** Leaves the record alone if another pass has widened it further meanwhile. */
-    Ensurer narrowing(Optional<ObjectNode> seen, Inventory wide, Inventory wanted) {
-        Plan expected = texts(wide).equals(texts(wanted))
+    /**
+     * Leaves the record alone if another pass has widened it further meanwhile.
+     *
+     * @param expected what is left if every deletion takes effect at once
+     * @param left what really is, asked after the deletions
+     */
+    Ensurer narrowing(Optional<ObjectNode> seen, Inventory wide, Inventory expected, Function<Api, Inventory> left) {
+        Plan plan = texts(wide).equals(texts(expected))
                 ? Plan.EMPTY
                 : Plan.of(patch(
                         Precondition.uid(seen.map(Precondition::of)
                                 .map(Precondition::uid)
                                 .orElse("")),
-                        wanted));
-        return new Entry(this, expected, now -> isWithin(now, wide) ? write(now, wanted) : Plan.EMPTY);
+                        expected));
+        return new Entry(
+                this,
+                plan,
+                !plan.isEmpty(),
+                (api, now) -> isWithin(now, wide) ? write(now, left.apply(api)) : Plan.EMPTY);
     }
 
-    /** The end of a set. */
-    Ensurer closing(Optional<ObjectNode> seen, Inventory wide) {
-        if (keeper != null) {
-            return narrowing(seen, seen.map(Inventory::recordedOn).orElse(wide), Inventory.EMPTY);
-        }
-        Function<Optional<ObjectNode>, Plan> decide = now -> isWithin(now, wide)
-                ? Plan.of(new Step.Delete(parent, Precondition.of(now.orElseThrow()), "the set is empty"))
-                : Plan.EMPTY;
-        return new Entry(this, decide.apply(seen), decide);
+    /** The end of a set, unless members are left: those stay on record, so that a later run finds them. */
+    Ensurer closing(Optional<ObjectNode> seen, Inventory wide, Inventory expected, Function<Api, Inventory> left) {
+        BiFunction<Optional<ObjectNode>, Inventory, Plan> decide = (now, rest) -> {
+            if (!isWithin(now, wide)) {
+                return Plan.EMPTY;
+            }
+            return keeper == null && rest.kinds().isEmpty()
+                    ? Plan.of(new Step.Delete(parent, Precondition.of(now.orElseThrow()), "the set is empty"))
+                    : write(now, rest);
+        };
+        return new Entry(
+                this, decide.apply(seen, expected), seen.isPresent(), (api, now) -> decide.apply(now, left.apply(api)));
     }
 
     private boolean isWithin(Optional<ObjectNode> now, Inventory wide) {
@@ -103,7 +125,8 @@ record Ledger(ObjectRef parent, String id, @Nullable Api keeper) {
     }
 
     /** One write to the parent, decided again from its latest state. */
-    private record Entry(Ledger ledger, Plan plan, Function<Optional<ObjectNode>, Plan> decide) implements Ensurer {
+    private record Entry(Ledger ledger, Plan plan, boolean needed, BiFunction<Api, Optional<ObjectNode>, Plan> decide)
+            implements Ensurer {
         @Override
         public List<Change> changes() {
             return List.of();
@@ -111,8 +134,8 @@ record Ledger(ObjectRef parent, String id, @Nullable Api keeper) {
 
         @Override
         public void ensure(Client client) {
-            for (int attempt = 1; !plan.isEmpty(); attempt++) {
-                Optional<Outcome> failed = decide.apply(ledger.read(client.api())).steps().stream()
+            for (int attempt = 1; needed; attempt++) {
+                Optional<Outcome> failed = decide.apply(client.api(), ledger.read(client.api())).steps().stream()
                         .map(client.writer())
                         .filter(outcome -> !outcome.done())
                         .findFirst();

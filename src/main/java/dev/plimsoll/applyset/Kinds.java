@@ -1,10 +1,12 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Discovery;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.plan.PlanException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +65,16 @@ final class Kinds {
                 .map(version -> find(kind.group(), version, kind.kind()))
                 .flatMap(Optional::stream)
                 .findFirst();
+    }
+
+    /** A version that is still served once the manifests' definitions are applied. */
+    ResourceType afterApplying(ResourceType type) {
+        return defined.contains(type)
+                ? type
+                : defined.stream()
+                        .filter(other -> GroupKind.of(other).equals(GroupKind.of(type)))
+                        .findFirst()
+                        .orElse(type);
     }
 
     private Optional<ResourceType> find(String group, String version, String kind) {

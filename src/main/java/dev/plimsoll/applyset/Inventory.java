@@ -1,4 +1,4 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.plan.GroupKind;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;

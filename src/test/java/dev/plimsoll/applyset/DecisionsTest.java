@@ -1,4 +1,4 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +9,8 @@ import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.Manifests;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.plan.Readiness;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -128,7 +130,7 @@ class DecisionsTest {
         assertThat(Order.forApplying(written))
                 .map(resource -> resource.ref().name())
                 .containsExactly("gate", "bind", "crd", "ns", "web", "widget", "hook");
-        assertThat(Order.forRemoving(written))
+        assertThat(Order.stagesForRemoving(written).stream().flatMap(List::stream))
                 .map(resource -> resource.ref().name())
                 .containsExactly("hook", "widget", "web", "ns", "crd", "bind", "gate");
     }

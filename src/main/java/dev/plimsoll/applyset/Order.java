@@ -1,13 +1,17 @@
-package dev.plimsoll.plan;
+package dev.plimsoll.applyset;
 
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.plan.GroupKind;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** What must exist before what. Objects of equal rank keep the order in which they were written. */
 final class Order {
@@ -37,6 +41,8 @@ final class Order {
             "APIService.apiregistration.k8s.io",
             "MutatingWebhookConfiguration.admissionregistration.k8s.io",
             "ValidatingWebhookConfiguration.admissionregistration.k8s.io");
+    // Of the kinds without a rank of their own, those that an operator may run as or depend on.
+    private static final Set<String> BUILT_IN_GROUPS = Set.of("", "apps", "batch", "networking.k8s.io");
     private static final String POLICY = "ValidatingAdmissionPolicy";
 
     private Order() {}
@@ -48,8 +54,18 @@ final class Order {
                 .toList();
     }
 
-    static List<Resource> forRemoving(List<Resource> resources) {
-        return Lists.reverse(forApplying(resources));
+    /** The reverse, in stages: one must be gone before the next goes. Custom resources go before any workload. */
+    static List<List<Resource>> stagesForRemoving(List<Resource> resources) {
+        Set<String> gates = gates(resources);
+        Map<Integer, List<Resource>> stages = new TreeMap<>(Comparator.reverseOrder());
+        for (Resource resource : Lists.reverse(resources)) {
+            int rank = isPartOf(gates, resource) ? -1 : rank(resource);
+            boolean custom = rank == FIRST.size()
+                    && !BUILT_IN_GROUPS.contains(resource.ref().type().group());
+            stages.computeIfAbsent(2 * rank + (custom ? 1 : 0), key -> new ArrayList<>())
+                    .add(resource);
+        }
+        return List.copyOf(stages.values());
     }
 
     private static int rank(Resource resource) {

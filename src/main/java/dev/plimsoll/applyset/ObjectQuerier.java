@@ -1,0 +1,34 @@
+package dev.plimsoll.applyset;
+
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.plan.Change;
+import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.plan.Queried;
+import dev.plimsoll.plan.Querier;
+import dev.plimsoll.plan.Redaction;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Plans one object, and publishes its {@link Change} under its identity and any {@link Refusal} beside it. */
+record ObjectQuerier(Resource desired, String setId, ApplyOptions options) implements Querier {
+    private static final int MOST_WARNINGS = 20;
+
+    @Override
+    public Change query(Api api, Queried queried) {
+        Set<String> warnings = new LinkedHashSet<>();
+        Api listening = api.reportingWarnings(
+                warning -> warnings.add(Redaction.of(warning, desired.ref().type(), desired.body())));
+        Change found = new DryRun(listening, queried, desired, setId, options).change();
+        Change change = new Change(
+                found.target(),
+                found.action(),
+                found.verified(),
+                found.note(),
+                found.fields(),
+                warnings.stream().limit(MOST_WARNINGS).toList(),
+                found.replacedUid(),
+                found.plan());
+        queried.publish(GroupKind.identity(desired.ref()), change);
+        return change;
+    }
+}

@@ -1,0 +1,182 @@
+package dev.plimsoll.applyset;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Throwables;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Names;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.plan.Change;
+import dev.plimsoll.plan.Client;
+import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.plan.Monitor;
+import dev.plimsoll.plan.PlanException;
+import dev.plimsoll.plan.Queried;
+import dev.plimsoll.plan.Querier;
+import dev.plimsoll.plan.Readiness;
+import dev.plimsoll.plan.Waits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Applies objects in order. One that the server could not accept beforehand, for a cause that the set itself may remove,
+ * is checked again when its turn comes, and is put off until after the others if that cause is still to come.
+ */
+final class StagedApply implements Ensurer {
+    /** The server's own caches take a moment to see a new policy, definition or role. */
+    private static final Duration SETTLING = Duration.ofSeconds(10);
+
+    private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(500);
+
+    private final Adapter<Querier> adapter;
+    private final Prerequisites prerequisites;
+    private final List<Item> items = new ArrayList<>();
+    private Ensurer clearing = Ensurer.all(List.of());
+
+    /** One object, with the latest that is known of it. */
+    private static final class Item {
+        private final Resource resource;
+        private Ensurer planned;
+        private List<ObjectRef> waitsFor = List.of();
+        private String problem = "";
+        private boolean webhookIsDown;
+
+        Item(Resource resource, Ensurer planned) {
+            this.resource = resource;
+            this.planned = planned;
+        }
+    }
+
+    /** Queries every object. */
+    StagedApply(
+            Api api, Queried queried, List<Resource> desired, Adapter<Querier> adapter, Prerequisites prerequisites) {
+        this.adapter = adapter;
+        this.prerequisites = prerequisites;
+        desired.forEach(resource -> items.add(new Item(resource, query(api, queried, resource))));
+        // Only now is it known what changes: a webhook comes after the objects that it refuses.
+        for (Item item : items) {
+            ObjectRef ref = item.resource.ref();
+            queried.find(Refusal.key(ref), Refusal.class).ifPresent(refusal -> {
+                item.waitsFor = prerequisites.of(item.resource, refusal.error());
+                if (!item.waitsFor.isEmpty()) {
+                    item.planned = refusal.otherwise();
+                    queried.publish(GroupKind.identity(ref), refusal.otherwise());
+                }
+            });
+        }
+    }
+
+    private Ensurer query(Api api, Queried queried, Resource resource) {
+        return adapter.adapt(Monitor.quiet(), resource).query(api, queried);
+    }
+
+    boolean waitsFor(ObjectRef other) {
+        return items.stream().anyMatch(item -> item.waitsFor.contains(other));
+    }
+
+    /** The removals that must precede the objects that are put off. */
+    StagedApply clearingTheWayBy(Ensurer removals) {
+        clearing = removals;
+        return this;
+    }
+
+    @Override
+    public List<Change> changes() {
+        return Stream.concat(items.stream().map(item -> item.planned), Stream.of(clearing))
+                .flatMap(part -> part.changes().stream())
+                .toList();
+    }
+
+    @Override
+    public void ensure(Client client) {
+        Set<ObjectRef> written = new HashSet<>();
+        List<Item> postponed = new ArrayList<>();
+        for (Item item : items) {
+            if (isSettled(item.planned.changes().get(0))) {
+                item.planned.ensure(client);
+            } else if (!attempt(client, item)) {
+                if (item.webhookIsDown || !written.containsAll(item.waitsFor)) {
+                    postponed.add(item);
+                    continue;
+                }
+                retry(client, new ArrayList<>(List.of(item)));
+            }
+            written.add(item.resource.ref());
+        }
+        clearing.ensure(client);
+        retry(client, postponed);
+    }
+
+    /** A change of several steps rests on the object as it was read, and a deletion must rest on a fresh check. */
+    private static boolean isSettled(Change change) {
+        return change.verified() && change.plan().steps().size() <= 1;
+    }
+
+    private void retry(Client client, List<Item> pending) {
+        Stopwatch total = Stopwatch.createStarted();
+        Stopwatch sinceHope = Stopwatch.createStarted();
+        while (true) {
+            if (pending.removeIf(item -> attempt(client, item))) {
+                total.reset().start();
+                sinceHope.reset().start();
+            }
+            if (pending.isEmpty()) {
+                return;
+            }
+            if (pending.stream().anyMatch(item -> item.webhookIsDown) || awaitsRollout(client.api(), pending)) {
+                sinceHope.reset().start();
+            }
+            if (sinceHope.elapsed().compareTo(SETTLING) > 0 || total.elapsed().compareTo(client.patience()) > 0) {
+                throw new PlanException("could not apply "
+                        + Names.few(pending.stream()
+                                .map(item -> item.resource + ": " + item.problem)
+                                .toList()));
+            }
+            Waits.pause(BETWEEN_ROUNDS);
+        }
+    }
+
+    private static boolean awaitsRollout(Api api, List<Item> pending) {
+        return pending.stream()
+                .flatMap(item -> item.waitsFor.stream())
+                .filter(Prerequisites::isWorkload)
+                .distinct()
+                .anyMatch(ref -> api.find(ref)
+                        .filter(live -> Readiness.of(ref.type(), live).state() == Readiness.State.WAITING)
+                        .isPresent());
+    }
+
+    /** Plans the object afresh and writes it. False if the server refused. */
+    private boolean attempt(Client client, Item item) {
+        Queried queried = new Queried();
+        Ensurer now = query(client.api(), queried, item.resource);
+        if (!now.blocked().isEmpty()) {
+            item.problem = now.blocked().get(0).note();
+            Refusal refusal = queried.find(Refusal.key(item.resource.ref()), Refusal.class)
+                    .orElseThrow(() -> new PlanException(item.resource + ": " + item.problem));
+            return refused(item, refusal.error());
+        }
+        try {
+            now.ensure(client);
+        } catch (PlanException e) {
+            if (!(Throwables.getRootCause(e) instanceof ApiException error)) {
+                throw e;
+            }
+            item.problem = String.valueOf(error.getMessage());
+            return refused(item, error);
+        }
+        item.planned = now;
+        return true;
+    }
+
+    private boolean refused(Item item, ApiException error) {
+        item.waitsFor = prerequisites.of(item.resource, error);
+        item.webhookIsDown = Prerequisites.isFailedCall(error) && !item.waitsFor.isEmpty();
+        return false;
+    }
+}
