@@ -24,6 +24,10 @@ spec:
       name: "State"
       priority: 0
       type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"CoversPods\")].status"
+      name: "Covers pods"
+      priority: 0
+      type: "string"
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
       name: "Ready"
       priority: 0
@@ -72,9 +76,31 @@ spec:
           status:
             description: "What was moved, and why the rest was not."
             properties:
+              backoffs:
+                description: "The workloads that are left alone, or were lately, as\
+                  \ moving them did not help."
+                items:
+                  properties:
+                    failures:
+                      description: "How many back-offs it has had. Each doubles the\
+                        \ next."
+                      type: "integer"
+                    movesWithoutRelief:
+                      description: "How many of its moves in a row brought no relief."
+                      type: "integer"
+                    until:
+                      description: "Until when it is left alone, in RFC 3339. This\
+                        \ may have passed."
+                      type: "string"
+                    workload:
+                      description: "The workload, as Kind namespace/name."
+                      type: "string"
+                  type: "object"
+                type: "array"
               conditions:
                 description: "Ready: the spec, the policy and its readings can be\
-                  \ used. Active: a node is hot and nothing holds back all evictions."
+                  \ used. Active: a node is hot and nothing holds back all evictions.\
+                  \ CoversPods: some pod names the policy."
                 items:
                   properties:
                     lastTransitionTime:
@@ -105,15 +131,15 @@ spec:
                 description: "How many nodes are hot."
                 type: "integer"
               moves:
-                description: "Recent evictions, oldest first. Rate limits and back-offs\
-                  \ are derived from them."
+                description: "Recent evictions, oldest first. Each is recorded before\
+                  \ it is made."
                 items:
                   properties:
                     evictedAt:
                       description: "When it was evicted, in RFC 3339."
                       type: "string"
                     excess:
-                      description: "How far the node's reading was over the line."
+                      description: "How far the node's reading was over the threshold."
                       type: "number"
                     goneAt:
                       description: "When it was seen to be gone, in RFC 3339."
@@ -154,6 +180,10 @@ spec:
                 description: "The first hot nodes, and why their pods stay."
                 items:
                   properties:
+                    cause:
+                      description: "If evictions cannot bring it below the threshold,\
+                        \ the pod that keeps it hot."
+                      type: "string"
                     name:
                       description: "The node's name."
                       type: "string"

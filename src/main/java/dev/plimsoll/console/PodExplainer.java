@@ -13,8 +13,8 @@ import dev.plimsoll.placement.Policy;
 import dev.plimsoll.placement.PolicyId;
 import dev.plimsoll.placement.Readings;
 import dev.plimsoll.placement.Verdicts;
+import dev.plimsoll.rebalance.EvictionVerdict;
 import dev.plimsoll.rebalance.Rebalancing;
-import dev.plimsoll.rebalance.Verdict;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -76,7 +76,7 @@ class PodExplainer {
                 onDemand.decisions(decision -> decision.concerns(ref), NodeExplainer.DECISIONS));
     }
 
-    private static String rebalancing(Verdict verdict) {
+    private static String rebalancing(EvictionVerdict verdict) {
         return verdict.evictable()
                 ? "due to be moved, and " + verdict.destination() + " has room: " + verdict.message()
                 : "not being moved: " + verdict.message();

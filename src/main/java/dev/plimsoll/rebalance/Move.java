@@ -30,7 +30,7 @@ public record Move(
 
         @JsonPropertyDescription("The hot node.") String node,
 
-        @JsonPropertyDescription("How far the node's reading was over the line.")
+        @JsonPropertyDescription("How far the node's reading was over the threshold.")
         double excess,
 
         @JsonPropertyDescription("When it was evicted, in RFC 3339.")
@@ -115,14 +115,18 @@ public record Move(
 
     /** Status can be edited by hand. */
     boolean wellFormed() {
+        return Stream.of(evictedAt, resultAt, goneAt == null ? evictedAt : goneAt)
+                        .allMatch(Move::isTime)
+                && Stream.of(pod, uid, workload, node, result).allMatch(Objects::nonNull);
+    }
+
+    static boolean isTime(@Nullable String text) {
         try {
-            Stream.of(evictedAt, resultAt, goneAt == null ? evictedAt : goneAt)
-                    .map(String::valueOf)
-                    .forEach(Instant::parse);
+            Instant.parse(String.valueOf(text));
+            return true;
         } catch (DateTimeParseException e) {
             return false;
         }
-        return Stream.of(pod, uid, workload, node, result).allMatch(Objects::nonNull);
     }
 
     private static String text(Instant time) {

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The scheduler's rules that depend on other pods: required affinity and anti-affinity, and topology spread. */
 final class Neighbours {
+    static final String ZONE = "topology.kubernetes.io/zone";
+
     private final Snapshot cluster;
     private final LabelIndex index;
 

@@ -1,7 +1,5 @@
 package dev.plimsoll.rebalance;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.plimsoll.cluster.Api;
@@ -11,12 +9,14 @@ import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Size;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
-/** What pods use, from metrics.k8s.io. It is asked only about pods that are about to be evicted. */
+/** What pods use, from metrics.k8s.io. It is asked only about the pods on hot nodes. */
 @ApplicationScoped
 class PodUsage {
     private static final Logger LOG = Logger.getLogger(PodUsage.class);
@@ -24,34 +24,52 @@ class PodUsage {
             new ResourceType("metrics.k8s.io", "v1beta1", "PodMetrics", "pods", true);
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
-    private final Api api;
-    private final Cache<String, Optional<Size>> byUid;
+    private static final int PERIODS_BETWEEN_QUESTIONS = 12;
 
-    PodUsage(Api api, Settings settings) {
+    private record Answer(Optional<Size> usage, Instant at) {}
+
+    private final Api api;
+    private final Clock clock;
+    private final Duration askAgainAfter;
+    private final Cache<String, Answer> byUid;
+
+    PodUsage(Api api, Settings settings, Clock clock) {
         this.api = api;
+        this.clock = clock;
+        askAgainAfter = settings.period().multipliedBy(PERIODS_BETWEEN_QUESTIONS);
         byUid = CacheBuilder.newBuilder()
                 .maximumSize(20_000)
-                .expireAfterWrite(settings.period().multipliedBy(12))
+                .expireAfterWrite(askAgainAfter.plus(settings.maxMetricAge()))
                 .build();
     }
 
-    Optional<Size> of(PodInfo pod) {
-        return requireNonNullElse(byUid.getIfPresent(pod.uid()), Optional.empty());
+    boolean asked(PodInfo pod) {
+        return byUid.getIfPresent(pod.uid()) != null;
     }
 
-    /** Blocks. A pod that cannot be measured is judged by its requests. */
+    Optional<Size> of(PodInfo pod) {
+        return Optional.ofNullable(byUid.getIfPresent(pod.uid())).flatMap(Answer::usage);
+    }
+
+    /** Blocks for a short while, and leaves the pods that it does not reach to the next call. */
     void measure(List<PodInfo> pods) {
+        Instant start = clock.instant();
+        boolean failing = false;
         for (PodInfo pod : pods) {
+            Answer last = byUid.getIfPresent(pod.uid());
+            if (last != null && last.at.plus(askAgainAfter).isAfter(start)) {
+                continue;
+            } else if (!failing && clock.instant().isAfter(start.plus(TIMEOUT))) {
+                return;
+            }
+            Optional<Size> usage = Optional.empty();
             try {
-                if (byUid.asMap().putIfAbsent(pod.uid(), Optional.empty()) == null) {
-                    byUid.put(pod.uid(), fetch(pod));
-                }
+                usage = failing ? usage : fetch(pod);
             } catch (ApiException e) {
                 LOG.debugf("no usage of %s: %s", pod.ref(), e.getMessage());
-                if (!e.notFound()) {
-                    return;
-                }
+                failing = !e.notFound();
             }
+            byUid.put(pod.uid(), new Answer(usage, start));
         }
     }
 

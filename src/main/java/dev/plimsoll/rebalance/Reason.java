@@ -3,6 +3,7 @@ package dev.plimsoll.rebalance;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.base.CaseFormat;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.Optional;
 
 /** Whether a pod may be evicted, and if not, why. */
 @RegisterForReflection
@@ -18,6 +19,8 @@ public enum Reason {
     BRAKE_ON("the brake is on"),
     MOST_NODES_HOT("most nodes are hot, so moving pods would not help"),
     RATE_LIMITED("maxPerMinute is reached"),
+    HISTORY_FULL("status has no room for another back-off until one ends"),
+    NO_PODS("the TASPolicy covers no pod"),
 
     NO_READING("there is no fresh reading"),
     SOURCE_FAILING("the metric's source is failing"),
@@ -33,6 +36,10 @@ public enum Reason {
     NO_OWNER("no controller would replace it"),
     SYSTEM_CRITICAL("it is system-critical"),
     OPTED_OUT("it asks not to be disrupted"),
+    NODE_OPTED_OUT("its node asks that no pod be moved"),
+    TOO_COMPLEX("its scheduling rules are too large to check"),
+    JOB("it runs to completion, as a Job's pod does, and has not opted in"),
+    ONLY_REPLICA("it is its workload's only replica and has not opted in"),
     LOCAL_STORAGE("it has local storage and has not opted in"),
     HAS_CLAIMS("it has a volume or device claim, which may tie it to the node, and has not opted in"),
 
@@ -41,7 +48,9 @@ public enum Reason {
     BACKING_OFF("moving this workload did not help"),
     WOULD_RETURN(
             "nothing keeps its replacement off the node: no taint, no affinity and no scheduler that calls the extender"),
-    NO_ROOM("it fits no other node that would stay under the line"),
+    NO_ROOM("it fits no other node that would stay below the threshold"),
+    CANNOT_COOL("evicting the pods that can move would not bring the node below the threshold"),
+    GUARANTEED("it is Guaranteed, and memory relief starts with other pods"),
     GUARD_UNAVAILABLE("a DeletionGuard may cover it, but the guard's webhook is not known to work"),
     DENIED("a dry run of its eviction was denied, as by a disruption budget or a guard");
 
@@ -59,5 +68,13 @@ public enum Reason {
 
     String text() {
         return text;
+    }
+
+    Optional<EvictionVerdict> stop() {
+        return Optional.of(EvictionVerdict.of(this));
+    }
+
+    Optional<EvictionVerdict> stop(String detail) {
+        return Optional.of(EvictionVerdict.of(this, detail));
     }
 }

@@ -1,74 +1,67 @@
 package dev.plimsoll.rebalance;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.Brake;
 import dev.plimsoll.cluster.ClusterState;
 import dev.plimsoll.cluster.Controller;
 import dev.plimsoll.cluster.Feature;
-import dev.plimsoll.cluster.Leadership;
 import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.plan.Events;
-import dev.plimsoll.plan.Outcome;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Step;
 import dev.plimsoll.plan.Writer;
+import dev.plimsoll.taint.NodeTaint;
+import dev.plimsoll.telemetry.Metric;
 import dev.plimsoll.telemetry.Telemetry;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** Every replica follows the heat; the lease holder evicts and writes status. */
+/** Every replica follows which nodes are hot; the lease holder taints, evicts and writes status. */
 @ApplicationScoped
 class RebalanceController implements Controller {
-    /** Guards may take seconds to answer, and a round must not go on from an old snapshot. */
-    private static final Duration LONGEST_ROUND = Duration.ofSeconds(10);
+    static final String NAME = "rebalance";
 
     private final Rebalancing rebalancing;
+    private final Snapshots snapshots;
     private final ClusterState cluster;
     private final Telemetry telemetry;
     private final Brake brake;
-    private final Leadership leadership;
     private final PodUsage usage;
+    private final StatusStore store;
+    private final LiveEvictor.Factory evictors;
+    private final MemoryRelief memoryRelief;
     private final Writer writer;
     private final Events events;
-    private final MeterRegistry meters;
     private final MultiGauge hotNodes;
-    private final Clock clock;
-    private @Nullable Judge judge;
-    private boolean led;
+    private List<Relief> reliefs = List.of();
 
     RebalanceController(
             Rebalancing rebalancing,
+            Snapshots snapshots,
             ClusterState cluster,
             Telemetry telemetry,
             Brake brake,
-            Leadership leadership,
             PodUsage usage,
+            StatusStore store,
+            LiveEvictor.Factory evictors,
+            RebalanceOptions options,
             Writer writer,
             Events events,
-            MeterRegistry meters,
-            Clock clock) {
+            MeterRegistry meters) {
         this.rebalancing = rebalancing;
+        this.snapshots = snapshots;
         this.cluster = cluster;
         this.telemetry = telemetry;
         this.brake = brake;
-        this.leadership = leadership;
         this.usage = usage;
+        this.store = store;
+        this.evictors = evictors;
+        this.memoryRelief = options.memoryRelief();
         this.writer = writer;
         this.events = events;
-        this.meters = meters;
-        this.clock = clock;
         hotNodes = MultiGauge.builder("plimsoll.rebalance.hot.nodes")
                 .description("Nodes that the Rebalancer finds hot")
                 .register(meters);
@@ -76,7 +69,7 @@ class RebalanceController implements Controller {
 
     @Override
     public String name() {
-        return "rebalance";
+        return NAME;
     }
 
     @Override
@@ -86,8 +79,17 @@ class RebalanceController implements Controller {
 
     @Override
     public void start(Runnable wake) {
-        rebalancing.configs().onChange(wake);
+        snapshots.rebalancers().onChange(wake);
+        rebalancing.memoryStatus().onChange(wake);
         cluster.pods().onStateChange(wake);
+        cluster.nodes().listen((before, after) -> {
+            if (before != null
+                    && after != null
+                    && !NodeTaint.LOW_MEMORY.isOn(before)
+                    && NodeTaint.LOW_MEMORY.isOn(after)) {
+                wake.run();
+            }
+        });
         telemetry.onRefresh(wake);
         brake.onChange(wake);
     }
@@ -105,126 +107,49 @@ class RebalanceController implements Controller {
 
     @Override
     public void observe() {
-        judge = null;
-        if (rebalancing.configs().values().isEmpty()) {
-            hotNodes.register(List.of(), true);
-            return;
-        }
-        Judge next = rebalancing.judge(!led);
-        led = leadership.leading();
-        rebalancing.remember(next);
+        reliefs = List.of();
+        telemetry.want(NAME, rebalancing.anyNodeInflated() ? Set.of(Metric.MEMORY_PERCENT) : Set.of());
+        List<Relief> next = rebalancing.advance();
         hotNodes.register(
-                next.rebalancers().stream()
-                        .<MultiGauge.Row<?>>map(name -> MultiGauge.Row.of(
-                                Tags.of("rebalancer", name),
-                                next.standing(name).heat().spells().size()))
+                next.stream()
+                        .<MultiGauge.Row<?>>map(relief -> MultiGauge.Row.of(
+                                Tags.of("rebalancer", relief.name()),
+                                relief.hot().periods().size()))
                         .toList(),
                 true);
-        judge = next;
+        // On every replica, so that each explains a pod as the leader would.
+        usage.measure(next.stream()
+                .flatMap(relief -> relief.nodes().stream())
+                .flatMap(node -> node.podsToMeasure().stream())
+                .toList());
+        reliefs = next;
     }
 
     @Override
     public void reconcile() {
-        Judge current = judge;
-        if (current == null || !led || current.cluster().blind()) {
+        if (reliefs.isEmpty() || reliefs.get(0).planner().cluster().blind()) {
             return;
         }
-        try {
-            current.rebalancers().forEach(name -> new Round(current, name, new Evictions(current, name)).run());
-        } finally {
-            rebalancing.remember(current);
+        for (Relief relief : reliefs) {
+            Snapshot snapshot = relief.planner().cluster();
+            if (relief.rules().memoryPressure()) {
+                writer.ensureEach(NAME, memoryRelief.taints(relief));
+            }
+            Evictor evictor = evictors.start(snapshot, history -> store.write(relief, history));
+            new ReliefRound(relief, new EvictionPath(relief.planner(), evictor)).run();
         }
-        writer.ensureEach(
-                name(),
-                Plan.concat(current.rebalancers().stream()
-                        .map(name -> Plan.status(
-                                Rebalancer.TYPE, current.standing(name).config().object(), Report.of(current, name)))
-                        .toList()));
+        reliefs.forEach(this::report);
     }
 
-    private final class Evictions implements Round.Evictor {
-        private final Snapshot snapshot;
-        private final String rebalancer;
-        private final Instant deadline = clock.instant().plus(LONGEST_ROUND);
-
-        Evictions(Judge current, String rebalancer) {
-            this.snapshot = current.cluster();
-            this.rebalancer = rebalancer;
-        }
-
-        @Override
-        public void measure(List<PodInfo> pods) {
-            usage.measure(pods);
-        }
-
-        @Override
-        public boolean stopped() {
-            return clock.instant().isAfter(deadline) || held();
-        }
-
-        private boolean held() {
-            return !leadership.leading() || rebalancing.hold().isPresent();
-        }
-
-        /** A real eviction that a guard denies would start its {@code maxWait}, so a dry run goes first. */
-        @Override
-        public Optional<Instant> evict(PodInfo pod, String why) {
-            Step eviction = new Step.Evict(pod.ref(), pod.uid(), why);
-            Outcome outcome = writer.rehearse(eviction);
-            if (outcome.done()) {
-                if (held()) {
-                    return Optional.empty();
-                }
-                outcome = writer.ensure(name(), Plan.of(eviction)).get(0);
-                ApiException error = outcome.error();
-                // Without a clear answer it may have happened, and one pod too few is better than one too many.
-                if (error != null && (error.code() == 0 || error.code() >= 500)) {
-                    return Optional.of(clock.instant());
-                }
+    private void report(Relief relief) {
+        Rebalancer.Status status = StatusReport.of(relief);
+        store.write(relief, status);
+        for (Rebalancer.HotNode hot : status.nodes()) {
+            NodeInfo node = relief.planner().cluster().nodes().get(hot.name());
+            String cause = hot.cause();
+            if (node != null && cause != null) {
+                events.holds(NAME, new Events.Event(node.ref(), node.uid(), true, "StaysHot", cause));
             }
-            if (outcome.result() == Outcome.Result.FAILED) {
-                refused(pod, outcome);
-            } else if (outcome.done()) {
-                evicted(pod, why);
-            }
-            // Under --dry-run the pod counts as gone, so that the log shows the real choice and no more.
-            return outcome.done() || outcome.result() == Outcome.Result.SKIPPED
-                    ? Optional.of(clock.instant())
-                    : Optional.empty();
-        }
-
-        private void refused(PodInfo pod, Outcome outcome) {
-            count("denied");
-            if (rebalancing.refused(pod, clock.instant())) {
-                boolean fault = requireNonNull(outcome.error()).code() != 429;
-                events.happened(
-                        name(),
-                        new Events.Event(
-                                pod.ref(),
-                                pod.uid(),
-                                fault,
-                                "EvictionSkipped",
-                                "Stays on hot node " + pod.nodeName() + ": " + outcome.problem()));
-            }
-        }
-
-        private void evicted(PodInfo pod, String why) {
-            count("evicted");
-            NodeInfo node = requireNonNull(snapshot.nodes().get(pod.nodeName()));
-            events.happened(name(), new Events.Event(pod.ref(), pod.uid(), false, "Evicted", "Evicted because " + why));
-            events.happened(
-                    name(),
-                    new Events.Event(
-                            node.ref(),
-                            node.uid(),
-                            false,
-                            "PodEvicted",
-                            "Evicted " + pod.ref().key() + " because " + why));
-        }
-
-        private void count(String result) {
-            meters.counter("plimsoll.rebalance.evictions", "rebalancer", rebalancer, "result", result)
-                    .increment();
         }
     }
 }

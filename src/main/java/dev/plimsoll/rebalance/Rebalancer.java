@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 @AdditionalPrinterColumn(name = "Policy", jsonPath = ".spec.policy.name")
 @AdditionalPrinterColumn(name = "Hot", jsonPath = ".status.hotNodes", type = AdditionalPrinterColumn.Type.INTEGER)
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
+@AdditionalPrinterColumn(name = "Covers pods", jsonPath = ".status.conditions[?(@.type==\"CoversPods\")].status")
 @AdditionalPrinterColumn(name = "State", jsonPath = ".status.conditions[?(@.type==\"Active\")].reason")
 @AdditionalPrinterColumn(
         name = "Age",
@@ -57,7 +58,7 @@ public final class Rebalancer extends CustomResource<Rebalancer.Spec, Rebalancer
 
             @Default("10")
             @Min(0)
-            @Max(Config.MOST_PER_MINUTE)
+            @Max(RebalancerConfig.MOST_PER_MINUTE)
             @JsonPropertyDescription("The most evictions in any minute. With 0 it only reports.")
             @Nullable
             Integer maxPerMinute) {}
@@ -76,7 +77,7 @@ public final class Rebalancer extends CustomResource<Rebalancer.Spec, Rebalancer
             long observedGeneration,
 
             @JsonPropertyDescription(
-                    "Ready: the spec, the policy and its readings can be used. Active: a node is hot and nothing holds back all evictions.")
+                    "Ready: the spec, the policy and its readings can be used. Active: a node is hot and nothing holds back all evictions. CoversPods: some pod names the policy.")
             List<Condition> conditions,
 
             @JsonPropertyDescription("How many nodes are hot.")
@@ -85,12 +86,20 @@ public final class Rebalancer extends CustomResource<Rebalancer.Spec, Rebalancer
             @JsonPropertyDescription("The first hot nodes, and why their pods stay.")
             List<HotNode> nodes,
 
-            @JsonPropertyDescription("Recent evictions, oldest first. Rate limits and back-offs are derived from them.")
-            List<Move> moves) {}
+            @JsonPropertyDescription("Recent evictions, oldest first. Each is recorded before it is made.")
+            List<Move> moves,
+
+            @JsonPropertyDescription("The workloads that are left alone, or were lately, as moving them did not help.")
+            List<Backoff> backoffs) {}
 
     @RegisterForReflection
     public record HotNode(
             @JsonPropertyDescription("The node's name.") String name,
+
+            @JsonPropertyDescription("If evictions cannot bring it below the threshold, the pod that keeps it hot.")
+            @Nullable
+            String cause,
+
             @JsonPropertyDescription("Why pods stay on it.") List<Staying> staying) {}
 
     @RegisterForReflection

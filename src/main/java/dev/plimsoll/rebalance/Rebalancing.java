@@ -2,28 +2,22 @@ package dev.plimsoll.rebalance;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import dev.plimsoll.admission.Admission;
-import dev.plimsoll.cluster.Brake;
 import dev.plimsoll.cluster.ClusterState;
 import dev.plimsoll.cluster.Feature;
-import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watch;
 import dev.plimsoll.cluster.Watches;
-import dev.plimsoll.guard.Guards;
-import dev.plimsoll.placement.Callers;
 import dev.plimsoll.placement.Placement;
-import dev.plimsoll.placement.Readings;
+import dev.plimsoll.taint.NodeTaint;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 public class Rebalancing {
     /**
-     * What one Rebalancer makes of a node.
+     * What one Rebalancer, or memory relief, makes of a node.
      *
      * @param hotSince when the present run of hot readings was first seen; null if the node is not hot
      * @param verdict evictable if pods may leave the node, each subject to its own verdict
@@ -44,160 +38,150 @@ public class Rebalancing {
      */
     @RegisterForReflection
     public record NodeView(
-            String rebalancer, String policy, @Nullable String hotSince, Verdict verdict, List<Move> moves) {}
-
-    private static final int PERIODS_BETWEEN_DRY_RUNS = 3;
+            String rebalancer, String policy, @Nullable String hotSince, EvictionVerdict verdict, List<Move> moves) {}
 
     private final ClusterState cluster;
+    private final Snapshots snapshots;
     private final Placement placement;
-    private final Callers callers;
-    private final Guards guards;
-    private final Admission admission;
-    private final Brake brake;
-    private final PodUsage usage;
+    private final StatusStore store;
     private final Settings settings;
-    private final Judge.Limits limits;
-    private final Supplier<Watch<Config>> configs;
-    /** When each pod's eviction was last refused. Only the leader knows. */
-    private final Cache<String, Instant> refusals = CacheBuilder.newBuilder()
-            .maximumSize(20_000)
-            .expireAfterWrite(Duration.ofMinutes(10))
-            .build();
-    /** By the Rebalancer's UID. */
-    private volatile Map<String, Standing> remembered = Map.of();
+    private final RebalanceOptions options;
+    private final Supplier<Watch<ObjectNode>> memoryStatus;
+    /** By {@link #key}. */
+    private volatile Map<String, HotNodes> lastHot = Map.of();
 
     Rebalancing(
             ClusterState cluster,
             Watches watches,
+            Snapshots snapshots,
             Placement placement,
-            Callers callers,
-            Guards guards,
-            Admission admission,
-            Brake brake,
-            PodUsage usage,
+            StatusStore store,
             Settings settings,
             RebalanceOptions options) {
         this.cluster = cluster;
+        this.snapshots = snapshots;
         this.placement = placement;
-        this.callers = callers;
-        this.guards = guards;
-        this.admission = admission;
-        this.brake = brake;
-        this.usage = usage;
+        this.store = store;
         this.settings = settings;
-        limits = new Judge.Limits(new Ledger(options.backoff()), options.maxHotPercent(), settings.period());
-        configs = Suppliers.memoize(() -> watches.watch(Rebalancer.TYPE, Watches.Scope.ALL, Config::of));
+        this.options = options;
+        ObjectRef ref = MemoryRelief.statusObject(settings.namespace());
+        memoryStatus =
+                Suppliers.memoize(() -> watches.watch(ref.type(), Watches.Scope.only(ref), StatusStore::fromConfigMap));
     }
 
     /**
      * Whether the pod may be evicted now, and if not, why. Budgets and guards have the last word, when they are asked.
      */
-    public Verdict verdict(PodInfo pod) {
-        return settings.enabled(Feature.REBALANCE) ? judge(false).verdict(pod) : Verdict.of(Reason.FEATURE_OFF);
-    }
-
-    /** One view for each Rebalancer. */
-    public List<NodeView> node(String name) {
+    public EvictionVerdict verdict(PodInfo pod) {
         if (!settings.enabled(Feature.REBALANCE)) {
-            return List.of();
+            return EvictionVerdict.of(Reason.FEATURE_OFF);
         }
-        Judge judge = judge(false);
-        return judge.rebalancers().stream()
-                .map(rebalancer -> view(judge, rebalancer, name))
-                .toList();
+        return about(pod.nodeName())
+                .filter(relief -> relief.covers(pod))
+                .map(relief -> relief.verdict(pod))
+                .min(Comparator.comparing(verdict -> !verdict.evictable()))
+                .orElse(EvictionVerdict.of(Reason.NO_REBALANCER));
     }
 
-    private static NodeView view(Judge judge, String rebalancer, String node) {
-        Standing standing = judge.standing(rebalancer);
-        Heat.Spell spell = standing.heat().spells().get(node);
+    /** One view for each Rebalancer, and one for memory relief while the node is short of memory. */
+    public List<NodeView> node(String name) {
+        return settings.enabled(Feature.REBALANCE)
+                ? about(name).map(relief -> view(relief, name)).toList()
+                : List.of();
+    }
+
+    private Stream<Relief> about(String node) {
+        return plan(stored()).stream()
+                .filter(relief ->
+                        !relief.rules().memoryPressure() || relief.hot().contains(node));
+    }
+
+    private static NodeView view(Relief relief, String node) {
+        HotPeriod period = relief.hot().periods().get(node);
         return new NodeView(
-                rebalancer,
-                standing.config().policy().toString(),
-                spell == null
+                relief.name(),
+                relief.rules().policy(),
+                period == null
                         ? null
-                        : spell.first().seenAt().truncatedTo(ChronoUnit.SECONDS).toString(),
-                judge.nodeStop(rebalancer, node).orElse(new Verdict(Reason.EVICTABLE, "pods may leave the node", null)),
-                standing.moves().stream()
+                        : period.first()
+                                .seenAt()
+                                .truncatedTo(ChronoUnit.SECONDS)
+                                .toString(),
+                relief.nodeStop(node)
+                        .or(() -> relief.node(node)
+                                .flatMap(NodeRelief::whyItStaysHot)
+                                .flatMap(Reason.CANNOT_COOL::stop))
+                        .orElse(new EvictionVerdict(Reason.EVICTABLE, "pods may leave the node", null)),
+                relief.planner().history(relief).moves().stream()
                         .filter(move -> move.node().equals(node))
                         .toList());
     }
 
-    Watch<Config> configs() {
-        return configs.get();
+    Watch<ObjectNode> memoryStatus() {
+        return memoryStatus.get();
     }
 
-    /** A leader's own record of its moves is ahead of the status that it wrote; a follower has only the status. */
-    Judge judge(boolean movesFromStatus) {
-        Snapshot snapshot = snapshot();
-        Map<String, Standing> known = remembered;
-        List<Standing> standings = configs().values().stream()
-                .map(config -> {
-                    Standing last = known.get(config.uid());
-                    return new Standing(
-                                    config,
-                                    placement.policy(config.policy()),
-                                    last == null ? Heat.NONE : last.heat(),
-                                    last == null || movesFromStatus ? config.moves() : last.moves())
-                            .advance(snapshot, limits.ledger());
-                })
-                .toList();
-        return new Judge(snapshot, standings, limits);
+    boolean anyNodeInflated() {
+        return cluster.nodes().values().stream().anyMatch(options.memoryRelief()::watches);
     }
 
-    void remember(Judge judge) {
-        remembered = judge.rebalancers().stream()
-                .map(judge::standing)
-                .collect(toMap(standing -> standing.config().uid(), standing -> standing));
+    /** One pass's plans, memory relief's first as it is the most urgent. The next pass starts from their hot nodes. */
+    List<Relief> advance() {
+        Map<String, ObjectNode> stored = stored();
+        store.tidy(stored);
+        List<Relief> reliefs = plan(stored);
+        lastHot = reliefs.stream().collect(toMap(relief -> key(relief.rules(), relief.stored()), Relief::hot));
+        return reliefs;
     }
 
-    /** Returns whether that is news. */
-    boolean refused(PodInfo pod, Instant now) {
-        return refusals.asMap().put(pod.uid(), now) == null;
-    }
-
-    private Snapshot snapshot() {
-        Optional<Verdict> hold = hold();
-        Map<String, NodeInfo> nodes = new TreeMap<>();
-        cluster.nodes().values().forEach(node -> nodes.put(node.name(), node));
-        Collection<PodInfo> pods = cluster.pods().values();
-        Readings measured = placement.measured();
-        return new Snapshot(
-                nodes,
-                pods,
-                cluster::podsOn,
-                new Workloads(pods),
-                measured,
-                placement.expected(),
-                hold,
-                placement::policyIdOf,
-                callers::consultedFor,
-                usage::of,
-                pod -> refusal(pod, measured.now()));
-    }
-
-    private Optional<Verdict> refusal(PodInfo pod, Instant now) {
-        Guards.Protection protection = guards.protection(pod);
-        boolean guarded = !guards.known()
-                || (!protection.guards().isEmpty() && protection.exemption().isEmpty());
-        // The guard fails open, which suits an administrator's deletion but not one that can wait.
-        if (guarded
-                && !(guards.known() && admission.path(Feature.GUARD.toString()).provenIn(pod.namespace()))) {
-            return Optional.of(Verdict.of(Reason.GUARD_UNAVAILABLE));
+    /** The objects that hold a status, as the watches have them, by the name of what it is the status of. */
+    private Map<String, ObjectNode> stored() {
+        Map<String, ObjectNode> stored = new TreeMap<>();
+        snapshots
+                .rebalancers()
+                .values()
+                .forEach(object -> stored.put(Rebalancer.TYPE.of(object).name(), object));
+        ObjectRef ref = MemoryRelief.statusObject(settings.namespace());
+        Optional<ObjectNode> memory = memoryStatus().get(ref.key());
+        if (memoryStatus().current()
+                && (memory.isPresent()
+                        || anyNodeInflated()
+                        || cluster.nodes().values().stream().anyMatch(NodeTaint.LOW_MEMORY::isOn))) {
+            stored.put(MemoryRelief.NAME, memory.orElseGet(ref::skeleton));
         }
-        return Optional.ofNullable(refusals.getIfPresent(pod.uid()))
-                .filter(at -> at.plus(settings.period().multipliedBy(PERIODS_BETWEEN_DRY_RUNS))
-                        .isAfter(now))
-                .map(at -> Verdict.of(Reason.DENIED));
+        return stored;
     }
 
-    Optional<Verdict> hold() {
-        if (!Stream.of(configs(), cluster.nodes(), cluster.pods(), placement.policies())
-                .allMatch(Watch::current)) {
-            return Optional.of(Verdict.of(Reason.CLUSTER_UNKNOWN));
+    private List<Relief> plan(Map<String, ObjectNode> stored) {
+        if (stored.isEmpty()) {
+            return List.of();
         }
-        List<String> reasons = brake.reasons();
-        return reasons.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Verdict.of(Reason.BRAKE_ON, String.join("; ", reasons)));
+        Snapshot snapshot = snapshots.take();
+        MoveTracker tracker = new MoveTracker(options.backoff());
+        List<RebalancerState> states = new ArrayList<>();
+        stored.forEach((name, cached) -> {
+            ObjectNode object = store.latest(name, cached);
+            ReliefRules rules = rules(name, object, snapshot);
+            HotNodes last = lastHot.getOrDefault(key(rules, object), HotNodes.NONE);
+            states.add(
+                    rules.memoryPressure() ? 0 : states.size(),
+                    RebalancerState.of(rules, object, last, snapshot, tracker));
+        });
+        return Relief.of(snapshot, states, settings.period());
+    }
+
+    private ReliefRules rules(String name, ObjectNode object, Snapshot snapshot) {
+        if (name.equals(MemoryRelief.NAME)) {
+            return options.memoryRelief().rules(snapshot.nodes());
+        }
+        RebalancerConfig config = RebalancerConfig.of(object);
+        return config.rules(placement.policy(config.policy()), snapshot.facts(), options.maxHotPercent());
+    }
+
+    /** A Rebalancer that is made again waits for {@code hotFor} again. */
+    private static String key(ReliefRules rules, ObjectNode stored) {
+        return rules.memoryPressure()
+                ? rules.name()
+                : stored.at("/metadata/uid").asText();
     }
 }

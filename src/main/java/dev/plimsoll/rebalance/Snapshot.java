@@ -3,7 +3,6 @@ package dev.plimsoll.rebalance;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.Size;
-import dev.plimsoll.placement.PolicyId;
 import dev.plimsoll.placement.Readings;
 import java.time.Instant;
 import java.util.Collection;
@@ -11,16 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /**
  * What one decision sees of the cluster. Nothing in it does I/O.
  *
  * @param expected the readings plus the pods placed since
  * @param hold why no pod at all may be evicted now
- * @param consulted whether a pod's scheduler calls the extender
- * @param usage what a pod was measured to use
- * @param refusal why asking to evict a pod is pointless or unsafe just now
  */
 record Snapshot(
         Map<String, NodeInfo> nodes,
@@ -29,11 +24,8 @@ record Snapshot(
         Workloads workloads,
         Readings measured,
         Readings expected,
-        Optional<Verdict> hold,
-        Function<PodInfo, Optional<PolicyId>> policyOf,
-        Predicate<PodInfo> consulted,
-        Function<PodInfo, Optional<Size>> usage,
-        Function<PodInfo, Optional<Verdict>> refusal) {
+        Optional<EvictionVerdict> hold,
+        PodFacts facts) {
 
     Instant now() {
         return measured.now();
@@ -45,9 +37,9 @@ record Snapshot(
                 .isPresent();
     }
 
-    /** How much of a metric on that node is the pod's: by its measured use, else by its requests. 0 is unknown. */
+    /** How much of a metric on that node is the pod's: by its measured use, else by its requests. */
     double share(PodInfo pod, String metric, NodeInfo node) {
-        return effect(metric, usage.apply(pod).orElse(pod.requests()), node);
+        return effect(metric, facts.usage(pod).orElse(pod.requests()), node);
     }
 
     /** How much the pod would add there. The larger of use and requests, as the extender counts the requests. */

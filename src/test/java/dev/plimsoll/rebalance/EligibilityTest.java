@@ -3,6 +3,8 @@ package dev.plimsoll.rebalance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.cluster.PodInfo;
+import dev.plimsoll.cluster.Size;
+import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.testing.TestPod;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,7 +16,9 @@ class EligibilityTest {
     private final Scene scene = new Scene();
 
     private Reason verdictOn(String patch) {
-        scene.pod("web-1", "1", patch.replace("REQUIRED", REQUIRED)).denied.add("web-1");
+        scene.pod("web-1", "1", patch.replace("REQUIRED", REQUIRED)).planOnly = true;
+        scene.load.put("hot", 81.0);
+        scene.uses.put("web-1", new Size(1000, 0));
         scene.passes(3);
         return scene.reason("web-1");
     }
@@ -28,6 +32,14 @@ class EligibilityTest {
             OPTED_OUT       | metadata: {annotations: {karpenter.sh/do-not-disrupt: 'true'}}
             OPTED_OUT       | metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'}}
             EVICTABLE       | metadata: {annotations: {karpenter.sh/do-not-disrupt: 'false'}}
+            OPTED_OUT       | metadata: {annotations: {karpenter.sh/do-not-disrupt: 30m}}
+            OPTED_OUT       | metadata: {annotations: {karpenter.sh/do-not-evict: 'true'}}
+            OPTED_OUT       | metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: on-completion}}
+            OPTED_OUT       | metadata: {annotations: {descheduler.alpha.kubernetes.io/prefer-no-eviction: ''}}
+            OPTED_OUT       | metadata: {annotations: {descheduler.alpha.kubernetes.io/prefer-no-eviction: 'true', descheduler.alpha.kubernetes.io/evict: 'true'}}
+            JOB             | spec: {restartPolicy: Never}
+            JOB             | spec: {restartPolicy: OnFailure}
+            EVICTABLE       | spec: {restartPolicy: Never}, metadata: {annotations: {descheduler.alpha.kubernetes.io/evict: ''}}
             LOCAL_STORAGE   | spec: {volumes: [{name: v, emptyDir: {}}]}
             LOCAL_STORAGE   | spec: {volumes: [{name: v, hostPath: {path: /x}}]}
             HAS_CLAIMS      | spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]}
@@ -43,7 +55,37 @@ class EligibilityTest {
     void aDaemonSetsPodNeverMoves() {
         PodInfo pod = PodInfo.of(
                 TestPod.pod("agent").on("hot").ownedBy("DaemonSet", "agent").get());
-        assertThat(Exemptions.of(pod)).map(Verdict::reason).contains(Reason.DAEMON_SET);
+        assertThat(Exemptions.of(pod, null)).map(EvictionVerdict::reason).contains(Reason.DAEMON_SET);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "karpenter.sh/do-not-disrupt, true, NODE_OPTED_OUT",
+        "karpenter.sh/do-not-consolidate, true, NODE_OPTED_OUT",
+        "cluster-autoscaler.kubernetes.io/scale-down-disabled, true, NODE_OPTED_OUT",
+        "cluster-autoscaler.kubernetes.io/scale-down-disabled, false, EVICTABLE"
+    })
+    void aNodeCanOptOutForAllItsPods(String annotation, String value, Reason expected) {
+        scene.node("hot", 95, node -> node.annotation(annotation, value));
+        assertThat(verdictOn("metadata: {annotations: {descheduler.alpha.kubernetes.io/evict: 'true'}}"))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void anOnlyReplicaStaysUnlessItOptsIn() {
+        scene.secondReplicas = false;
+        assertThat(verdictOn("")).isEqualTo(Reason.ONLY_REPLICA);
+        assertThat(verdictOn("metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'}}"))
+                .isEqualTo(Reason.EVICTABLE);
+    }
+
+    @Test
+    void anOnlyReplicaStaysWhileARolloutHasTwoOfIt() {
+        scene.secondReplicas = false;
+        scene.podOf("web-old", "old", "1", "metadata: {labels: {pod-template-hash: old}}, spec: {nodeName: a}");
+        scene.podOf("web-new", "new", "2", "metadata: {labels: {pod-template-hash: new}}");
+        assertThat(scene.passes(3)).isEmpty();
+        assertThat(scene.reason("new")).isEqualTo(Reason.ONLY_REPLICA);
     }
 
     /** Node a is in the hot node's zone and holds a pod of db; b is in another zone, tainted, and empty. */
@@ -114,7 +156,7 @@ class EligibilityTest {
         scene.node(
                 "hot",
                 95,
-                node -> tainted ? node.taint("plimsoll.dev/hot", "NoSchedule") : node.label("cool", "violating"));
+                node -> tainted ? node.taint(NodeTaint.HOT.key(), "NoSchedule") : node.label("cool", "violating"));
         assertThat(verdictOn(patch)).isEqualTo(expected);
     }
 }

@@ -4,14 +4,17 @@ import static dev.plimsoll.testing.Eventually.consistently;
 import static dev.plimsoll.testing.Eventually.eventually;
 import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.guard.StandIn;
+import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
@@ -37,6 +40,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class RebalanceIT {
     private static final Duration A_WHILE = Duration.ofSeconds(3);
     private static final List<String> NODES = List.of("hot", "cool-1", "cool-2");
+    private static final String OPTED_IN = "cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'";
 
     @RegisterExtension
     static final TestCluster cluster =
@@ -84,7 +88,7 @@ class RebalanceIT {
                             .path("status")
                             .asText())
                     .isEqualTo("True"));
-            startOnHotNode(Map.of("web", 2, "worker", 1));
+            startOnHotNode(Map.of("web", 2, "worker", 1), OPTED_IN);
             PodInfo busy = cluster.pods(namespace, "app=worker").get(0);
             List<String> original =
                     cluster.pods(namespace, "").stream().map(PodInfo::uid).toList();
@@ -116,7 +120,7 @@ class RebalanceIT {
     @Test
     void aClusterThatIsHotEverywhereThePauseAndABudgetEachKeepPodsInPlace() {
         watch("node_cpu_percent");
-        startOnHotNode(Map.of("web", 2));
+        startOnHotNode(Map.of("web", 2), "");
         NODES.forEach(name -> cluster.setUsage(name, "85%", "10%"));
         awaitCondition("Active", "MostNodesHot");
         assertNothingMoves();
@@ -165,7 +169,7 @@ class RebalanceIT {
                                         temperature.get(), takenAt.get().get()))
                                 .filter(reply -> alive.get()));
         watch("temperature");
-        startOnHotNode(Map.of("web", 1));
+        startOnHotNode(Map.of("web", 1), OPTED_IN);
 
         takenAt.set(Suppliers.ofInstance(Instant.now()));
         temperature.set(99);
@@ -179,6 +183,97 @@ class RebalanceIT {
         takenAt.set(Instant::now);
         alive.set(true);
         eventually(() -> assertThat(onHotNode()).isEmpty());
+    }
+
+    @Test
+    void aJobAndAnOnlyReplicaStayAndStatusNamesThePodThatKeepsTheNodeHot() {
+        watch("node_cpu_percent");
+        awaitCondition("CoversPods", "NoPods");
+        startOnHotNode(Map.of("web", 2, "only", 1), "");
+        awaitCondition("CoversPods", "PodsFound");
+        ObjectNode job = cluster.apply("""
+                apiVersion: batch/v1
+                kind: Job
+                metadata: {name: build, namespace: %1$s}
+                spec:
+                  backoffLimit: 0
+                  template:
+                    metadata:
+                      labels: {telemetry-policy: %1$s}
+                      annotations: {sandbox.plimsoll.dev/run-for: 1h, sandbox.plimsoll.dev/cpu-usage: "7"}
+                    spec: {nodeName: hot, restartPolicy: Never, containers: [{name: main, image: app}]}
+                """.formatted(namespace));
+        try {
+            awaitStaying("Job", "OnlyReplica", "CannotCool");
+            assertThat(cluster.get(rebalancer).at("/status/nodes/0/cause").asText())
+                    .startsWith(namespace + "/build-");
+            eventually(() -> assertThat(cluster.events("hot"))
+                    .anyMatch(event -> event.startsWith("StaysHot: " + namespace + "/build-")));
+            assertThat(moves("pod")).isEmpty();
+        } finally {
+            cluster.delete(cluster.ref(job));
+            cluster.deleteAll(cluster.type("apps/v1", "Deployment"), namespace);
+            cluster.deleteAll(ResourceType.POD, namespace);
+        }
+    }
+
+    @Test
+    void aNodeWhoseMemoryIsInflatedIsRelievedWithNoPolicyAndKeepsItsGuaranteedPods() {
+        ObjectNode config = cluster.apply("""
+                apiVersion: overcommit.katalyst.kubewharf.io/v1alpha1
+                kind: NodeOvercommitConfig
+                metadata: {name: memory}
+                spec: {nodeOvercommitSelectorVal: memory, resourceOvercommitRatio: {memory: "2"}}
+                """);
+        ObjectNode node = cluster.create(
+                node("inflated", "10", "10Gi").label("katalyst.kubewharf.io/overcommit_node_pool", "memory"));
+        Supplier<NodeInfo> inflated = () -> NodeInfo.of(cluster.get(node));
+        try {
+            cluster.setUsage("inflated", "5%", "5%");
+            eventually(
+                    () -> assertThat(inflated.get().advertised().memoryBytes()).isEqualTo(20L << 30));
+            Map.of("db", "limits: {cpu: 100m, memory: 4Gi}", "cache", "requests: {memory: 2Gi}")
+                    .forEach((name, resources) -> cluster.apply("""
+                            apiVersion: apps/v1
+                            kind: Deployment
+                            metadata: {name: %1$s, namespace: %2$s}
+                            spec:
+                              replicas: 2
+                              selector: {matchLabels: {app: %1$s}}
+                              template:
+                                metadata: {labels: {app: %1$s}, annotations: {sandbox.plimsoll.dev/memory-usage: 60%%}}
+                                spec:
+                                  affinity:
+                                    nodeAffinity:
+                                      preferredDuringSchedulingIgnoredDuringExecution:
+                                        - weight: 100
+                                          preference: {matchFields: [{key: metadata.name, operator: In, values: [inflated]}]}
+                                  containers: [{name: main, image: app, resources: {%3$s}}]
+                            """.formatted(name, namespace, resources)));
+            eventually(() -> assertThat(cluster.pods(namespace, ""))
+                    .hasSize(4)
+                    .allMatch(pod -> pod.ready() && pod.nodeName().equals("inflated")));
+
+            cluster.setUsage("inflated", "5%", "22%");
+
+            ObjectRef status = MemoryRelief.statusObject(TestCluster.NAMESPACE);
+            eventually(() -> assertThat(
+                            StatusStore.fromConfigMap(cluster.get(status)).at("/status/moves"))
+                    .extracting(
+                            move -> move.path("workload").asText(),
+                            move -> move.path("result").asText())
+                    .containsExactly(tuple("Deployment " + namespace + "/cache", "Helped")));
+            eventually(() -> assertThat(NodeTaint.on(inflated.get())).isEmpty());
+            assertThat(cluster.pods(namespace, ""))
+                    .filteredOn(pod -> pod.nodeName().equals("inflated"))
+                    .extracting(pod -> pod.labels().get("app"))
+                    .containsExactlyInAnyOrder("db", "db", "cache");
+        } finally {
+            cluster.deleteAll(cluster.type("apps/v1", "Deployment"), namespace);
+            eventually(() -> assertThat(cluster.pods(namespace, "")).isEmpty());
+            cluster.delete(cluster.ref(node));
+            cluster.delete(cluster.ref(config));
+        }
     }
 
     @Test
@@ -224,7 +319,7 @@ class RebalanceIT {
     }
 
     /** Deployments whose pods each use a tenth of a node, though they request far less. */
-    private void startOnHotNode(Map<String, Integer> replicas) {
+    private void startOnHotNode(Map<String, Integer> replicas, String annotation) {
         cordonCoolNodes(true);
         replicas.forEach((name, count) -> cluster.apply("""
                 apiVersion: apps/v1
@@ -236,11 +331,11 @@ class RebalanceIT {
                   template:
                     metadata:
                       labels: {app: %1$s, telemetry-policy: %2$s}
-                      annotations: {sandbox.plimsoll.dev/cpu-usage: "1"}
+                      annotations: {sandbox.plimsoll.dev/cpu-usage: "1", %4$s}
                     spec:
                       terminationGracePeriodSeconds: 1
                       containers: [{name: main, image: app, resources: {requests: {cpu: 100m}}}]
-                """.formatted(name, namespace, count)));
+                """.formatted(name, namespace, count, annotation)));
         eventually(() -> assertThat(cluster.pods(namespace, ""))
                 .hasSize(replicas.values().stream().mapToInt(Integer::intValue).sum())
                 .allMatch(pod -> pod.ready() && pod.nodeName().equals("hot")));
@@ -273,9 +368,9 @@ class RebalanceIT {
         return cluster.get(rebalancer).at("/status/moves").findValuesAsText(field);
     }
 
-    private void awaitStaying(String reason) {
+    private void awaitStaying(String... reasons) {
         eventually(() -> assertThat(cluster.get(rebalancer).at("/status/nodes").findValuesAsText("reason"))
-                .containsExactly(reason));
+                .containsExactly(reasons));
     }
 
     /** Gives its message. */

@@ -17,6 +17,7 @@ import dev.plimsoll.placement.PolicyId;
 import dev.plimsoll.placement.Readings;
 import dev.plimsoll.placement.Rule;
 import dev.plimsoll.placement.Strategy;
+import dev.plimsoll.plan.Step;
 import dev.plimsoll.telemetry.Metric;
 import dev.plimsoll.telemetry.PodEffect;
 import dev.plimsoll.telemetry.Reading;
@@ -35,37 +36,51 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A small cluster in memory, with a clock that moves only when told to. Nodes have 10 CPUs; above 80 % is hot. */
-final class Scene implements Round.Evictor {
-    static final String NAME = "r";
+/**
+ * A small cluster in memory, with a clock that moves only when told to. Nodes have 10 CPUs and 10Gi; above 80 % is hot.
+ * As in a cluster, each pass knows of earlier evictions only through the stored status.
+ */
+final class Scene implements Evictor, PodFacts {
     static final Duration STEP = Duration.ofSeconds(30);
+    static final MoveTracker TRACKER = new MoveTracker(Duration.ofMinutes(30));
     private static final PolicyId POLICY = new PolicyId("default", "cool");
-    private static final Ledger LEDGER = new Ledger(Duration.ofMinutes(30));
 
     final Map<String, NodeInfo> nodes = new TreeMap<>();
     final Map<String, PodInfo> pods = new TreeMap<>();
     final Map<String, Double> load = new HashMap<>();
     final Map<String, Size> uses = new HashMap<>();
     final Set<String> denied = new HashSet<>();
+    final Set<String> guarded = new HashSet<>();
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     PodEffect effect = PodEffect.CPU_REQUESTS;
     Operator operator = Operator.GREATER_THAN;
     String spec = "hotFor: 1m";
     String problem = "";
+    ObjectNode stored = Json.object();
+    /** Acts in place of the Rebalancer. */
+    MemoryRelief memoryRelief;
+
     boolean dated = true;
     boolean frozen;
     boolean braked;
     boolean extender = true;
+    boolean secondReplicas = true;
+    boolean planOnly;
+    boolean storeFails;
+    /** The process dies after this many writes to status and evictions. */
+    int crashAfter = Integer.MAX_VALUE;
 
     private final List<String> evicted = new ArrayList<>();
-    private final Map<String, Size> measured = new HashMap<>();
+    private final Map<String, ObjectNode> objects = new HashMap<>();
     private Instant takenAt = now;
-    private Heat heat = Heat.NONE;
-    private List<Move> moves = List.of();
-    private Judge judge;
+    private HotNodes hot = HotNodes.NONE;
+    private Relief relief;
+
+    private static final class Crash extends RuntimeException {}
 
     /** One hot node, {@code hot}, and two cool ones, {@code a} and {@code b}. */
     Scene() {
@@ -86,6 +101,7 @@ final class Scene implements Round.Evictor {
         return podOf(name.replaceAll("-.*", ""), name, cpu, patch);
     }
 
+    /** A workload's first pod gets a second replica far away, unless {@link #secondReplicas} is off. */
     Scene podOf(String replicaSet, String name, String cpu, String patch) {
         ObjectNode pod = TestPod.pod(name)
                 .on("hot")
@@ -94,13 +110,21 @@ final class Scene implements Round.Evictor {
                 .get();
         pod.withObject("/metadata").put("uid", name + now).put("creationTimestamp", now.toString());
         pod.set("status", YamlText.parse("{phase: Running, conditions: [{type: Ready, status: 'True'}]}", "status"));
+        put(name, pod, patch);
+        String far = "far-" + replicaSet;
+        if (secondReplicas && !pods.containsKey(far)) {
+            put(far, pod.deepCopy(), "metadata: {name: %1$s, uid: %1$s}, spec: {nodeName: far}".formatted(far));
+        }
+        return this;
+    }
+
+    private void put(String name, ObjectNode pod, String patch) {
         try {
-            pods.put(name, PodInfo.of((JsonNode)
-                    Json.MAPPER.readerForUpdating(pod).readValue(YamlText.parse("{" + patch + "}", "patch"))));
+            objects.put(name, Json.MAPPER.readerForUpdating(pod).readValue(YamlText.parse("{" + patch + "}", "patch")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return this;
+        pods.put(name, PodInfo.of(objects.get(name)));
     }
 
     Scene pod(String name, String cpu) {
@@ -115,47 +139,92 @@ final class Scene implements Round.Evictor {
 
     /** That many passes, a step apart, each with new readings unless they are frozen. Gives what they evicted. */
     List<String> passes(int count) {
+        return passes(count, STEP);
+    }
+
+    List<String> passes(int count, Duration step) {
         evicted.clear();
         for (int i = 0; i < count; i++) {
-            now = now.plus(STEP);
+            now = now.plus(step);
             takenAt = frozen ? takenAt : now;
-            decide();
-            new Round(judge, NAME, this).run();
-            heat = judge.standing(NAME).heat();
-            moves = judge.standing(NAME).moves();
+            plan();
+            hot = relief.hot();
+            try {
+                new ReliefRound(relief, new EvictionPath(relief.planner(), this)).run();
+                stored = storeFails ? stored : Json.tree(status());
+            } catch (Crash e) {
+                crashAfter = Integer.MAX_VALUE;
+                restart();
+            }
+            if (memoryRelief != null) {
+                memoryRelief.taints(relief).steps().forEach(this::taint);
+            }
         }
         return List.copyOf(evicted);
     }
 
+    private void taint(Step step) {
+        String name = step.target().name();
+        JsonNode patch = ((Step.Patch) step).patch();
+        inflated(name, load.getOrDefault(name, 0.0), node -> node.set("spec", patch.path("spec")));
+    }
+
+    /** A node that advertises twice its memory. */
+    void inflated(String name, double percent, Consumer<ObjectNode> change) {
+        node(
+                name,
+                percent,
+                node -> node.annotation("katalyst.kubewharf.io/original_allocatable_memory", "10Gi")
+                        .annotation("katalyst.kubewharf.io/overcommit_allocatable_memory", "20Gi")
+                        .edit(object -> object.withObject("/status/allocatable").put("memory", "20Gi"))
+                        .edit(change));
+    }
+
     /** As a new process would find things: with the stored status, and nothing else remembered. */
     void restart() {
-        ObjectNode object = rebalancer();
-        object.set("status", Json.tree(status()));
-        moves = Config.of(object).moves();
-        heat = Heat.NONE;
+        hot = HotNodes.NONE;
+    }
+
+    EvictionVerdict verdict(String pod) {
+        return relief.verdict(pods.get(pod));
     }
 
     Reason reason(String pod) {
-        return judge.verdict(pods.get(pod)).reason();
+        return verdict(pod).reason();
     }
 
     Rebalancer.Status status() {
-        return Report.of(judge, NAME);
+        return StatusReport.of(relief);
     }
 
-    private ObjectNode rebalancer() {
-        return (ObjectNode) YamlText.parse(
-                "{metadata: {name: r}, spec: {policy: {namespace: default, name: cool}, " + spec + "}}", "spec");
-    }
-
-    private void decide() {
+    private void plan() {
         Map<String, Reading> values =
                 Map.copyOf(Maps.transformValues(load, value -> new Reading(BigDecimal.valueOf(value), takenAt, dated)));
         Metric metric = new Metric(
                 "load", "test", Metric.Phase.KNOWN, values, Duration.ofMinutes(3), effect, problem, List.of());
         Readings readings = Readings.of(nodes.values(), name -> metric, now);
+        Snapshot snapshot = new Snapshot(
+                nodes,
+                List.copyOf(pods.values()),
+                Multimaps.index(pods.values(), PodInfo::nodeName)::get,
+                new Workloads(List.copyOf(pods.values())),
+                readings,
+                readings,
+                braked ? Reason.BRAKE_ON.stop() : Optional.empty(),
+                this);
+        ObjectNode object = (ObjectNode) YamlText.parse(
+                "{metadata: {name: r}, spec: {policy: {namespace: default, name: cool}, " + spec + "}}", "spec");
+        object.set("status", stored);
+        ReliefRules rules = memoryRelief == null
+                ? RebalancerConfig.of(object).rules(Optional.of(cool()), this, 50)
+                : memoryRelief.rules(nodes);
+        RebalancerState state = RebalancerState.of(rules, object, hot, snapshot, TRACKER);
+        relief = Relief.of(snapshot, List.of(state), Duration.ofSeconds(5)).get(0);
+    }
+
+    private Policy cool() {
         List<Rule> rules = List.of(new Rule("load", operator, 80));
-        Policy policy = new Policy(
+        return new Policy(
                 Json.object(),
                 POLICY,
                 Stream.of(new Deschedule(), new DontSchedule())
@@ -163,41 +232,78 @@ final class Scene implements Round.Evictor {
                         .toList(),
                 false,
                 List.of());
-        Snapshot snapshot = new Snapshot(
-                nodes,
-                pods.values(),
-                Multimaps.index(pods.values(), PodInfo::nodeName)::get,
-                new Workloads(pods.values()),
-                readings,
-                readings,
-                braked ? Optional.of(Verdict.of(Reason.BRAKE_ON)) : Optional.empty(),
-                pod -> pod.labels().containsKey("other") ? Optional.empty() : Optional.of(POLICY),
-                pod -> extender,
-                pod -> Optional.ofNullable(measured.get(pod.name())),
-                pod -> Optional.empty());
-        Standing standing = new Standing(Config.of(rebalancer()), Optional.of(policy), heat, moves);
-        judge = new Judge(
-                snapshot,
-                List.of(standing.advance(snapshot, LEDGER)),
-                new Judge.Limits(LEDGER, 50, Duration.ofSeconds(5)));
     }
 
-    @Override
-    public void measure(List<PodInfo> candidates) {
-        measured.putAll(uses);
-    }
-
-    @Override
-    public Optional<Instant> evict(PodInfo pod, String why) {
-        if (denied.contains(pod.name())) {
-            return Optional.empty();
+    private void wrote() {
+        if (--crashAfter == 0) {
+            throw new Crash();
         }
-        evicted.add(pod.name());
-        return Optional.of(now);
+    }
+
+    @Override
+    public Instant now() {
+        return now;
     }
 
     @Override
     public boolean stopped() {
-        return false;
+        return planOnly;
+    }
+
+    @Override
+    public boolean dryRun(Requester requester, PodInfo pod) {
+        return !denied.contains(pod.name());
+    }
+
+    @Override
+    public boolean store(EvictionHistory history) {
+        if (!storeFails) {
+            stored = stored.deepCopy().setAll(Json.tree(history));
+            wrote();
+        }
+        return !storeFails;
+    }
+
+    @Override
+    public boolean evict(Requester requester, PodInfo pod, String why) {
+        evicted.add(pod.name());
+        put(pod.name(), objects.get(pod.name()), "metadata: {deletionTimestamp: '" + now + "'}");
+        wrote();
+        return true;
+    }
+
+    @Override
+    public Optional<PolicyId> policyId(PodInfo pod) {
+        return policy(pod).map(Policy::id);
+    }
+
+    @Override
+    public Optional<Policy> policy(PodInfo pod) {
+        return pod.labels().containsKey("other") || memoryRelief != null ? Optional.empty() : Optional.of(cool());
+    }
+
+    @Override
+    public boolean schedulerCallsExtender(PodInfo pod) {
+        return extender;
+    }
+
+    @Override
+    public boolean usageAsked(PodInfo pod) {
+        return true;
+    }
+
+    @Override
+    public Optional<Size> usage(PodInfo pod) {
+        return Optional.ofNullable(uses.get(pod.name()));
+    }
+
+    @Override
+    public boolean guarded(PodInfo pod) {
+        return guarded.contains(pod.name());
+    }
+
+    @Override
+    public Optional<EvictionVerdict> refusal(PodInfo pod, Instant at) {
+        return Optional.empty();
     }
 }

@@ -6,31 +6,28 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Durations;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.placement.Deschedule;
+import dev.plimsoll.placement.Policy;
 import dev.plimsoll.placement.PolicyId;
+import dev.plimsoll.placement.Strategy;
 import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 
 /**
  * A stored Rebalancer, checked.
  *
  * @param problem why the spec cannot be used, or empty
- * @param moves as its status has them
  */
-record Config(ObjectNode object, PolicyId policy, Duration hotFor, int maxPerMinute, String problem, List<Move> moves) {
+record RebalancerConfig(ObjectNode object, PolicyId policy, Duration hotFor, int maxPerMinute, String problem) {
     static final int MOST_PER_MINUTE = 100;
-    private static final int DEFAULT_PER_MINUTE = 10;
+    static final int DEFAULT_PER_MINUTE = 10;
 
-    static Config of(ObjectNode object) {
-        List<Move> moves = object.at("/status/moves")
-                .valueStream()
-                .map(move -> Json.bind(move, Move.class, "status.moves"))
-                .filter(Move::wellFormed)
-                .toList();
+    static RebalancerConfig of(ObjectNode object) {
         try {
             Rebalancer.Spec spec = Json.bind(object.path("spec"), Rebalancer.Spec.class, "spec");
-            return new Config(object, policy(spec), hotFor(spec), maxPerMinute(spec), "", moves);
+            return new RebalancerConfig(object, policy(spec), hotFor(spec), maxPerMinute(spec), "");
         } catch (BadInputException e) {
-            return new Config(object, new PolicyId("", ""), Duration.ZERO, 0, String.valueOf(e.getMessage()), moves);
+            return new RebalancerConfig(object, new PolicyId("", ""), Duration.ZERO, 0, String.valueOf(e.getMessage()));
         }
     }
 
@@ -62,7 +59,26 @@ record Config(ObjectNode object, PolicyId policy, Duration hotFor, int maxPerMin
         return object.at("/metadata/name").asText();
     }
 
-    String uid() {
-        return object.at("/metadata/uid").asText();
+    /** {@code found} is the policy that it names. */
+    ReliefRules rules(Optional<Policy> found, PodFacts facts, double maxHotPercent) {
+        Optional<Strategy> deschedule = found.flatMap(stored -> stored.strategy(Deschedule.NAME))
+                .filter(strategy -> !strategy.rules().isEmpty());
+        Optional<EvictionVerdict> fault = Optional.empty();
+        if (!problem.isEmpty()) {
+            fault = Reason.INVALID_SPEC.stop(problem);
+        } else if (deschedule.isEmpty()) {
+            fault = (found.isEmpty() ? Reason.NO_POLICY : Reason.NO_DESCHEDULE_RULES).stop(policy.toString());
+        }
+        return new ReliefRules(
+                name(),
+                policy.toString(),
+                deschedule,
+                fault,
+                hotFor,
+                maxPerMinute,
+                maxHotPercent,
+                node -> true,
+                pod -> facts.policyId(pod).equals(Optional.of(policy)),
+                false);
     }
 }

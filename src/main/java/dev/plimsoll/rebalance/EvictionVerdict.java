@@ -10,18 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param destination for an evictable pod, a node that could take it; the scheduler makes the real choice
  */
 @RegisterForReflection
-public record Verdict(
+public record EvictionVerdict(
         Reason reason, String message, @Nullable String destination) {
-    static Verdict of(Reason reason) {
-        return new Verdict(reason, reason.text(), null);
+    static EvictionVerdict of(Reason reason) {
+        return new EvictionVerdict(reason, reason.text(), null);
     }
 
-    static Verdict of(Reason reason, String detail) {
-        return new Verdict(reason, reason.text() + ": " + detail, null);
+    static EvictionVerdict of(Reason reason, String detail) {
+        return new EvictionVerdict(reason, reason.text() + ": " + detail, null);
     }
 
-    static Verdict movableTo(String node) {
-        return new Verdict(Reason.EVICTABLE, Reason.EVICTABLE.text(), node);
+    static EvictionVerdict movableTo(String node) {
+        return new EvictionVerdict(Reason.EVICTABLE, Reason.EVICTABLE.text(), node);
     }
 
     public boolean evictable() {

@@ -1,9 +1,11 @@
 package dev.plimsoll.rebalance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import com.google.common.collect.Iterables;
+import dev.plimsoll.cluster.Condition;
 import dev.plimsoll.cluster.Size;
 import dev.plimsoll.placement.Operator;
 import dev.plimsoll.telemetry.PodEffect;
@@ -14,14 +16,20 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class RoundTest {
+class ReliefTest {
     private final Scene scene = new Scene();
+
+    @BeforeEach
+    void onePodOfOneCpuIsEnough() {
+        scene.load.put("hot", 88.0);
+    }
 
     @Test
     void readingsMustShowTheNodeHotForTheWholeTime() {
@@ -96,6 +104,7 @@ class RoundTest {
 
     @Test
     void theLowestPriorityGoesFirstThenTheLargestAndNoMoreThanAreNeeded() {
+        scene.load.put("hot", 95.0);
         scene.pod("vip-1", "3", "spec: {priority: 10}").pod("low-1", "500m", "spec: {priority: -1}");
         scene.pod("small-1", "200m").pod("large-1", "1").pod("medium-1", "700m");
         assertThat(scene.passes(3)).containsExactly("low-1", "large-1");
@@ -103,6 +112,7 @@ class RoundTest {
 
     @Test
     void aHigherPriorityIsNotEvictedWhileALowerOneWaitsItsTurn() {
+        scene.load.put("hot", 95.0);
         scene.pod("vip-1", "2", "spec: {priority: 10}").pod("low-1", "1").pod("low-2", "200m");
         assertThat(scene.passes(3)).containsExactly("low-1");
         scene.pods.remove("low-1");
@@ -146,8 +156,68 @@ class RoundTest {
 
     @Test
     void roomIsPromisedOnlyOnce() {
-        scene.load.putAll(Map.of("hot", 120.0, "a", 65.0, "b", 79.0));
-        assertThat(scene.pod("api-1", "1").pod("web-1", "1").passes(3)).containsExactly("api-1");
+        scene.load.putAll(Map.of("hot", 95.0, "a", 65.0, "b", 79.0));
+        assertThat(scene.pod("api-1", "1").pod("web-1", "1").passes(3)).isEmpty();
+        scene.load.put("b", 65.0);
+        assertThat(scene.passes(1)).containsExactly("api-1", "web-1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            metadata: {ownerReferences: null}     | no controller would replace it
+            metadata: {labels: {other: x}}        | the policy does not cover it
+            spec: {restartPolicy: Never}          | runs to completion
+            spec: {nodeSelector: {only: here}}    | fits no other node
+            spec: {priority: 10}                  | dry run of its eviction was denied
+            """)
+    void neighboursStayWhenThePodThatCausesTheHeatCannotMove(String patch, String why) {
+        scene.load.put("hot", 99.0);
+        scene.pod("leak-1", "100m", patch).pod("web-1", "500m").pod("api-1", "500m");
+        scene.uses.put("leak-1", new Size(6000, 0));
+        scene.denied.add("leak-1");
+
+        assertThat(scene.passes(5)).isEmpty();
+        assertThat(scene.reason("web-1")).isEqualTo(Reason.CANNOT_COOL);
+        assertThat(scene.verdict("web-1").message()).contains("default/leak-1");
+        assertThat(scene.status().nodes().get(0).cause()).contains("default/leak-1", why);
+    }
+
+    @Test
+    void aPodsVerdictDoesNotNameAPodOfAnotherNamespace() {
+        scene.pod("leak-1", "6", "metadata: {namespace: theirs, ownerReferences: null}");
+        scene.pod("web-1", "100m").passes(3);
+        assertThat(scene.verdict("web-1")).isEqualTo(EvictionVerdict.of(Reason.CANNOT_COOL));
+        assertThat(scene.status().nodes().get(0).cause()).contains("theirs/leak-1");
+    }
+
+    @Test
+    void aBusyGuardedPodIsCountedOnUnlessItIsMostOfTheExcess() {
+        scene.pod("worker-1", "3").pod("web-1", "1").denied.add("worker-1");
+        scene.guarded.add("worker-1");
+        scene.load.put("hot", 105.0);
+        assertThat(scene.passes(3)).isEmpty();
+        scene.load.put("hot", 95.0);
+        assertThat(scene.passes(1)).containsExactly("web-1");
+    }
+
+    @Test
+    void aPodThatUsesNothingIsNotEvicted() {
+        scene.pod("idle-1", "1", "spec: {priority: -1}").pod("web-1", "1").uses.put("idle-1", Size.ZERO);
+        assertThat(scene.passes(3)).containsExactly("web-1");
+    }
+
+    @Test
+    void statusSaysWhenThePolicyCoversNoPod() {
+        scene.pod("other-1", "1", "metadata: {labels: {other: x}}").passes(1);
+        assertThat(scene.status().conditions())
+                .extracting(Condition::type, Condition::status, Condition::reason)
+                .containsExactly(
+                        tuple("Ready", "True", "Watching"),
+                        tuple("Active", "False", "NoPods"),
+                        tuple("CoversPods", "False", "NoPods"));
+        assertThat(scene.status().conditions()).allMatch(each -> each.message().contains("covers no pod"));
+        scene.pod("web-1", "1").passes(1);
+        assertThat(scene.status().conditions()).allMatch(each -> each.status().equals("True"));
     }
 
     @Test
@@ -158,12 +228,12 @@ class RoundTest {
         assertThat(before)
                 .containsExactly(new Rebalancer.HotNode(
                         "hot",
+                        "default/other-1 adds most to the load that cannot move: the policy does not cover it",
                         List.of(new Rebalancer.Staying(
                                 "NoOwner",
                                 "no controller would replace it",
                                 2,
                                 List.of("default/a-1", "default/b-1")))));
-        assertThat(scene.reason("other-1")).isEqualTo(Reason.NO_REBALANCER);
         scene.load.put("hot", 99.0);
         scene.passes(1);
         assertThat(scene.status().nodes()).isEqualTo(before);
@@ -203,6 +273,10 @@ class RoundTest {
                 .map(name -> shares.get(Integer.parseInt(name)))
                 .toList();
         int relief = gone.stream().mapToInt(Integer::intValue).sum();
+        if (load - shares.stream().mapToInt(Integer::intValue).sum() > 80) {
+            assertThat(gone).isEmpty();
+            return;
+        }
         assertThat(gone).hasSizeBetween(1, perMinute);
         assertThat(load - relief + Iterables.getLast(gone)).isGreaterThan(80);
         if (gone.size() < Math.min(perMinute, shares.size())) {
