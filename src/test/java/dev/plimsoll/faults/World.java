@@ -196,6 +196,7 @@ final class World {
         return pod(name)
                 .label("telemetry-policy", "cool")
                 .ownedBy("ReplicaSet", name)
+                .annotation("cluster-autoscaler.kubernetes.io/safe-to-evict", "true")
                 .selecting("role", "plain");
     }
 
