@@ -111,7 +111,8 @@ spec:
             description: "The nodes that it selects, and what they advertise."
             properties:
               conditions:
-                description: "Ready, WebhookReachable, OverTarget and Autoscaled."
+                description: "Ready, WebhookReachable, OutageProtected, OverTarget\
+                  \ and Autoscaled."
                 items:
                   properties:
                     lastTransitionTime:
@@ -155,11 +156,18 @@ spec:
                     description: "The nodes' ratio, or its range, such as 1.5-2.4."
                     type: "string"
                 type: "object"
+              extraNodesAtRealSize:
+                description: "How many more nodes the pool would need to hold its\
+                  \ pods with no overcommit."
+                type: "integer"
               heldNodeList:
                 description: "The nodes whose pods keep them above their target."
                 items:
                   type: "string"
                 type: "array"
+              heldNodes:
+                description: "How many those are."
+                type: "integer"
               lostNodeList:
                 description: "The matched nodes that follow that other config."
                 items:

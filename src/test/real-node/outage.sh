@@ -115,7 +115,7 @@ lose_the_network() {
   guest 'mv /etc/cni/net.d/pods.conf /'
   await "the node reports NotReady" is False ready
   say "reported NotReady, at a size of $(size)"
-  guest 'mv /pods.conf /etc/cni/net.d/'
+  guest 'cp /pods.conf /etc/cni/net.d/'   # containerd reloads on a write, not on a rename
   await "the node reports Ready" is True ready
 }
 

@@ -12,12 +12,14 @@ import dev.plimsoll.placement.Placement;
 import dev.plimsoll.placement.Policy;
 import dev.plimsoll.placement.Verdicts;
 import dev.plimsoll.rebalance.Rebalancing;
+import dev.plimsoll.taint.NodeTaint;
 import dev.plimsoll.telemetry.Metric;
 import dev.plimsoll.telemetry.Reading;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -63,10 +65,7 @@ class NodeExplainer {
                         .map(metric -> measurement(metric, name, clock.instant()))
                         .toList(),
                 overcommit.node(name).map(NodeExplainer::ratios).orElse(List.of()),
-                placement.marking().reasons(name).entrySet().stream()
-                        .map(mark -> new NodeExplanation.NodeMark(
-                                mark.getKey().toString(), carries(name, mark.getKey()), mark.getValue()))
-                        .toList(),
+                marks(name),
                 fleet.policies().stream()
                         .map(policy -> admittance(policy, name))
                         .toList(),
@@ -117,6 +116,25 @@ class NodeExplainer {
                             decided.describe());
                 })
                 .toList();
+    }
+
+    private List<NodeExplanation.NodeMark> marks(String name) {
+        List<NodeExplanation.NodeMark> marks = new ArrayList<>();
+        placement
+                .marking()
+                .reasons(name)
+                .forEach((mark, reason) ->
+                        marks.add(new NodeExplanation.NodeMark(mark.toString(), carries(name, mark), reason)));
+        boolean tainted =
+                cluster.nodes().get(name).filter(NodeTaint.OVER_TARGET::isOn).isPresent();
+        boolean held = overcommit.node(name).filter(NodeDecision::held).isPresent();
+        if (tainted || held) {
+            marks.add(new NodeExplanation.NodeMark(
+                    NodeTaint.OVER_TARGET.toString(),
+                    tainted,
+                    held ? "its pods request more than its overcommit target" : "no longer called for"));
+        }
+        return marks;
     }
 
     private boolean carries(String name, Mark mark) {

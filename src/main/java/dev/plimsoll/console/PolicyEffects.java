@@ -33,7 +33,7 @@ public final class PolicyEffects implements Effects {
         Set<String> kinds = Set.of(TasPolicy.TYPE.qualifiedPlural(), NodeOvercommitConfig.TYPE.qualifiedPlural());
 
         List<ObjectRef> changed = changes.stream()
-                .filter(change -> PREVIEWED.contains(change.action()))
+                .filter(change -> PREVIEWED.contains(change.action()) || deletesConfig(change))
                 .map(Change::target)
                 .filter(target -> kinds.contains(target.type().qualifiedPlural()))
                 .toList();
@@ -50,9 +50,17 @@ public final class PolicyEffects implements Effects {
         }
     }
 
+    private static boolean deletesConfig(Change change) {
+        return change.action() == Change.Action.DELETE
+                && change.target().type().qualifiedPlural().equals(NodeOvercommitConfig.TYPE.qualifiedPlural());
+    }
+
     private List<String> effects(ConsoleClient console, ObjectRef target) {
         try {
             return written(target)
+                    // With no selector a config selects nothing, which is what deleting it comes to.
+                    .or(() -> Optional.of(target.skeleton())
+                            .filter(object -> !target.type().namespaced()))
                     .map(object -> console.whatIf(object).summary())
                     .orElse(List.of());
         } catch (ConsoleException e) {

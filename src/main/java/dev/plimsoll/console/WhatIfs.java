@@ -156,6 +156,11 @@ class WhatIfs {
                             .toList(),
                     null,
                     (nodes, why) -> "on " + nodes + ": " + why));
+            preview.pools().forEach((pool, totals) -> {
+                if (!totals.heldNodes().isEmpty() || totals.extraNodes() > 0) {
+                    summary.add("in pool " + pool + ", " + totals.describe());
+                }
+            });
         }
         return new WhatIf(manifest.kind(), manifest.name(), summary, preview.problems(), List.of(), List.of(), resized);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.cluster.ClusterState;
 import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Size;
 import dev.plimsoll.cluster.Watch;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The watches and the history that decisions are made from, on every replica. */
@@ -113,6 +115,7 @@ class Caches {
                 && after != null
                 && before.uid().equals(after.uid())
                 && before.ready() == after.ready()
+                && before.unschedulable() == after.unschedulable()
                 && NodeTaint.OVER_TARGET.isOn(before) == NodeTaint.OVER_TARGET.isOn(after)
                 && before.capacity().equals(after.capacity())
                 && before.allocatable().equals(after.allocatable())
@@ -166,10 +169,26 @@ class Caches {
             return UNKNOWN_NEED;
         }
         // The room is read on both sides, as a pod that is bound or leaves meanwhile moves from one sum to the other.
-        Size before = daemonSets.on(node, now);
+        Size real = cluster.nodes().get(node).map(NodeInfo::real).orElse(Size.ZERO);
+        Size before = daemonSets.on(node, real, now);
         Size requested = cluster.requestedOn(node);
-        Size after = daemonSets.on(node, now);
+        Size after = daemonSets.on(node, real, now);
         return requested.plus(after.fitsIn(before) ? before : after);
+    }
+
+    PoolMember member(NodeInfo node, @Nullable NodeDecision decision, Instant now) {
+        Size requested = Size.ZERO;
+        Size ofDaemonSets = Size.ZERO;
+        for (PodInfo pod : cluster.podsOn(node.name())) {
+            requested = requested.plus(pod.requests());
+            ofDaemonSets = pod.ownedBy("DaemonSet") ? ofDaemonSets.plus(pod.requests()) : ofDaemonSets;
+        }
+        boolean busy = decision != null
+                && Stream.of(Resource.values())
+                        .filter(resource -> decision.of(resource).sizing().held())
+                        .flatMap(resource -> reading(node, resource, now).stream())
+                        .anyMatch(reading -> reading.approximate() > DynamicRatio.DEFAULT_TARGET_LOAD);
+        return new PoolMember(node, decision, requested, ofDaemonSets, busy);
     }
 
     AgentReport agent(NodeInfo node, Instant now) {
@@ -193,9 +212,12 @@ class Caches {
         return known != null ? known : withLatest(LoadHistory.empty(resource, now), node, now);
     }
 
-    /** Asks for the metrics that are needed, and adds the latest readings to the history. */
-    void observe(Instant now) {
+    /** Asks for the metrics that are needed, and adds the latest readings to the history. Nodes that wait to step down need both. */
+    void observe(boolean nodesWait, Instant now) {
         Set<String> metrics = new HashSet<>();
+        if (nodesWait) {
+            Stream.of(Resource.values()).map(Resource::metric).forEach(metrics::add);
+        }
         Map<Subject, LoadHistory> next = new HashMap<>();
         for (NodeInfo node : cluster.nodes().values()) {
             matcher.winnerOf(OvercommitMatcher.poolOf(node)).ifPresent(config -> {

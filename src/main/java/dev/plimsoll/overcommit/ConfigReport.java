@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param winner the config that its pool follows
  * @param decisions of the selected nodes
+ * @param stepDown of its pool
  */
 record ConfigReport(
         Config config,
         Optional<String> winner,
         List<String> selected,
         List<NodeDecision> decisions,
+        StepDown stepDown,
         PathProof path,
         OutageProtection.Proof protection,
         Optional<Autoscalers.Warning> autoscaler) {
@@ -43,6 +45,8 @@ record ConfigReport(
                 rival().orElse(null),
                 rival().isPresent() ? unlessEmpty(selected) : null,
                 unlessEmpty(held()),
+                held().size(),
+                own().isEmpty() ? 0 : stepDown.totals().extraNodes(),
                 inForce(Resource.CPU),
                 inForce(Resource.MEMORY),
                 conditions.list());
@@ -65,7 +69,8 @@ record ConfigReport(
                                 "OverTarget",
                                 true,
                                 "HeldByPods",
-                                "held above the target until pods leave: " + Names.few(held),
+                                "held above the target until pods leave: " + Names.few(held) + "; "
+                                        + stepDown.describe(),
                                 false),
                 autoscaler
                         .map(warning -> new Finding("Autoscaled", true, warning.reason(), warning.message(), true))
@@ -126,7 +131,7 @@ record ConfigReport(
     }
 
     private List<String> held() {
-        return own().stream().filter(NodeDecision::held).map(NodeDecision::node).toList();
+        return own().isEmpty() ? List.of() : stepDown.totals().heldNodes();
     }
 
     private NodeOvercommitConfig.@Nullable InForce inForce(Resource resource) {

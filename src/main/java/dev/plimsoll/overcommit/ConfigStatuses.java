@@ -64,7 +64,8 @@ class ConfigStatuses {
         clusterAutoscaler.get().onChange(wake);
     }
 
-    void report(List<NodeDecision> decisions, Instant now) {
+    void report(List<NodeDecision> decisions, Map<String, StepDown> stepDowns, Instant now) {
+        stepDowns.forEach(this::reportWithoutConfig);
         if (Stream.of(crdHasRoom, clusterAutoscaler)
                 .anyMatch(watch -> watch.get().state() == Watch.State.LOADING)) {
             return;
@@ -81,7 +82,7 @@ class ConfigStatuses {
                             || awaitsReadings(config))) {
                 continue;
             }
-            ConfigReport report = reportOn(config, byNode, path);
+            ConfigReport report = reportOn(config, byNode, stepDowns, path);
             plans.add(Plan.status(
                     NodeOvercommitConfig.TYPE, config.object(), room ? report.status(now) : report.upstreamStatus()));
             report.findings().stream()
@@ -96,6 +97,25 @@ class ConfigStatuses {
                                     finding.message())));
         }
         writer.ensureEach(OvercommitController.NAME, Plan.concat(plans));
+    }
+
+    /** A deleted config has no status, so the pool's totals go into an Event on its first held node. */
+    private void reportWithoutConfig(String pool, StepDown stepDown) {
+        if (matcher.winnerOf(pool).isPresent()) {
+            return;
+        }
+        String subject = pool.isEmpty() ? "nodes that have left their pool" : "pool " + pool + ", which has no config";
+        stepDown.totals().heldNodes().stream()
+                .limit(1)
+                .flatMap(name -> cluster.nodes().get(name).stream())
+                .forEach(node -> events.holds(
+                        OvercommitController.NAME,
+                        new Events.Event(
+                                node.ref(),
+                                node.uid(),
+                                true,
+                                "PoolSteppingDown",
+                                subject + ": " + stepDown.describe())));
     }
 
     /** The webhook is off for a moment after the first config arrives, which is nothing to warn of. */
@@ -118,13 +138,15 @@ class ConfigStatuses {
                         .anyMatch(node -> matcher.configOf(node).equals(Optional.of(config.name())));
     }
 
-    private ConfigReport reportOn(Config config, Map<String, NodeDecision> byNode, PathProof path) {
+    private ConfigReport reportOn(
+            Config config, Map<String, NodeDecision> byNode, Map<String, StepDown> stepDowns, PathProof path) {
         List<String> selected = matcher.selectedBy(config.name());
         return new ConfigReport(
                 config,
                 matcher.winnerOf(config.pool()).map(Config::name),
                 selected,
                 selected.stream().map(byNode::get).filter(Objects::nonNull).toList(),
+                stepDowns.getOrDefault(config.pool(), StepDown.UNPLANNED),
                 path,
                 protection.proof(),
                 Autoscalers.of(

@@ -48,14 +48,16 @@ final class DaemonSetRoom {
         }
     }
 
-    synchronized Size on(String node, Instant now) {
+    /** Anyone who may create a pod can name a DaemonSet as its owner, so no claim counts that the node could not meet. */
+    synchronized Size on(String node, Size real, Instant now) {
         if (!byNodeAndOwner.containsRow(node)) {
             return Size.ZERO;
         }
-        return byNodeAndOwner.row(node).values().stream()
-                .filter(claim -> claim.until.isAfter(now))
+        Size sum = byNodeAndOwner.row(node).values().stream()
+                .filter(claim -> claim.until.isAfter(now) && claim.size.fitsIn(real))
                 .map(Claim::size)
                 .reduce(Size.ZERO, Size::plus);
+        return new Size(Math.min(sum.cpuMillis(), real.cpuMillis()), Math.min(sum.memoryBytes(), real.memoryBytes()));
     }
 
     synchronized void forgetExpired(Instant now) {

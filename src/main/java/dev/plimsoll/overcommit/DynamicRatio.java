@@ -5,6 +5,7 @@ import dev.plimsoll.cluster.Ratios;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,12 +39,14 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
         BigDecimal supported = supportedAt(peak);
         String load = "use peaks at " + Math.round(100 * peak) + "% of requests, so a target of " + targetLoad
                 + "% supports " + Ratios.format(supported);
-        boolean overTarget = history.lastPercent() > targetLoad;
+        boolean overTarget =
+                history.lastPercent() > targetLoad && history.spike().isEmpty();
         if (supported.compareTo(overTarget ? held : held.multiply(FALL_BELOW)) < 0) {
             return new Move(supported, Limit.LOAD, load, supported);
         }
         BigDecimal sure = supportedAt(peak * (1 + UNSEEN_MARGIN * history.unseen()));
         boolean roomToRise = !overTarget
+                && history.spike().isEmpty()
                 && sure.compareTo(held) > 0
                 && sure.compareTo(held.multiply(RISE_ABOVE).min(max)) >= 0;
         if (!roomToRise) {
@@ -56,6 +59,14 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
                 ? sure.min(held.multiply(LARGEST_RISE).setScale(2, RoundingMode.DOWN))
                 : held;
         return settled(raised, raised.compareTo(supported) < 0 ? load + "; rising in steps" : load, supported);
+    }
+
+    /** The lower ratio that a spike calls for while it lasts. {@link #next} goes on from the one before it. */
+    public Optional<BigDecimal> duringSpike(BigDecimal ratio, LoadHistory history) {
+        return history.spike().stream()
+                .mapToObj(this::supportedAt)
+                .filter(supported -> supported.compareTo(ratio.multiply(FALL_BELOW)) < 0)
+                .findFirst();
     }
 
     private BigDecimal supportedAt(double peak) {

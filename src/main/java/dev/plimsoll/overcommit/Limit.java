@@ -12,6 +12,7 @@ public enum Limit {
     MAX_RATIO("MaxRatio"),
     NO_READINGS("NoReadings"),
     REALTIME_CAP("RealtimeCap"),
+    STEP_DOWN("WaitingToStepDown"),
     BRAKE("Brake"),
     NOT_READY("NodeNotReady"),
     WEBHOOK_UNPROVEN("WebhookUnproven"),
@@ -21,6 +22,11 @@ public enum Limit {
 
     Limit(String word) {
         this.word = word;
+    }
+
+    /** Whether a fall for this reason says nothing of the node's load, and so hits a whole pool at once and can wait. */
+    boolean fallsGradually() {
+        return this == NO_CONFIG || this == CONFIGURED || this == MAX_RATIO || this == NO_READINGS;
     }
 
     @JsonValue

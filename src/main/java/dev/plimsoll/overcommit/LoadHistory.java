@@ -6,6 +6,7 @@ import dev.plimsoll.telemetry.Reading;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,29 +16,40 @@ import org.jspecify.annotations.Nullable;
 public final class LoadHistory {
     private static final Duration LONGEST_LAG = Duration.ofMinutes(2);
 
+    /** Use can exceed the real allocatable, and replay shows demand that would be throttled, but never by this much. */
+    private static final double HIGHEST_PERCENT = 1000;
+
     /** {@code requested} is a share of the real allocatable. */
-    private record Last(Instant takenAt, boolean dated, double percent, double requested) {}
+    private record Last(Instant takenAt, boolean dated, double percent, double requested, Instant firstTakenAt) {}
 
     private final Resource resource;
     private final Peaks peaks;
+    private final Spikes spikes;
     private final @Nullable Last last;
     private final Instant watchedSince;
     private final BigDecimal ratio;
 
-    private LoadHistory(Resource resource, Peaks peaks, @Nullable Last last, Instant watchedSince, BigDecimal ratio) {
+    private LoadHistory(
+            Resource resource,
+            Peaks peaks,
+            Spikes spikes,
+            @Nullable Last last,
+            Instant watchedSince,
+            BigDecimal ratio) {
         this.resource = resource;
         this.peaks = peaks;
+        this.spikes = spikes;
         this.last = last;
         this.watchedSince = watchedSince;
         this.ratio = ratio;
     }
 
     public static LoadHistory empty(Resource resource, Instant now) {
-        return new LoadHistory(resource, Peaks.NONE, null, now, BigDecimal.ONE);
+        return new LoadHistory(resource, Peaks.NONE, Spikes.NONE, null, now, BigDecimal.ONE);
     }
 
     /**
-     * Takes in a reading, unless it is no newer than the last.
+     * Takes in a reading, unless it is impossible or no newer than the last.
      *
      * @param reading use, in percent of the real allocatable
      * @param requested the pods' requests over the real allocatable
@@ -62,16 +74,29 @@ public final class LoadHistory {
         double perRequest =
                 (reading.approximate() / 100 + Math.max(0, 1 - served) * caution.assumedUse()) / Math.max(served, 1);
         long slot = at.toEpochMilli() / Math.max(1, caution.window(pace).toMillis() / Peaks.SLOTS_PER_WINDOW);
-        return new LoadHistory(
-                resource,
-                peaks.with(slot, perRequest),
-                new Last(at, reading.dated(), reading.approximate(), requested),
-                since,
-                inForce);
+        Last latest =
+                new Last(at, reading.dated(), reading.approximate(), requested, last == null ? at : last.firstTakenAt);
+        if (last == null
+                || (at.isBefore(last.firstTakenAt.plus(pace.longestSpike())) && Spikes.isSpike(peak(), perRequest))) {
+            // With nothing before them, the first readings turn out to be a spike only once it is over.
+            return new LoadHistory(resource, Peaks.NONE.with(slot, perRequest), spikes.over(), latest, since, inForce);
+        }
+        if (Spikes.isSpike(perRequest, peak())) {
+            Duration covered = fresh(at, pace) ? Duration.between(last.takenAt, at) : Duration.ZERO;
+            Spikes more = spikes.with(perRequest, covered, at, caution.window(pace));
+            if (more.total().compareTo(pace.longestSpike()) < 0) {
+                return new LoadHistory(resource, peaks, more, latest, since, inForce);
+            }
+            return new LoadHistory(resource, peaks.with(slot, perRequest), Spikes.NONE, latest, since, inForce);
+        }
+        return new LoadHistory(resource, peaks.with(slot, perRequest), spikes.over(), latest, since, inForce);
     }
 
+    /** A reading that is not a number fails both comparisons. */
     boolean isNews(Reading reading) {
-        return reading.approximate() >= 0 && (last == null || reading.takenAt().isAfter(last.takenAt));
+        return reading.approximate() >= 0
+                && reading.approximate() <= HIGHEST_PERCENT
+                && (last == null || reading.takenAt().isAfter(last.takenAt));
     }
 
     Resource resource() {
@@ -104,6 +129,11 @@ public final class LoadHistory {
     /** The use per unit requested to plan for. */
     double peak() {
         return peaks.estimate(Caution.of(resource).deviations());
+    }
+
+    /** The use per unit requested in the latest reading, if that is a spike which the peak leaves out. */
+    OptionalDouble spike() {
+        return spikes.present();
     }
 
     /** The share of the window that has no reading. */

@@ -30,6 +30,11 @@ public record NodeDecision(
         return cpu.sizing().held() || memory.sizing().held();
     }
 
+    /** Whether it keeps its former ratio until its turn comes. */
+    public boolean waitsToStepDown() {
+        return cpu.waitsToStepDown() || memory.waitsToStepDown();
+    }
+
     public Size advertised() {
         return new Size(cpu.sizing().allocatable(), memory.sizing().allocatable());
     }

@@ -132,6 +132,11 @@ public final class NodeOvercommitConfig extends CustomResource<NodeOvercommitCon
             @JsonPropertyDescription("The nodes whose pods keep them above their target.") @Nullable
             List<String> heldNodeList,
 
+            @JsonPropertyDescription("How many those are.") int heldNodes,
+
+            @JsonPropertyDescription("How many more nodes the pool would need to hold its pods with no overcommit.")
+            int extraNodesAtRealSize,
+
             @JsonPropertyDescription("The CPU ratio in force, and why.") @Nullable
             InForce cpu,
 

@@ -7,14 +7,19 @@ import dev.plimsoll.cluster.Brake;
 import dev.plimsoll.cluster.ClusterState;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.taint.NodeTaint;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +40,15 @@ public class Overcommit {
      * @param selected the nodes that it selects, even if another config wins them
      * @param supersededBy that other config
      * @param nodes every node that it would select, or selects now, by name
+     * @param pools the totals of those nodes' pools, by the pool label's value
      */
     @RegisterForReflection
     public record Preview(
             List<String> problems,
             List<String> selected,
             @Nullable String supersededBy,
-            List<Change> nodes) {}
+            List<Change> nodes,
+            Map<String, PoolTotals> pools) {}
 
     static final Comparator<NodeDecision> BY_NODE = Comparator.comparing(NodeDecision::node);
 
@@ -53,6 +60,7 @@ public class Overcommit {
     private final Brake brake;
     private final Settings settings;
     private final Clock clock;
+    private volatile Map<String, StepDown> stepDowns = Map.of();
 
     Overcommit(
             Caches caches,
@@ -104,43 +112,98 @@ public class Overcommit {
                         metadata.put("creationTimestamp", stored.createdAt().toString()));
         Config proposed = caches.parse(applied);
         if (!proposed.valid() || !loaded()) {
-            return new Preview(proposed.problems(), List.of(), null, List.of());
+            return new Preview(proposed.problems(), List.of(), null, List.of(), Map.of());
         }
         configs.add(proposed);
         OvercommitMatcher rematched = new OvercommitMatcher();
         rematched.rematchAll(configs, cluster.nodes().values());
         List<String> selected = rematched.selectedBy(name);
         List<String> braking = brake.reasons();
-        List<Change> changes = Stream.concat(selected.stream(), matcher.selectedBy(name).stream())
+        Map<String, StepDown> paces = planStepDowns(rematched, braking, Safeguards.ALL);
+        List<NodeInfo> affected = Stream.concat(selected.stream(), matcher.selectedBy(name).stream())
                 .distinct()
                 .sorted()
                 .flatMap(node -> cluster.nodes().get(node).stream())
+                .toList();
+        List<Change> changes = affected.stream()
                 .map(node -> new Change(
                         node.name(),
                         decide(node, braking).orElse(null),
-                        decide(node, rematched.winnerOf(OvercommitMatcher.poolOf(node)), braking, Safeguards.ALL)))
+                        decide(node, rematched, braking, Safeguards.ALL, waitOf(node, paces))))
                 .toList();
+        Map<String, PoolTotals> pools = new TreeMap<>();
+        affected.stream()
+                .map(OvercommitMatcher::poolOf)
+                .forEach(pool -> pools.put(
+                        pool, paces.getOrDefault(pool, StepDown.UNPLANNED).totals()));
         String winner = rematched.winnerOf(proposed.pool()).map(Config::name).orElse(name);
-        return new Preview(List.of(), selected, winner.equals(name) ? null : winner, changes);
+        return new Preview(List.of(), selected, winner.equals(name) ? null : winner, changes, pools);
+    }
+
+    /** Works out which nodes may step down, for the decisions that follow. Gives that by the pool label's value. */
+    Map<String, StepDown> planStepDowns() {
+        Map<String, StepDown> planned = planStepDowns(matcher, brake.reasons(), safeguards());
+        stepDowns = planned;
+        return planned;
+    }
+
+    private Map<String, StepDown> planStepDowns(
+            OvercommitMatcher configs, List<String> braking, Safeguards safeguards) {
+        Map<String, StepDown> planned = new HashMap<>();
+        cluster.nodes().values().stream()
+                .collect(Collectors.groupingBy(OvercommitMatcher::poolOf))
+                .forEach((pool, nodes) -> {
+                    if (nodes.stream().anyMatch(node -> concerns(node, configs))) {
+                        List<PoolMember> members = nodes.stream()
+                                // A node that has left its pool can count on the ordinary nodes outside all pools.
+                                .filter(node -> !pool.isEmpty() || node.taints().isEmpty() || concerns(node, configs))
+                                .map(node -> caches.member(
+                                        node,
+                                        concerns(node, configs)
+                                                ? decide(node, configs, braking, safeguards, null)
+                                                : null,
+                                        clock.instant()))
+                                .toList();
+                        planned.put(pool, StepDown.plan(members, braking));
+                    }
+                });
+        return planned;
     }
 
     Optional<NodeDecision> decide(NodeInfo node, List<String> braking) {
-        Optional<Config> config = matcher.winnerOf(OvercommitMatcher.poolOf(node));
-        return Situation.concerns(node, config.isPresent())
-                ? Optional.of(decide(node, config, braking, safeguards()))
+        return concerns(node, matcher)
+                ? Optional.of(decide(node, matcher, braking, safeguards(), waitOf(node, stepDowns)))
                 : Optional.empty();
     }
 
-    private NodeDecision decide(NodeInfo node, Optional<Config> config, List<String> braking, Safeguards safeguards) {
+    private static boolean concerns(NodeInfo node, OvercommitMatcher configs) {
+        return Situation.concerns(
+                node, configs.winnerOf(OvercommitMatcher.poolOf(node)).isPresent());
+    }
+
+    private static @Nullable String waitOf(NodeInfo node, Map<String, StepDown> paces) {
+        return NodeTaint.OVER_TARGET.isOn(node)
+                ? null
+                : paces.getOrDefault(OvercommitMatcher.poolOf(node), StepDown.UNPLANNED)
+                        .waitOf(node.name());
+    }
+
+    private NodeDecision decide(
+            NodeInfo node,
+            OvercommitMatcher configs,
+            List<String> braking,
+            Safeguards safeguards,
+            @Nullable String stepDownWait) {
         Instant now = clock.instant();
         return new Situation(
                         node,
-                        config.orElse(null),
+                        configs.winnerOf(OvercommitMatcher.poolOf(node)).orElse(null),
                         caches.agent(node, now),
                         caches.needed(node.name(), now),
                         resource -> caches.history(node, resource, now),
                         braking,
                         safeguards,
+                        stepDownWait,
                         caches.pace(),
                         now)
                 .decide();

@@ -52,6 +52,7 @@ class OvercommitController implements Controller {
     private final ShrinkCheck shrinks;
     private volatile Runnable wake = () -> {};
     private List<NodeDecision> decisions = List.of();
+    private Map<String, StepDown> stepDowns = Map.of();
     private Map<String, Settled> settled = Map.of();
     private List<Boolean> webhooksNeeded = List.of();
 
@@ -126,13 +127,14 @@ class OvercommitController implements Controller {
             admission.wake();
         }
         protection.probe(caches.inUse(), clock.instant());
-        caches.observe(clock.instant());
+        caches.observe(decisions.stream().anyMatch(NodeDecision::waitsToStepDown), clock.instant());
+        stepDowns = overcommit.planStepDowns();
         decisions = overcommit
                 .eachNode()
                 .map(this::lastIfEqual)
                 .sorted(Overcommit.BY_NODE)
                 .toList();
-        metrics.update(decisions, cluster.nodes(), caches.configs());
+        metrics.update(decisions, cluster.nodes(), caches.configs(), stepDowns);
     }
 
     /** Keeping thousands of fresh copies at every pass would fill the old generation, and collecting that stalls requests. */
@@ -153,7 +155,7 @@ class OvercommitController implements Controller {
                 write(batch);
             }
         }
-        statuses.report(decisions, clock.instant());
+        statuses.report(decisions, stepDowns, clock.instant());
         metrics.policyInForce(protection.proof().proven());
     }
 

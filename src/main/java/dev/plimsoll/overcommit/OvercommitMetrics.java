@@ -27,6 +27,8 @@ final class OvercommitMetrics {
     private final MultiGauge deflated;
     private final MultiGauge limited;
     private final MultiGauge invalid;
+    private final MultiGauge poolHeld;
+    private final MultiGauge poolExtra;
     private final Map<Resource, MultiGauge> real = new EnumMap<>(Resource.class);
     private final Map<Resource, MultiGauge> gained = new EnumMap<>(Resource.class);
     private final AtomicInteger policy = new AtomicInteger();
@@ -39,6 +41,8 @@ final class OvercommitMetrics {
         deflated = gauge("deflated", "1 for each node that advertises less than its pods need and it was meant to");
         limited = gauge("limited.nodes", "Nodes by what keeps their ratio from being higher");
         invalid = gauge("invalid.config", "1 for each stored config that is invalid");
+        poolHeld = gauge("pool.held.nodes", "Nodes of the pool whose pods request more than their target");
+        poolExtra = gauge("pool.extra.nodes", "More nodes that the pool would need at its real size");
         for (Resource resource : Resource.values()) {
             String unit = resource == Resource.CPU ? "cpu.cores" : "memory.bytes";
             real.put(resource, gauge("real." + unit, "Real allocatable of the config's nodes"));
@@ -62,9 +66,13 @@ final class OvercommitMetrics {
     }
 
     /** Sizes are what the nodes advertise now, not what was decided, so that a gain that is lost shows. */
-    void update(List<NodeDecision> decisions, Watch<NodeInfo> stored, Collection<Config> configs) {
+    void update(
+            List<NodeDecision> decisions,
+            Watch<NodeInfo> stored,
+            Collection<Config> configs,
+            Map<String, StepDown> stepDowns) {
         Map<MultiGauge, Map<Tags, Double>> rows = new HashMap<>();
-        Stream.of(List.of(nodes, held, deflated, limited, invalid), real.values(), gained.values())
+        Stream.of(List.of(nodes, held, deflated, limited, invalid, poolHeld, poolExtra), real.values(), gained.values())
                 .flatMap(Collection::stream)
                 .forEach(gauge -> rows.put(gauge, new HashMap<>()));
         Multimaps.index(decisions, decision -> requireNonNullElse(decision.config(), ""))
@@ -78,6 +86,14 @@ final class OvercommitMetrics {
         configs.stream()
                 .filter(config -> !config.valid())
                 .forEach(config -> add(rows, invalid, Tags.of("config", config.name()), 1));
+        stepDowns.forEach((pool, stepDown) -> {
+            add(
+                    rows,
+                    poolHeld,
+                    Tags.of("pool", pool),
+                    stepDown.totals().heldNodes().size());
+            add(rows, poolExtra, Tags.of("pool", pool), stepDown.totals().extraNodes());
+        });
         rows.forEach((gauge, values) -> gauge.register(
                 values.entrySet().stream()
                         .<MultiGauge.Row<?>>map(row -> MultiGauge.Row.of(row.getKey(), row.getValue()))

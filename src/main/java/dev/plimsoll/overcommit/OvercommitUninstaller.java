@@ -27,8 +27,7 @@ class OvercommitUninstaller implements Uninstaller {
             return List.of();
         }
         return List.of("these nodes are still above their real size: " + String.join(", ", above)
-                + ". Delete the NodeOvercommitConfigs, and drain any node that stays tainted "
-                + NodeTaint.OVER_TARGET.key()
+                + ". Delete the NodeOvercommitConfigs, add the nodes that their pools lack, and drain any that stays above"
                 + ": a kubelet that restarts kills the pods that do not fit.");
     }
 

@@ -23,4 +23,9 @@ public record Pace(Duration riseEvery, Duration window, Duration maxAge, Duratio
                 maxAge,
                 maxAge.multipliedBy(AGES_UNTIL_STALE));
     }
+
+    /** How long readings far above the peak may last before they count for the whole window. */
+    Duration longestSpike() {
+        return riseEvery.multipliedBy(2);
+    }
 }

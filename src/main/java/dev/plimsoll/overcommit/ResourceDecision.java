@@ -25,6 +25,10 @@ public record ResourceDecision(
         @Nullable String realtimeCap,
         Sizing sizing) {
 
+    boolean waitsToStepDown() {
+        return limit == Limit.STEP_DOWN;
+    }
+
     /** One line with the numbers, such as {@code cpu: 4 x 2.5 = 10 (set by demo)}. */
     public String describe() {
         String line = sizing.resource() + ": " + sizing.realAllocatable() + " x " + Ratios.format(ratio) + " = "

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param needed what its pods request, with room for DaemonSet pods that are being replaced
  * @param brake why the brake is on; empty if it is off
+ * @param stepDownWait why a {@linkplain Limit#fallsGradually gradual} fall may not begin yet, if so
  */
 record Situation(
         NodeInfo node,
@@ -27,6 +29,7 @@ record Situation(
         Function<Resource, LoadHistory> history,
         List<String> brake,
         Safeguards safeguards,
+        @Nullable String stepDownWait,
         Pace pace,
         Instant now) {
 
@@ -45,8 +48,9 @@ record Situation(
         boolean mayBegin = ready() && safeguards.allowInflating();
         ResourceDecision cpu = decide(Resource.CPU, inHand || mayBegin);
         ResourceDecision memory = decide(Resource.MEMORY, inHand || mayBegin);
-        boolean managed =
-                config == null ? cpu.sizing().held() || memory.sizing().held() : inHand || mayBegin;
+        boolean managed = config == null
+                ? Stream.of(cpu, memory).anyMatch(decided -> decided.sizing().held() || decided.waitsToStepDown())
+                : inHand || mayBegin;
         return new NodeDecision(
                 node.name(),
                 config == null ? null : config.name(),
@@ -66,6 +70,20 @@ record Situation(
 
         BigDecimal ratio = move.ratio();
         Block limit = new Block(move.limit(), move.reason());
+        if (dynamic != null) {
+            // A spike that a restart has forgotten is not known to be over.
+            if (move.limit() == Limit.NO_READINGS) {
+                ratio = ratio.min(inForce.max(dynamic.fallback()));
+            }
+            Optional<BigDecimal> duringSpike = dynamic.duringSpike(ratio, history.apply(resource));
+            if (duringSpike.isPresent()) {
+                ratio = duringSpike.get();
+                limit = new Block(
+                        Limit.LOAD,
+                        "use peaks at a spike, so it is lowered from " + Ratios.format(move.ratio())
+                                + " while that lasts");
+            }
+        }
         String cap = config == null ? null : agent.caps().get(resource);
         if (cap != null && new BigDecimal(cap).max(BigDecimal.ONE).compareTo(ratio) < 0) {
             ratio = new BigDecimal(cap).max(BigDecimal.ONE);
@@ -77,10 +95,15 @@ record Situation(
             ratio = inForce;
             limit = block.get();
         }
+        boolean waits = stepDownWait != null && limit.limit.fallsGradually() && ratio.compareTo(inForce) < 0;
+        if (waits) {
+            limit = new Block(Limit.STEP_DOWN, "waits to fall to " + Ratios.format(ratio) + ": " + stepDownWait);
+            ratio = inForce;
+        }
         String configured = config == null ? "1" : config.ratioText(resource);
         if (dynamic != null) {
             // A step that was capped or blocked was not tried, so the next must not build on it.
-            boolean tried = ratio.compareTo(move.ratio()) == 0;
+            boolean tried = waits || ratio.compareTo(move.ratio()) == 0;
             configured = Ratios.format(tried ? ratio : move.ratio().min(followed.orElse(move.ratio())));
         }
         Sizing sizing = Sizing.of(

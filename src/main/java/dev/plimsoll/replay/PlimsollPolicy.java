@@ -31,13 +31,13 @@ final class PlimsollPolicy implements RatioPolicy {
 
     @Override
     public BigDecimal ratio() {
-        return ratio;
+        return dynamic.duringSpike(ratio, history).orElse(ratio);
     }
 
     @Override
     public void observe(Instant at, double used, double requested) {
-        history =
-                history.with(new Reading(BigDecimal.valueOf(100 * used), 100 * used, at, true), requested, ratio, pace);
+        history = history.with(
+                new Reading(BigDecimal.valueOf(100 * used), 100 * used, at, true), requested, ratio(), pace);
         ratio = dynamic.next(ratio, history, pace, at).ratio();
     }
 }

@@ -26,6 +26,7 @@ class ConfigTest {
                 Optional.empty(),
                 List.of(),
                 List.of(),
+                StepDown.UNPLANNED,
                 new PathProof(PathProof.State.OFF, "WebhookOff", "", null),
                 OutageProtection.Proof.IN_FORCE,
                 Optional.empty());
@@ -57,6 +58,7 @@ class ConfigTest {
                 Optional.of("c"),
                 List.of("n"),
                 List.of(),
+                StepDown.UNPLANNED,
                 broken,
                 OutageProtection.Proof.IN_FORCE,
                 Optional.empty());

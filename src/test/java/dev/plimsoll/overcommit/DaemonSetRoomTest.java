@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.PodInfo;
+import dev.plimsoll.cluster.Size;
 import dev.plimsoll.testing.TestPod;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -41,7 +42,7 @@ class DaemonSetRoomTest {
     }
 
     private long millisAfter(int seconds) {
-        return room.on("n", START.plusSeconds(seconds)).cpuMillis();
+        return room.on("n", Size.of("8", "32Gi"), START.plusSeconds(seconds)).cpuMillis();
     }
 
     private static TestPod agent(String name, String cpu) {
@@ -49,5 +50,12 @@ class DaemonSetRoomTest {
                 .requests(cpu, "1Mi")
                 .ownedBy("DaemonSet", "agent")
                 .edit(pod -> pod.withObjectProperty("metadata").put("uid", name));
+    }
+
+    @Test
+    void aClaimThatTheNodeCouldNeverMeetHoldsNothing() {
+        room.changed(PodInfo.of(agent("huge", "100").on("n").get()), null, START);
+
+        assertThat(millisAfter(0)).isZero();
     }
 }

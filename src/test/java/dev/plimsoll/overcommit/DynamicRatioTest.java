@@ -65,10 +65,9 @@ class DynamicRatioTest {
     }
 
     @Test
-    void fallsAtTheFirstHighReadingAndRemembersItForTheWindow() {
+    void fallsWhenAHighLoadLastsAndRemembersItForTheWindow() {
         node.run(240, () -> 40);
-        List<Double> burst = new ArrayList<>(List.of(80.0));
-        assertThat(node.run(1, () -> burst.isEmpty() ? 40 : burst.remove(0))).hasSize(1);
+        assertThat(node.run(2, () -> 80)).hasSize(1);
         assertThat(node.ratio.doubleValue()).isBetween(1.7, 2.0);
         node.run(50, () -> 40);
         assertThat(node.ratio.doubleValue()).isLessThanOrEqualTo(2.0);
@@ -112,7 +111,7 @@ class DynamicRatioTest {
     void aReadingOfUnknownAgeOnlyLowersIt() {
         node.dated = false;
         assertThat(node.run(30, () -> 10)).isEmpty();
-        node.run(1, () -> 160);
+        node.run(2, () -> 160);
         assertThat(node.ratio).isEqualByComparingTo("1");
     }
 

@@ -165,6 +165,17 @@ class OvercommitIT {
         assertThat(plimsoll.metric("plimsoll_overcommit_over_target", "node=\"held\""))
                 .isEqualTo(1);
 
+        assertThat(cluster.plimsoll(
+                                "explain",
+                                "node",
+                                "held",
+                                "--plimsoll-url",
+                                plimsoll.uri("").toString())
+                        .run()
+                        .stdout())
+                .contains(NodeTaint.OVER_TARGET.key())
+                .doesNotContain("none from Plimsoll");
+
         cluster.delete(config);
         pools.deletePod("agent-1");
         pools.deletePod("small");
@@ -192,6 +203,53 @@ class OvercommitIT {
         assertThat(released.annotations())
                 .containsEntry("katalyst.kubewharf.io/cpu_overcommit_ratio", "1")
                 .doesNotContainKey(ORIGINAL_CPU);
+    }
+
+    @Test
+    void aRollbackWaitsForTheBrakeAndForRoomAndGivesItsTotals() {
+        List<String> nodes = List.of("back-a", "back-b", "back-c");
+        nodes.forEach(name -> cluster.create(node(name).withoutKubelet().label(Keys.POOL, "back")));
+        ObjectRef config = NodeOvercommitConfig.TYPE.named("back");
+        cluster.plimsoll("apply", "--applyset", "back", "-f", "-")
+                .stdin(Pools.yaml("back", "back", "resourceOvercommitRatio: {cpu: '2'}"))
+                .run()
+                .ok();
+        for (String name : nodes) {
+            pools.awaitCpu(name, "16");
+            Stream.of("-1", "-2")
+                    .forEach(n -> cluster.create(pod(name + n).on(name).requests("5", "1Mi")));
+        }
+        eventually(() -> assertThat(
+                        cluster.get(config).at("/status/extraNodesAtRealSize").asInt())
+                .isEqualTo(1));
+        assertThat(cluster.plimsoll(
+                                "plan",
+                                "--applyset",
+                                "back",
+                                "-f",
+                                "-",
+                                "--plimsoll-url",
+                                plimsoll.uri("").toString())
+                        .stdin("{apiVersion: v1, kind: ConfigMap, metadata: {name: all-that-is-left}}")
+                        .run()
+                        .stdout())
+                .contains("held above their target: 3; more nodes that the pool needs at its real size: 1");
+
+        ObjectRef pause = Brake.pauseObject(TestCluster.NAMESPACE);
+        cluster.apply(pause.skeleton());
+        eventually(() -> assertThat(plimsoll.metric("plimsoll_brake")).isEqualTo(1));
+        cluster.delete(config);
+        eventually(() -> assertThat(cluster.events("back-a"))
+                .anyMatch(event -> event.matches("PoolSteppingDown: .*target: 3;.*size: 1;.*the brake is on.*")));
+        assertThat(nodes).extracting(pools::cpu).containsOnly("16");
+
+        cluster.delete(pause);
+        pools.awaitCpu("back-a", "10");
+        pools.deletePod("back-a-1");
+        cluster.create(pod("back-replacement").requests("5", "1Mi").selecting(Keys.POOL, "back"));
+        eventually(() -> assertThat(
+                        PodInfo.of(cluster.pod("default", "back-replacement")).nodeName())
+                .isIn("back-b", "back-c"));
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.plimsoll.cluster.Size;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Step;
 import dev.plimsoll.taint.NodeTaint;
+import dev.plimsoll.telemetry.Reading;
 import dev.plimsoll.testing.TestNode;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -36,10 +37,20 @@ final class Scene {
     @Nullable
     Config config;
 
+    @Nullable
+    String stepDownWait;
+
+    @Nullable
+    LoadHistory cpuHistory;
+
     private LastRecords records = new LastRecords();
 
     Scene(String cpu, String memory) {
-        stored = TestNode.node("n", cpu, memory).label(Keys.POOL, "pool").get();
+        this("n", cpu, memory);
+    }
+
+    Scene(String name, String cpu, String memory) {
+        stored = TestNode.node(name, cpu, memory).label(Keys.POOL, "pool").get();
         stored.putObject("spec");
         stored.withObject("/status/conditions/0").put("lastHeartbeatTime", START.toString());
     }
@@ -90,9 +101,12 @@ final class Scene {
                         config,
                         agent,
                         needed,
-                        resource -> LoadHistory.empty(resource, now),
+                        resource -> resource == Resource.CPU && cpuHistory != null
+                                ? cpuHistory
+                                : LoadHistory.empty(resource, now),
                         brake,
                         safeguards(),
+                        stepDownWait,
                         PACE,
                         now)
                 .decide();
@@ -127,6 +141,18 @@ final class Scene {
             }
         }
         return this;
+    }
+
+    /** A reading of the node's CPU, so many seconds after the last, and the passes that follow it. */
+    Scene reads(double percent, int seconds) {
+        now = now.plusSeconds(seconds);
+        cpuHistory = (cpuHistory == null ? LoadHistory.empty(Resource.CPU, now) : cpuHistory)
+                .with(
+                        new Reading(BigDecimal.ZERO, percent, now, true),
+                        (double) needed.cpuMillis() / node().real().cpuMillis(),
+                        Recorded.ratio(node(), Resource.CPU),
+                        PACE);
+        return settle();
     }
 
     void restart() {
