@@ -123,7 +123,8 @@ final class DryRun {
             String conflict = rehearsal.problem().replaceAll("\\s*\\n-?\\s*", " ");
             return Optional.of(blocked(conflict + forceHint(), asked(live)));
         }
-        if (liveSet.isEmpty() || options.force() == Force.ALWAYS) {
+        // Later on, such an entry is more likely a field that somebody added on purpose.
+        if (liveSet.isEmpty()) {
             ownership = ownership.takenFromServerSideKubectl();
         }
         // A dry run of the apply itself still goes by the old ownership.

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
@@ -69,9 +70,20 @@ public record Resource(ObjectRef ref, ObjectNode body) {
         requireText(manifest, "metadata.labels", metadata.path("labels"));
         requireText(manifest, "metadata.annotations", metadata.path("annotations"));
         if (manifest.apiVersion().equals("v1") && manifest.kind().equals("Secret")) {
-            // The server's own complaint would quote the value.
+            // The server's own complaint would quote the value, and so would a key that has swallowed one.
+            requirePlainKeys(manifest, "the Secret", manifest.object());
+            requirePlainKeys(manifest, "data", manifest.object().path("data"));
+            requirePlainKeys(manifest, "stringData", manifest.object().path("stringData"));
             requireText(manifest, "data", manifest.object().path("data"));
             requireText(manifest, "stringData", manifest.object().path("stringData"));
+        }
+    }
+
+    private static void requirePlainKeys(Manifest manifest, String field, JsonNode map) {
+        int bad = Iterables.indexOf(map.properties(), entry -> !entry.getKey().matches("[-.\\w]+"));
+        if (bad >= 0) {
+            throw manifest.invalid("key number " + (bad + 1) + " of " + field
+                    + " may have only letters, digits, -, _ and .; is a space missing after a colon?");
         }
     }
 

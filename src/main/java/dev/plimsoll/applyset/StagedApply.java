@@ -29,9 +29,9 @@ import java.util.stream.Stream;
  */
 final class StagedApply implements Ensurer {
     /** The server's own caches take a moment to see a new policy, definition or role. */
-    private static final Duration SETTLING = Duration.ofSeconds(10);
+    static final Duration SETTLING = Duration.ofSeconds(10);
 
-    private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(500);
+    static final Duration BETWEEN_ROUNDS = Duration.ofMillis(500);
 
     private final Adapter<Querier> adapter;
     private final Prerequisites prerequisites;
@@ -97,9 +97,7 @@ final class StagedApply implements Ensurer {
         Set<ObjectRef> written = new HashSet<>();
         List<Item> postponed = new ArrayList<>();
         for (Item item : items) {
-            if (isSettled(item.planned.changes().get(0))) {
-                item.planned.ensure(client);
-            } else if (!attempt(client, item)) {
+            if (!(isSettled(item.planned.changes().get(0)) ? writeAsPlanned(client, item) : attempt(client, item))) {
                 if (item.webhookIsDown || !written.containsAll(item.waitsFor)) {
                     postponed.add(item);
                     continue;
@@ -115,6 +113,22 @@ final class StagedApply implements Ensurer {
     /** A change of several steps rests on the object as it was read, and a deletion must rest on a fresh check. */
     private static boolean isSettled(Change change) {
         return change.verified() && change.plan().steps().size() <= 1;
+    }
+
+    /** False if a webhook of the set has stopped answering since the plan, as it may while this apply restarts it. */
+    private boolean writeAsPlanned(Client client, Item item) {
+        try {
+            item.planned.ensure(client);
+            return true;
+        } catch (PlanException e) {
+            if (Throwables.getRootCause(e) instanceof ApiException error) {
+                noteRefusal(item, error);
+                if (item.webhookIsDown) {
+                    return false;
+                }
+            }
+            throw e;
+        }
     }
 
     private void retry(Client client, List<Item> pending) {
@@ -159,7 +173,8 @@ final class StagedApply implements Ensurer {
             item.problem = now.blocked().get(0).note();
             Refusal refusal = queried.find(Refusal.key(item.resource.ref()), Refusal.class)
                     .orElseThrow(() -> new PlanException(item.resource + ": " + item.problem));
-            return refused(item, refusal.error());
+            noteRefusal(item, refusal.error());
+            return false;
         }
         try {
             now.ensure(client);
@@ -168,15 +183,15 @@ final class StagedApply implements Ensurer {
                 throw e;
             }
             item.problem = String.valueOf(error.getMessage());
-            return refused(item, error);
+            noteRefusal(item, error);
+            return false;
         }
         item.planned = now;
         return true;
     }
 
-    private boolean refused(Item item, ApiException error) {
+    private void noteRefusal(Item item, ApiException error) {
         item.waitsFor = prerequisites.of(item.resource, error);
         item.webhookIsDown = Prerequisites.isFailedCall(error) && !item.waitsFor.isEmpty();
-        return false;
     }
 }

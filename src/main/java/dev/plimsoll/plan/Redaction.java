@@ -93,6 +93,10 @@ public final class Redaction {
             node.forEach(item -> collect(item, inside, found));
         }
         node.forEachEntry((key, value) -> {
+            // With no space after its colon, a key swallows its value.
+            if (inside && key.contains(":")) {
+                found.add(key);
+            }
             if (key.equals("stringData") || (inside && key.equals("data"))) {
                 (value.isContainerNode() ? value.valueStream() : Stream.of(value))
                         .forEach(item -> collect(item, true, found));

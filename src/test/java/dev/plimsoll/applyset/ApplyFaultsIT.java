@@ -92,7 +92,10 @@ class ApplyFaultsIT {
         Ensurer plan = plan(documents);
         List<String> planned = plan.changes().stream().map(Change::label).toList();
         plan.ensure(client);
-        assertThat(plan(documents).plan().steps()).as("a second apply").isEmpty();
+        // What was still going at the end of the first is taken out of the inventory by the second.
+        assertThat(plan(documents).plan().steps())
+                .as("a second apply")
+                .allMatch(step -> planned.contains("delete") && step.reason().equals("update the inventory"));
         return planned;
     }
 

@@ -300,6 +300,19 @@ class ApplySafetyIT {
     }
 
     @Test
+    void aWriteWaitsForTheSetsWebhookIfThatGoesDownAfterThePlan() {
+        String two = MAP.replace("one", "two");
+        options = options.forcing(ApplyOptions.Force.ALWAYS);
+        apply(MAP, deadWebhook("Ignore"));
+        Ensurer plan = plan(two, deadWebhook("Ignore") + "    timeoutSeconds: 3");
+        cluster.apply(deadWebhook("Fail"));
+        awaitRefusal(two, "failed calling webhook");
+
+        plan.ensure(client);
+        assertThat(live(MAP, "/data/k").asText()).isEqualTo("two");
+    }
+
+    @Test
     void aSetLoosensItsOwnQuotaPolicyAndPodSecurityLevel() {
         String level = "{apiVersion: v1, kind: Namespace, metadata: {name: " + namespace
                 + ", labels: {pod-security.kubernetes.io/enforce: restricted}}}";

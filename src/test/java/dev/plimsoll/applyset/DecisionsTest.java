@@ -168,6 +168,7 @@ class DecisionsTest {
             metadata: {name: a, namespace: no} | metadata.namespace is not text
             metadata: {name: a, labels: {v: 1.0}} | metadata.labels.v is not text
             metadata: {name: a}, stringData: {pin: 1234} | stringData.pin is not text
+            metadata: {name: a}, stringData: {a: b, pin:1234} | key number 2 of stringData may
             """)
     void aManifestThatCannotWorkIsRefusedWithItsPlace(String fields, String message) {
         Manifest manifest = Manifests.parse("\n{apiVersion: v1, kind: Secret, " + fields + "}", "f")

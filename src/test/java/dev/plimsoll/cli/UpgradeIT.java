@@ -18,6 +18,10 @@ class UpgradeIT {
     static final TestCluster cluster = TestCluster.with().bare();
 
     private static final ObjectRef DEPLOYMENT = Installation.DEPLOYMENT.named(TestCluster.NAMESPACE, "plimsoll");
+    /** Each costs the start of a replica, so all are tried only under {@code -Dplimsoll.everyFeature=true}. */
+    private static final List<Feature> FEATURES = Boolean.getBoolean("plimsoll.everyFeature")
+            ? List.of(Feature.values())
+            : List.of(Feature.OVERCOMMIT, Feature.GUARD);
 
     @Test
     void anUpgradeKeepsItsFlagsAndEachFeatureRunsOnItsOwnRights() {
@@ -46,7 +50,7 @@ class UpgradeIT {
                 .contains("plimsoll-placement", "plimsoll-telemetry")
                 .doesNotContain("plimsoll-guard", "plimsoll-admission");
 
-        for (Feature feature : Feature.values()) {
+        for (Feature feature : FEATURES) {
             Client direct = Client.direct(cluster.api(), Eventually.LIMIT, change -> {});
             new Installation(cluster.api(), TestCluster.NAMESPACE)
                     .install(Installation.manifests(feature::equals), ApplyOptions.in(TestCluster.NAMESPACE))
