@@ -18,7 +18,6 @@ import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -32,13 +31,6 @@ final class Installation {
     private static final ObjectRef RIGHTS = new ResourceType(
                     "rbac.authorization.k8s.io", "v1", "ClusterRoleBinding", "clusterrolebindings", false)
             .named("plimsoll-core");
-
-    // What holds users' resources, and the admission policy without which a ResourceSet could name any account.
-    private static final Set<String> KEPT_UNLESS_PURGED = Set.of(
-            ResourceType.CRD.kind(),
-            ResourceType.NAMESPACE.kind(),
-            "ValidatingAdmissionPolicy",
-            "ValidatingAdmissionPolicyBinding");
 
     private final Api api;
     private final String namespace;
@@ -111,15 +103,21 @@ final class Installation {
     Ensurer remove(boolean purge) {
         // The definitions widen the search to what an earlier uninstall kept after it had closed the inventory.
         List<Manifest> leftovers = manifests().stream()
-                .filter(manifest -> purge && KEPT_UNLESS_PURGED.contains(manifest.kind()))
+                .filter(manifest -> purge && keptUnlessPurged(manifest.kind(), manifest.name()))
                 .toList();
         return set.destroy(
                 api,
                 leftovers,
                 ApplyOptions.in(namespace)
                         .purging(purge)
-                        .keeping(ref ->
-                                !purge && KEPT_UNLESS_PURGED.contains(ref.type().kind())));
+                        .keeping(ref -> !purge && keptUnlessPurged(ref.type().kind(), ref.name())));
+    }
+
+    /** What holds users' resources, and the admission policy without which a ResourceSet could name any account. */
+    private static boolean keptUnlessPurged(String kind, String name) {
+        return kind.equals(ResourceType.CRD.kind())
+                || kind.equals(ResourceType.NAMESPACE.kind())
+                || (kind.startsWith("ValidatingAdmissionPolicy") && name.equals("plimsoll-resourcesets"));
     }
 
     /** Why removing the manifests would do harm, or not do what the user expects. */

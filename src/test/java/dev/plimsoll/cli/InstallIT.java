@@ -112,6 +112,10 @@ class InstallIT {
                         .ok()
                         .stdout())
                 .isEmpty();
+        assertThat(cluster.api()
+                        .list(cluster.type("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy"), "", ""))
+                .extracting(kept -> kept.at("/metadata/name").asText())
+                .containsExactly("plimsoll-resourcesets");
         assertThat(cluster.get(theirs).at("/metadata/resourceVersion"))
                 .isEqualTo(theirs.at("/metadata/resourceVersion"));
 

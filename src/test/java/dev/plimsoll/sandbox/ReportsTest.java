@@ -54,6 +54,16 @@ class ReportsTest {
                 .isEqualTo(3);
     }
 
+    @ParameterizedTest
+    @CsvSource({"Never, Failed", "Always, Succeeded"})
+    void aPodThatShouldRunToCompletionFailsWhenItIsDeleted(String restartPolicy, String phase) {
+        ObjectNode pod = running(pod("p").annotation(Simulated.RUN_FOR, "1h").get());
+        pod.withObject("/spec").put("restartPolicy", restartPolicy);
+        pod.withObject("/metadata").put("deletionTimestamp", START.toString());
+
+        assertThat(running(pod).at("/status/phase").asText()).isEqualTo(phase);
+    }
+
     @Test
     void readinessFollowsTheAnnotation() {
         ObjectNode pod = running(pod("p").annotation(Simulated.READY, "false").get());

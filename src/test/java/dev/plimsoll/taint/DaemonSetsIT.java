@@ -11,6 +11,7 @@ import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.StepRunner;
+import dev.plimsoll.sandbox.Program;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
@@ -18,6 +19,7 @@ import dev.plimsoll.testing.TestNode;
 import dev.plimsoll.testing.TestPod;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -97,16 +99,23 @@ class DaemonSetsIT {
                 .matches(pod -> pod.uid().equals(old.uid()) && !pod.terminating());
     }
 
-    /** With no DaemonSet controller to make the pod, the node stays open for long enough. */
     private static void aCordonMadeWhileTheNodeIsOpenOutlastsThatAndACrash(Replica plimsoll) {
-        cluster.stop(Part.CONTROLLER_MANAGER);
-        daemonSet("last", "100m");
-        eventually(() -> assertThat(TaintList.isOpen(hotNode())).isTrue());
         plimsoll.kill();
-        assertThat(cluster.kubectl("cordon", "hot").ok().stdout()).doesNotContain("already");
-        startControllers();
-        Replica next = serve();
+        eventually(() -> {
+            TaintList.patch(hotNode(), Set.of(NodeTaint.HOT), true, "as a crash leaves it")
+                    .steps()
+                    .forEach(new StepRunner(cluster.api())::run);
+            assertThat(TaintList.isOpen(hotNode())).isTrue();
+        });
+        daemonSet("last", "100m");
         awaitOnHotNode("last", 1);
+        eventually(() -> assertThat(cluster.controlPlane()
+                        .child(Program.CONTROLLER_MANAGER)
+                        .orElseThrow()
+                        .log())
+                .contains("the node is open to DaemonSets only"));
+        assertThat(cluster.kubectl("cordon", "hot").ok().stdout()).doesNotContain("already");
+        Replica next = serve();
         eventually(() -> assertThat(spelled())
                 .containsExactlyInAnyOrder(NodeTaint.HOT.toString(), "node.kubernetes.io/unschedulable:NoSchedule"));
         assertThat(hotNode().unschedulable()).isTrue();
