@@ -48,13 +48,13 @@ spec:
               maxWait:
                 default: "1h"
                 description: "This long after the first attempt, deletion is allowed\
-                  \ whatever the pod says."
+                  \ whatever the pod says. The cluster caps it, by default at 24h."
                 pattern: "^(0|([0-9]+(\\.[0-9]+)?(ms|s|m|h))+)$"
                 type: "string"
               onUnknown:
                 default: "Deny"
-                description: "What to do when the probe fails, or the metric is absent\
-                  \ or NaN."
+                description: "What to do when the probe fails, the metric is absent\
+                  \ or NaN, or Plimsoll does not answer."
                 enum:
                 - "Allow"
                 - "Deny"
@@ -142,8 +142,8 @@ spec:
             description: "Whether the guard is in force, and over how many pods."
             properties:
               conditions:
-                description: "Ready is True while the API server is proven to ask\
-                  \ Plimsoll about this namespace."
+                description: "Ready is True while the guard is in force. MaxWaitCapped\
+                  \ is present if maxWait is above the limit."
                 items:
                   properties:
                     lastTransitionTime:

@@ -16,6 +16,25 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [patch]
+  # Repeating a deletion under a NoExecute taint, which Kubernetes tries only once.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
+  # The policy that holds evictions while Plimsoll does not answer, and no other.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    resourceNames: [plimsoll-guard]
+    verbs: [get, list, watch, create, patch, delete]
+  # This role owns that policy, so that it goes when the role does.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [plimsoll-guard]
+    verbs: [list, watch]
+  # Telling a deleted guard from one that went with its definition.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [deletionguards.plimsoll.dev]
+    verbs: [get]
   # A namespace that is being deleted is never held up.
   - apiGroups: [""]
     resources: [namespaces]

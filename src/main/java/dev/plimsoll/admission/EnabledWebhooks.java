@@ -7,12 +7,15 @@ import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The webhooks of the features that are turned on, by name. */
 @Singleton
 final class EnabledWebhooks {
     private final Supplier<Map<String, Webhook>> byName;
+    private final Supplier<Map<String, String>> namesByOpenRoute;
 
     EnabledWebhooks(Instance<Webhook> beans, Settings settings) {
         byName = Suppliers.memoize(() -> beans.stream()
@@ -21,6 +24,15 @@ final class EnabledWebhooks {
                         Comparator.naturalOrder(),
                         webhook -> webhook.registration().name(),
                         webhook -> webhook)));
+        namesByOpenRoute = Suppliers.memoize(() -> all().values().stream()
+                .map(Webhook::registration)
+                .filter(Registration::failsClosed)
+                .collect(Collectors.toMap(Registration::openRoute, Registration::name)));
+    }
+
+    /** The name of the webhook that fails closed at that route, and so needs no secret there. */
+    Optional<String> atOpenRoute(String route) {
+        return Optional.ofNullable(namesByOpenRoute.get().get(route));
     }
 
     Map<String, Webhook> all() {

@@ -2,6 +2,7 @@ package dev.plimsoll.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
@@ -46,6 +47,13 @@ public final class InstalledOwner {
                         .put("name", role.name())
                         .put("uid", found));
         return references;
+    }
+
+    static ObjectNode set(ArrayNode references, ObjectNode body) {
+        if (!references.isEmpty()) {
+            body.withObjectProperty("metadata").set("ownerReferences", references);
+        }
+        return body;
     }
 
     /** Whether a stored object needs no write to get those references. */

@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The requests that a webhook is called for. Start from {@link #mutating} or {@link #validating}, and narrow it.
  *
- * @param name a DNS label; the route is {@code /admission/<name>}
+ * @param name a DNS label; the route is {@code /admission/<name>/<secret>}
  * @param namespaces null for all; with none, the webhook is not registered
  * @param objectLabels keys that the old or the new object must carry
  * @param conditions CEL by name, all of which must hold
  * @param writes whether a review that is no dry run may change the cluster
+ * @param openRoute empty, unless it {@linkplain #failingClosedAt fails closed}
  */
 public record Registration(
         String name,
@@ -28,7 +29,8 @@ public record Registration(
         List<String> objectLabels,
         Map<String, String> conditions,
         Duration timeout,
-        boolean writes) {
+        boolean writes,
+        String openRoute) {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(3);
 
     /** The subresource is empty for the object itself. */
@@ -43,21 +45,30 @@ public record Registration(
     }
 
     private static Registration blank(String name, boolean mutates) {
-        return new Registration(name, mutates, List.of(), null, List.of(), Map.of(), DEFAULT_TIMEOUT, false);
+        return new Registration(name, mutates, List.of(), null, List.of(), Map.of(), DEFAULT_TIMEOUT, false, "");
     }
 
     public Registration on(ResourceType type, String subresource, String... operations) {
         List<Rule> more = plus(rules, new Rule(type, subresource, List.of(operations)));
-        return new Registration(name, mutates, more, namespaces, objectLabels, conditions, timeout, writes);
+        return new Registration(name, mutates, more, namespaces, objectLabels, conditions, timeout, writes, openRoute);
     }
 
     public Registration inNamespaces(Collection<String> names) {
         return new Registration(
-                name, mutates, rules, ImmutableSortedSet.copyOf(names), objectLabels, conditions, timeout, writes);
+                name,
+                mutates,
+                rules,
+                ImmutableSortedSet.copyOf(names),
+                objectLabels,
+                conditions,
+                timeout,
+                writes,
+                openRoute);
     }
 
     public Registration objectsLabelled(String key) {
-        return new Registration(name, mutates, rules, namespaces, plus(objectLabels, key), conditions, timeout, writes);
+        return new Registration(
+                name, mutates, rules, namespaces, plus(objectLabels, key), conditions, timeout, writes, openRoute);
     }
 
     public Registration when(String conditionName, String expression) {
@@ -65,16 +76,33 @@ public record Registration(
                 .putAll(conditions)
                 .put(conditionName, expression)
                 .buildOrThrow();
-        return new Registration(name, mutates, rules, namespaces, objectLabels, more, timeout, writes);
+        return new Registration(name, mutates, rules, namespaces, objectLabels, more, timeout, writes, openRoute);
     }
 
     /** Whole seconds, from 1 to 30. */
     public Registration timeout(Duration limit) {
-        return new Registration(name, mutates, rules, namespaces, objectLabels, conditions, limit, writes);
+        return new Registration(name, mutates, rules, namespaces, objectLabels, conditions, limit, writes, openRoute);
     }
 
     public Registration writing() {
-        return new Registration(name, mutates, rules, namespaces, objectLabels, conditions, timeout, true);
+        return new Registration(name, mutates, rules, namespaces, objectLabels, conditions, timeout, true, openRoute);
+    }
+
+    /**
+     * Refuses a request when no reply comes. The API server then quotes the URL to its own caller, so the route is
+     * {@code /admission/<route>} with no secret: anyone may call it, and it must change nothing and tell nothing.
+     */
+    public Registration failingClosedAt(String route) {
+        return new Registration(name, mutates, rules, namespaces, objectLabels, conditions, timeout, writes, route);
+    }
+
+    boolean failsClosed() {
+        return !openRoute.isEmpty();
+    }
+
+    /** What follows {@code /admission/}. */
+    String route(String secret) {
+        return failsClosed() ? openRoute : name + "/" + secret;
     }
 
     public boolean covers(String namespace) {

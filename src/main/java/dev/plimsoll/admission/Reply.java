@@ -29,8 +29,12 @@ public record Reply(int code, String message, String jsonPatch, List<String> war
 
     /** Allows the request with {@code before}, its object, changed into {@code after}. Mutating webhooks only. */
     public static Reply patch(JsonNode before, JsonNode after) {
+        return allow().withPatch(before, after);
+    }
+
+    public Reply withPatch(JsonNode before, JsonNode after) {
         JsonNode operations = JsonDiff.asJson(before, after);
-        return operations.isEmpty() ? allow() : new Reply(ALLOWED, "", operations.toString(), List.of());
+        return new Reply(code, message, operations.isEmpty() ? "" : operations.toString(), warnings);
     }
 
     public static Reply forbid(String message) {

@@ -1,11 +1,13 @@
 package dev.plimsoll.admission;
 
+import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.Settings;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /**
- * A feature's admission webhook; any bean of this type is found, served and registered. It fails open: the API server
- * goes ahead when no reply comes.
+ * A feature's admission webhook; any bean of this type is found, served and registered. Unless its
+ * {@link Registration} says otherwise, only the API server can call it, and goes ahead when no reply comes.
  */
 public interface Webhook {
     enum Need {
@@ -20,9 +22,14 @@ public interface Webhook {
     /** No I/O. Call {@link Admission#wake} when the answer or the registration changes. */
     Need need();
 
-    /** What to be called for now. No I/O, and its name and kind never change. */
+    /** What to be called for now. No I/O, and its name, kind and route never change. */
     Registration registration();
 
-    /** Called on an event loop, so it must not block. If it fails, the request is allowed with a warning. */
+    /** Admission policies and bindings that go with it, to be deleted in this order when its feature is off. */
+    default List<ObjectRef> madeAtRunTime() {
+        return List.of();
+    }
+
+    /** Called on an event loop, so it must not block. If it fails, that counts as no reply, with a warning. */
     CompletionStage<Reply> review(Review review);
 }

@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /** The two objects that hold all of Plimsoll's webhooks. Each exists only while it has one. */
 enum WebhookConfiguration {
@@ -42,15 +41,19 @@ enum WebhookConfiguration {
     /**
      * What should be registered.
      *
-     * @param undecided names whose stored entries stay as they are
+     * @param undecided those whose stored entries stay as they are
+     * @param newSecret for the paths, if the stored object has none
      */
     record Wanted(
             List<Registration> registrations,
-            Set<String> undecided,
+            List<Registration> undecided,
             Endpoint endpoint,
-            List<X509Certificate> authorities) {
-        String authoritiesPem() {
-            return Pem.write(authorities);
+            List<X509Certificate> authorities,
+            String newSecret,
+            ArrayNode owners) {
+        ObjectNode clientConfig(Registration webhook, JsonNode stored) {
+            return endpoint.clientConfig(
+                    webhook.route(PathSecrets.in(stored).orElse(newSecret)), Pem.write(authorities));
         }
     }
 
@@ -72,7 +75,10 @@ enum WebhookConfiguration {
                     ? Plan.EMPTY
                     : Plan.of(new Step.Delete(ref(), Precondition.of(present), "no webhook is needed"));
         }
-        if (covers(present.path("webhooks"), entries.deepCopy().add(probeEntry(revision(present), wanted)))) {
+        if (StoredFields.cover(
+                        present.path("webhooks"),
+                        entries.deepCopy().add(probeEntry(revision(present), present, wanted)))
+                && InstalledOwner.owns(wanted.owners(), present)) {
             return Plan.EMPTY;
         }
         String reason = "register "
@@ -83,13 +89,14 @@ enum WebhookConfiguration {
                 .hashString(kind + entries + Precondition.of(present), UTF_8)
                 .toString()
                 .substring(0, 16);
-        entries.add(probeEntry(next, wanted));
+        entries.add(probeEntry(next, present, wanted));
+        ObjectNode body = InstalledOwner.set(wanted.owners(), stored.isPresent() ? Json.object() : ref().skeleton())
+                .set("webhooks", entries);
         if (stored.isPresent()) {
-            return Plan.of(new Step.Patch(
-                    ref(), "", Precondition.of(present), Json.object().set("webhooks", entries), reason));
+            return Plan.of(new Step.Patch(ref(), "", Precondition.of(present), body, reason));
         }
         // Unlike a create, an apply can be allowed for one name only.
-        return Plan.of(new Step.Apply(ref(), ref().skeleton().set("webhooks", entries), NAME, true, reason));
+        return Plan.of(new Step.Apply(ref(), body, NAME, true, reason));
     }
 
     /**
@@ -101,7 +108,13 @@ enum WebhookConfiguration {
         return trusted.containsAll(wanted.authorities())
                 && plan(
                                 Optional.of(stored),
-                                new Wanted(wanted.registrations(), wanted.undecided(), wanted.endpoint(), trusted))
+                                new Wanted(
+                                        wanted.registrations(),
+                                        wanted.undecided(),
+                                        wanted.endpoint(),
+                                        trusted,
+                                        wanted.newSecret(),
+                                        Json.MAPPER.createArrayNode()))
                         .isEmpty();
     }
 
@@ -121,6 +134,15 @@ enum WebhookConfiguration {
                 .findFirst();
     }
 
+    /** Whether it was registered by a Plimsoll in another namespace. */
+    static boolean ofAnotherInstallation(JsonNode stored, String namespace) {
+        return entry(stored, PathProbe.ROUTE)
+                .filter(probe -> !probe.at("/namespaceSelector/matchExpressions/0/values/0")
+                        .asText()
+                        .equals(namespace))
+                .isPresent();
+    }
+
     /** What the API server trusts now. */
     static List<X509Certificate> authorities(JsonNode stored) {
         String bundle = stored.at("/webhooks/0/clientConfig/caBundle").asText();
@@ -133,33 +155,31 @@ enum WebhookConfiguration {
 
     private ArrayNode entries(JsonNode stored, Wanted wanted) {
         Map<String, JsonNode> byName = new TreeMap<>();
-        wanted.registrations().forEach(registration -> byName.put(registration.name(), render(registration, wanted)));
-        for (String name : wanted.undecided()) {
-            entry(stored, name)
+        wanted.registrations()
+                .forEach(registration -> byName.put(registration.name(), render(registration, stored, wanted)));
+        for (Registration webhook : wanted.undecided()) {
+            entry(stored, webhook.name())
                     .ifPresent(kept -> byName.put(
-                            name,
-                            kept.<ObjectNode>deepCopy()
-                                    .set(
-                                            "clientConfig",
-                                            wanted.endpoint().clientConfig(name, wanted.authoritiesPem()))));
+                            webhook.name(),
+                            kept.<ObjectNode>deepCopy().set("clientConfig", wanted.clientConfig(webhook, stored))));
         }
         return Json.MAPPER.createArrayNode().addAll(byName.values());
     }
 
-    private static ObjectNode probeEntry(String revision, Wanted wanted) {
-        ObjectNode entry = render(PathProbe.registration(wanted.endpoint().namespace()), wanted);
+    private static ObjectNode probeEntry(String revision, JsonNode stored, Wanted wanted) {
+        ObjectNode entry = render(PathProbe.registration(wanted.endpoint().namespace()), stored, wanted);
         entry.withObject("/objectSelector/matchLabels").put(PathProbe.LABEL, revision);
         return entry;
     }
 
-    private static ObjectNode render(Registration webhook, Wanted wanted) {
+    private static ObjectNode render(Registration webhook, JsonNode stored, Wanted wanted) {
         ObjectNode entry = Json.object()
                 .put("name", webhook.name() + DOMAIN)
-                .put("failurePolicy", "Ignore")
+                .put("failurePolicy", webhook.failsClosed() ? "Fail" : "Ignore")
                 .put("sideEffects", webhook.writes() ? "NoneOnDryRun" : "None")
                 .put("timeoutSeconds", webhook.timeout().toSeconds());
         entry.putArray("admissionReviewVersions").add("v1");
-        entry.set("clientConfig", wanted.endpoint().clientConfig(webhook.name(), wanted.authoritiesPem()));
+        entry.set("clientConfig", wanted.clientConfig(webhook, stored));
         ArrayNode rules = entry.putArray("rules");
         webhook.rules().forEach(rule -> rules.add(render(rule)));
         Set<String> namespaces = webhook.namespaces();
@@ -188,26 +208,5 @@ enum WebhookConfiguration {
                 .add(type.plural() + (rule.subresource().isEmpty() ? "" : "/" + rule.subresource()));
         rule.operations().forEach(rendered.putArray("operations")::add);
         return rendered;
-    }
-
-    /** Some hosted clusters append namespace exclusions to every webhook, and would put them back after each write. */
-    private static boolean covers(JsonNode stored, JsonNode wanted, boolean mayBeLonger) {
-        if (wanted.isObject()) {
-            return wanted.propertyStream()
-                    .allMatch(field -> covers(
-                            stored.path(field.getKey()),
-                            field.getValue(),
-                            field.getKey().equals("namespaceSelector")
-                                    || (mayBeLonger && field.getKey().equals("matchExpressions"))));
-        }
-        if (wanted.isArray()) {
-            return (mayBeLonger || stored.size() == wanted.size())
-                    && IntStream.range(0, wanted.size()).allMatch(i -> covers(stored.path(i), wanted.get(i)));
-        }
-        return Json.same(stored, wanted);
-    }
-
-    private static boolean covers(JsonNode stored, JsonNode wanted) {
-        return covers(stored, wanted, false);
     }
 }

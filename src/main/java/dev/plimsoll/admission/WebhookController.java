@@ -1,6 +1,7 @@
 package dev.plimsoll.admission;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.Controller;
@@ -18,14 +19,13 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** Registers the webhooks that are needed, as the leader, and proves the path to them, on every replica. */
@@ -37,6 +37,7 @@ class WebhookController implements Controller {
     private final EnabledWebhooks webhooks;
     private final Admission admission;
     private final ServingCertificate certificate;
+    private final PathSecrets secrets;
     private final Endpoint endpoint;
     private final Watches watches;
     private final Api api;
@@ -46,6 +47,8 @@ class WebhookController implements Controller {
     private final MultiGauge reachable;
     private final List<Tracked> configurations = new CopyOnWriteArrayList<>();
     private final Map<WebhookConfiguration, String> refusals = new EnumMap<>(WebhookConfiguration.class);
+    private final Map<WebhookConfiguration, String> newSecrets = new EnumMap<>(WebhookConfiguration.class);
+    private final Supplier<InstalledOwner> owner;
 
     private record Tracked(WebhookConfiguration configuration, Watch<ObjectNode> watch, PathProbe probe) {
         Optional<ObjectNode> stored() {
@@ -57,6 +60,7 @@ class WebhookController implements Controller {
             EnabledWebhooks webhooks,
             Admission admission,
             ServingCertificate certificate,
+            PathSecrets secrets,
             AdmissionOptions options,
             Watches watches,
             Api api,
@@ -67,12 +71,14 @@ class WebhookController implements Controller {
         this.webhooks = webhooks;
         this.admission = admission;
         this.certificate = certificate;
+        this.secrets = secrets;
         this.endpoint = options.endpoint(settings.namespace());
         this.watches = watches;
         this.api = api;
         this.writer = writer;
         this.settings = settings;
         this.clock = clock;
+        owner = Suppliers.memoize(() -> new InstalledOwner(watches, "plimsoll-admission", admission::wake));
         reachable = MultiGauge.builder("plimsoll.webhook.reachable")
                 .description("1 while the API server is proven to reach a webhook that is needed")
                 .register(meters);
@@ -96,15 +102,21 @@ class WebhookController implements Controller {
             configurations.add(new Tracked(
                     configuration,
                     watches.watch(ref.type(), Watches.Scope.only(ref), object -> object)
+                            .listen((before, after) -> secrets.follow(configuration, after))
                             .onChange(wake),
                     new PathProbe(settings.period())));
         }
     }
 
-    /** Never the proof: the Service leads to ready replicas only, so the first could not become ready. */
+    /**
+     * For the paths' secrets, and never for the proof: the Service leads to ready replicas only, so the first could not
+     * become ready.
+     */
     @Override
     public Optional<String> waitingFor() {
-        return Optional.empty();
+        return configurations.stream().anyMatch(tracked -> tracked.watch().state() == Watch.State.LOADING)
+                ? Optional.of("the webhook configurations")
+                : Optional.empty();
     }
 
     @Override
@@ -144,6 +156,8 @@ class WebhookController implements Controller {
     private void prove(Tracked tracked) {
         WebhookConfiguration.Wanted wanted = wanted(tracked.configuration());
         Optional<ObjectNode> stored = tracked.stored();
+        // One that is stored is spent, so that deleting the configuration replaces it.
+        stored.flatMap(PathSecrets::in).ifPresent(used -> newSecrets.remove(tracked.configuration(), used));
         String revision = stored.map(WebhookConfiguration::revision).orElse("");
         boolean registered = plannable(tracked, wanted)
                 && stored.map(object -> tracked.configuration().serves(object, wanted))
@@ -211,7 +225,7 @@ class WebhookController implements Controller {
 
     private WebhookConfiguration.Wanted wanted(WebhookConfiguration configuration) {
         List<Registration> needed = new ArrayList<>();
-        Set<String> undecided = new HashSet<>();
+        List<Registration> undecided = new ArrayList<>();
         webhooks.all().forEach((name, webhook) -> {
             Webhook.Need need = webhook.need();
             Registration registration = webhook.registration();
@@ -219,17 +233,23 @@ class WebhookController implements Controller {
                 // The two answers can be from either side of a change.
                 switch (need == Webhook.Need.YES && registration.coversNothing() ? Webhook.Need.NO : need) {
                     case YES -> needed.add(registration);
-                    case UNKNOWN -> undecided.add(name);
+                    case UNKNOWN -> undecided.add(registration);
                     case NO -> report(name, PathProof.off("nothing needs the webhook"));
                 }
             }
         });
         return new WebhookConfiguration.Wanted(
-                needed, undecided, endpoint, certificate.authoritiesToPublish(clock.instant()));
+                needed,
+                undecided,
+                endpoint,
+                certificate.authoritiesToPublish(clock.instant()),
+                newSecrets.computeIfAbsent(configuration, absent -> PathSecrets.generate()),
+                owner.get().references());
     }
 
     private boolean plannable(Tracked tracked, WebhookConfiguration.Wanted wanted) {
         return tracked.watch().current()
+                && owner.get().known()
                 && !wanted.authorities().isEmpty()
                 && !admission.username().isEmpty();
     }
@@ -243,7 +263,7 @@ class WebhookController implements Controller {
                 for (Outcome outcome : writer.ensure(name(), configuration.plan(tracked.stored(), wanted))) {
                     ApiException error = outcome.error();
                     if (outcome.result() == Outcome.Result.FAILED && error != null && error.code() != 0) {
-                        refusals.put(configuration, outcome.problem());
+                        refusals.put(configuration, PathSecrets.redact(outcome.problem()));
                     }
                 }
             }

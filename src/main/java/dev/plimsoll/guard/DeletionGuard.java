@@ -72,7 +72,8 @@ public final class DeletionGuard extends CustomResource<DeletionGuard.Spec, Dele
             Probe probe,
 
             @Default("Deny")
-            @JsonPropertyDescription("What to do when the probe fails, or the metric is absent or NaN.")
+            @JsonPropertyDescription(
+                    "What to do when the probe fails, the metric is absent or NaN, or Plimsoll does not answer.")
             @Nullable
             OnUnknown onUnknown,
 
@@ -84,7 +85,8 @@ public final class DeletionGuard extends CustomResource<DeletionGuard.Spec, Dele
 
             @Default(DEFAULT_MAX_WAIT)
             @Pattern(DURATION)
-            @JsonPropertyDescription("This long after the first attempt, deletion is allowed whatever the pod says.")
+            @JsonPropertyDescription(
+                    "This long after the first attempt, deletion is allowed whatever the pod says. The cluster caps it, by default at 24h.")
             @Nullable
             String maxWait) {}
 
@@ -137,7 +139,7 @@ public final class DeletionGuard extends CustomResource<DeletionGuard.Spec, Dele
             long observedGeneration,
 
             @JsonPropertyDescription(
-                    "Ready is True while the API server is proven to ask Plimsoll about this namespace.")
+                    "Ready is True while the guard is in force. MaxWaitCapped is present if maxWait is above the limit.")
             List<Condition> conditions,
 
             @JsonPropertyDescription("How many running pods the guard selects.")

@@ -4,13 +4,16 @@ import static dev.plimsoll.cluster.BadInputException.require;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Comparators;
 import com.google.common.primitives.Ints;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Durations;
 import dev.plimsoll.cluster.Json;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A valid DeletionGuard with its defaults filled in.
@@ -27,7 +30,8 @@ public record Guard(
         DeletionGuard.OnUnknown onUnknown,
         Duration settleFor,
         Duration maxWait) {
-    private static final String SHUFFLE_SERVER = "uniffle.apache.org/shuffle-server";
+    private static final Selector SHUFFLE_SERVERS =
+            new Selector(Map.of("uniffle.apache.org/shuffle-server", "true"), null);
     private static final String SHUFFLE_SERVICE = "uniffle.apache.org/rss-name";
     private static final String SHUFFLE_PORT = "uniffle.apache.org/metrics-server-port";
     private static final int HIGHEST_PORT = 65535;
@@ -70,18 +74,40 @@ public record Guard(
         }
     }
 
+    Guard waitingAtMost(Duration longest) {
+        return new Guard(
+                name, selector, format, port, path, metric, onUnknown, settleFor, Comparators.min(maxWait, longest));
+    }
+
+    /** Whether it holds a pod that cannot be asked. */
+    boolean holdsUnknown() {
+        return onUnknown == DeletionGuard.OnUnknown.DENY && !maxWait.isZero();
+    }
+
     /** With format Uniffle, only the pods that Uniffle's own webhook would probe. */
     boolean selects(Map<String, String> labels, Map<String, String> annotations) {
         return selector.matches(labels)
-                && (format != DeletionGuard.Format.UNIFFLE
-                        || ("true".equals(labels.get(SHUFFLE_SERVER))
-                                && !annotations
-                                        .getOrDefault(SHUFFLE_SERVICE, "")
-                                        .isEmpty()
-                                && !(port.isEmpty()
-                                        && annotations
-                                                .getOrDefault(SHUFFLE_PORT, "")
-                                                .isEmpty())));
+                && formatSelector().matches(labels)
+                && requiredAnnotations().stream()
+                        .noneMatch(key -> annotations.getOrDefault(key, "").isEmpty());
+    }
+
+    List<Selector.Requirement> labelRequirements() {
+        return Stream.of(selector, formatSelector())
+                .flatMap(each -> each.requirements().stream())
+                .toList();
+    }
+
+    private Selector formatSelector() {
+        return format == DeletionGuard.Format.UNIFFLE ? SHUFFLE_SERVERS : Selector.ALL;
+    }
+
+    /** Those that a selected pod must carry, with any value but the empty one. */
+    List<String> requiredAnnotations() {
+        if (format != DeletionGuard.Format.UNIFFLE) {
+            return List.of();
+        }
+        return port.isEmpty() ? List.of(SHUFFLE_SERVICE, SHUFFLE_PORT) : List.of(SHUFFLE_SERVICE);
     }
 
     /** Empty if the pod has no such port. */

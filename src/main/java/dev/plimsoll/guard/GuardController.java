@@ -1,13 +1,17 @@
 package dev.plimsoll.guard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.admission.Admission;
-import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ClusterState;
 import dev.plimsoll.cluster.Controller;
 import dev.plimsoll.cluster.Feature;
+import dev.plimsoll.cluster.Freshness;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Writer;
 import io.micrometer.core.instrument.Gauge;
@@ -20,23 +24,30 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Takes abandoned marks off pods, and keeps DeletionGuards' status. */
+/** Takes abandoned marks off pods, and keeps DeletionGuards' status and the policy for an outage. */
 @ApplicationScoped
 class GuardController implements Controller {
     private final Guards guards;
     private final ClusterState cluster;
     private final Admission admission;
+    private final FallbackWebhook fallback;
+    private final Watches watches;
+    private final Freshness freshness;
     private final Writer writer;
     private final GuardOptions options;
     private final MeterRegistry meters;
     private final Clock clock;
+    private @Nullable OutageRulesKeeper outage;
 
     GuardController(
             Guards guards,
             ClusterState cluster,
             Admission admission,
+            FallbackWebhook fallback,
+            Watches watches,
+            Freshness freshness,
             Writer writer,
             GuardOptions options,
             MeterRegistry meters,
@@ -44,6 +55,9 @@ class GuardController implements Controller {
         this.guards = guards;
         this.cluster = cluster;
         this.admission = admission;
+        this.fallback = fallback;
+        this.watches = watches;
+        this.freshness = freshness;
         this.writer = writer;
         this.options = options;
         this.meters = meters;
@@ -64,6 +78,7 @@ class GuardController implements Controller {
     public void start(Runnable wake) {
         guards.watch().onChange(wake).onChange(admission::wake);
         admission.onChange(wake);
+        outage = new OutageRulesKeeper(watches, admission, fallback, writer, wake);
         cluster.nodes().onStateChange(wake);
         Watch<PodInfo> pods = cluster.pods().onStateChange(wake);
         Gauge.builder(
@@ -87,11 +102,13 @@ class GuardController implements Controller {
             return;
         }
         Instant now = clock.instant();
-        Set<String> guarded = guards.namespaces();
+        GuardIndex index = guards.index();
+        OutageRulesKeeper keeper = requireNonNull(outage);
+        keeper.reconcile(index, now);
         Map<String, List<PodInfo>> neighbours = new HashMap<>();
         List<Plan> plans = new ArrayList<>();
         for (PodInfo pod : cluster.pods().values()) {
-            if (guarded.contains(pod.namespace())) {
+            if (!index.in(pod.namespace()).isEmpty()) {
                 neighbours
                         .computeIfAbsent(pod.namespace(), namespace -> new ArrayList<>())
                         .add(pod);
@@ -103,10 +120,19 @@ class GuardController implements Controller {
                 plans.add(Plan.of(Mark.removal(pod, "nobody is trying to delete it any more")));
             }
         }
-        PathProof path = admission.path(GuardWebhook.NAME);
+        GuardStatus status =
+                new GuardStatus(index, admission.path(GuardWebhook.NAME), keeper.problem(), freshness.note(), now);
         for (StoredGuard stored : guards.watch().values()) {
-            plans.add(stored.status(neighbours.getOrDefault(stored.namespace(), List.of()), path, now));
+            plans.add(status.plan(
+                    stored, neighbours.getOrDefault(stored.namespace(), List.of()), keeper.follows(stored, now)));
         }
         writer.ensureEach(name(), Plan.concat(plans));
+    }
+
+    @Override
+    public void lastLeaderStopped() {
+        for (StoredGuard stored : guards.watch().values()) {
+            writer.ensureOnAnyReplica(name(), GuardStatus.stopped(stored.object(), clock.instant()), Api.TIMEOUT);
+        }
     }
 }

@@ -29,10 +29,19 @@ public final class GuardOptions {
                     "A pod loses its draining label and timers after this long with no attempt to delete it (20m).")
     private Duration forgetAfter = Duration.ofMinutes(20);
 
+    @Option(
+            names = "--max-guard-wait",
+            paramLabel = "DURATION",
+            description = "A DeletionGuard's maxWait counts as at most this (24h).")
+    private Duration longestWait = Duration.ofDays(1);
+
     /** Throws a {@link BadInputException} that names a flag whose value cannot work. */
     public void validate() {
         if (probeTimeout.toMillis() < 1 || probeTimeout.compareTo(LONGEST_PROBE) > 0) {
             throw new BadInputException("--probe-timeout must be from 1ms to 20s, to end inside the webhook's timeout");
+        }
+        if (longestWait.toSeconds() < 1) {
+            throw new BadInputException("--max-guard-wait must be at least 1s");
         }
         if (forgetAfter.toSeconds() < 1) {
             throw new BadInputException("--forget-draining-after must be at least 1s");
@@ -41,6 +50,10 @@ public final class GuardOptions {
 
     Duration probeTimeout() {
         return probeTimeout;
+    }
+
+    Duration longestWait() {
+        return longestWait;
     }
 
     int replyLimit() {

@@ -6,16 +6,28 @@ import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Uninstaller;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
 
-/** Takes the draining marks off pods, which would otherwise go on refusing work. */
+/** Takes the draining marks off pods, which would otherwise go on refusing work, and Ready off the guards. */
 @ApplicationScoped
 class GuardUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         return new Plan(api.list(ResourceType.POD, "", Mark.LABEL).stream()
-                .map(PodInfo::of)
-                .filter(Mark::carriedBy)
-                .map(pod -> Mark.removal(pod, "take the draining mark off"))
+                        .map(PodInfo::of)
+                        .filter(Mark::carriedBy)
+                        .map(pod -> Mark.removal(pod, "take the draining mark off"))
+                        .toList())
+                .then(statuses(api));
+    }
+
+    private static Plan statuses(Api api) {
+        if (api.find(ResourceType.CRD.named(DeletionGuard.TYPE.qualifiedPlural()))
+                .isEmpty()) {
+            return Plan.EMPTY;
+        }
+        return Plan.concat(api.list(DeletionGuard.TYPE, "", "").stream()
+                .map(guard -> GuardStatus.stopped(guard, Instant.now()))
                 .toList());
     }
 }

@@ -9,6 +9,7 @@ import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Feature;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.cluster.Settings;
@@ -24,24 +25,25 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** Judges deletions and evictions of pods. Every step has its own time limit, and together they fit the webhook's. */
+/**
+ * Judges deletions and evictions of pods, and marks those that must wait. It fails open; the {@link FallbackWebhook} and
+ * the {@link EvictionPolicy} then hold the guarded pods. It is a mutating webhook, so that it runs before those two and
+ * can label an Eviction as checked.
+ */
 @ApplicationScoped
 class GuardWebhook implements Webhook {
     static final String NAME = "guard";
     private static final Duration MARK_TIMEOUT = Duration.ofSeconds(2);
-    private static final Duration SPARE_TIME = Duration.ofSeconds(3);
     private static final int MARKING_THREADS = 8;
 
     private final Guards guards;
-    private final Subjects subjects;
-    private final Prober prober;
+    private final DeletionCheck check;
     private final Writer writer;
     private final Events events;
     private final GuardOptions options;
@@ -51,16 +53,14 @@ class GuardWebhook implements Webhook {
 
     GuardWebhook(
             Guards guards,
-            Subjects subjects,
-            Prober prober,
+            DeletionCheck check,
             Writer writer,
             Events events,
             GuardOptions options,
             MeterRegistry meters,
             Clock clock) {
         this.guards = guards;
-        this.subjects = subjects;
-        this.prober = prober;
+        this.check = check;
         this.writer = writer;
         this.events = events;
         this.options = options;
@@ -78,102 +78,79 @@ class GuardWebhook implements Webhook {
         if (!guards.watch().current()) {
             return Need.UNKNOWN;
         }
-        return guards.namespaces().isEmpty() ? Need.NO : Need.YES;
+        return guards.store().namespaces().isEmpty() ? Need.NO : Need.YES;
     }
 
     /** An object selector would not do: for an eviction it sees the Eviction's labels, not the pod's. */
     @Override
     public Registration registration() {
-        return Registration.validating(NAME)
+        return Registration.mutating(NAME)
                 .on(ResourceType.POD, "", "DELETE")
                 .on(ResourceType.POD, "eviction", "CREATE")
-                .inNamespaces(guards.namespaces())
+                .inNamespaces(guards.store().namespaces())
+                .when("not-a-kubelet", OutageRules.NOT_A_KUBELET)
                 .when(
                         "running-pod-or-eviction",
-                        "request.operation != 'DELETE' || (oldObject.status.phase == 'Running'"
-                                + " && !has(oldObject.metadata.deletionTimestamp))")
-                .timeout(Subjects.TIMEOUT
-                        .multipliedBy(2)
-                        .plus(options.probeTimeout())
-                        .plus(MARK_TIMEOUT)
-                        .plus(SPARE_TIME))
+                        "request.operation != 'DELETE' || (" + OutageRules.mayBeHeld("oldObject") + ")")
+                .timeout(check.timeout().plus(MARK_TIMEOUT))
                 .writing();
     }
 
     @Override
+    public List<ObjectRef> madeAtRunTime() {
+        return EvictionPolicy.OBJECTS.refs();
+    }
+
+    @Override
     public CompletionStage<Reply> review(Review review) {
+        if (!guards.watch().loaded()) {
+            // Not checked, and so left to the outage rules.
+            return allow();
+        }
+        return judge(review)
+                .thenApply(reply -> reply.allowed() && review.subresource().equals("eviction")
+                        ? reply.withPatch(review.object(), EvictionPolicy.checked(review.object()))
+                        : reply);
+    }
+
+    private CompletableFuture<Reply> judge(Review review) {
         JsonNode deleted = review.oldObject().path("metadata");
         // A deletecollection names each pod only in its old object.
         String name = review.name().isEmpty() ? deleted.path("name").asText("") : review.name();
-        boolean removes =
-                review.operation().equals("DELETE") || review.subresource().equals("eviction");
-        // The body is believed only where that lets a pod go, which a forger gains nothing by.
-        boolean unselected = deleted.has("resourceVersion")
-                && guards.selecting(
-                                review.namespace(),
-                                Json.strings(deleted.path("labels")),
-                                Json.strings(deleted.path("annotations")))
-                        .isEmpty();
-        if (!removes || name.isEmpty() || unselected || !guards.namespaces().contains(review.namespace())) {
+        // An eviction does not show its pod's labels, so any guard may apply.
+        List<Guard> candidates = guards.index().in(review.namespace()).stream()
+                .filter(guard -> !deleted.has("resourceVersion")
+                        || guard.selects(
+                                Json.strings(deleted.path("labels")), Json.strings(deleted.path("annotations"))))
+                .toList();
+        if (name.isEmpty() || candidates.isEmpty()) {
             return allow();
         }
-        CompletableFuture<Optional<Subject>> lookup = subjects.find(ResourceType.POD.named(review.namespace(), name));
+        ObjectRef pod = ResourceType.POD.named(review.namespace(), name);
+        // An eviction meant for an earlier pod of this name fails by itself, and must not start this one's timers.
+        String uid = review.object().at("/deleteOptions/preconditions/uid").asText("");
+        CompletableFuture<Optional<Subject>> lookup = check.find(pod, uid);
         return lookup.handle((found, failure) -> failure != null)
                 .thenCompose(failed -> failed
-                        ? unseen(review, name)
+                        ? unseen(pod, candidates)
                         : lookup.join()
-                                .filter(subject -> meant(review, subject.pod()))
-                                .map(subject -> judge(subject, review.dryRun()))
+                                .map(subject -> probe(subject, review.dryRun()))
                                 .orElseGet(GuardWebhook::allow));
     }
 
-    /** A pod that cannot be looked up is of unknown load. An eviction does not show its labels, so any guard may apply. */
-    private CompletableFuture<Reply> unseen(Review review, String name) {
-        JsonNode deleted = review.oldObject().path("metadata");
-        Map<String, String> labels = Json.strings(deleted.path("labels"));
-        Map<String, String> annotations = Json.strings(deleted.path("annotations"));
-        boolean held = !"true".equals(annotations.get(Subject.SKIP))
-                && guards.in(review.namespace())
-                        .filter(guard -> deleted.isMissingNode() || guard.selects(labels, annotations))
-                        .anyMatch(guard -> guard.onUnknown() == DeletionGuard.OnUnknown.DENY);
-        return held
-                ? CompletableFuture.completedFuture(Reply.retryLater("pod " + review.namespace() + "/" + name
+    /** A pod that cannot be looked up is of unknown load. */
+    private static CompletableFuture<Reply> unseen(ObjectRef pod, List<Guard> candidates) {
+        return candidates.stream().anyMatch(Guard::holdsUnknown)
+                ? CompletableFuture.completedFuture(Reply.retryLater("pod " + pod.key()
                         + " may be busy: Plimsoll could not look it up in the API server. Try again"))
                 : allow();
     }
 
-    /** An eviction meant for an earlier pod of this name fails by itself, and must not start this one's timers. */
-    private static boolean meant(Review review, PodInfo pod) {
-        return review.object()
-                .at("/deleteOptions/preconditions/uid")
-                .asText(pod.uid())
-                .equals(pod.uid());
-    }
-
-    private CompletableFuture<Reply> judge(Subject found, boolean dryRun) {
-        PodInfo pod = found.pod();
-        List<Guard> selecting = guards.selecting(pod.namespace(), pod.labels(), pod.annotations());
-        if (selecting.isEmpty() || found.exemption().isPresent()) {
-            return allow();
-        }
-        return subjects.situate(found)
-                .thenCompose(subject -> subject.exemption().isPresent() ? allow() : probe(subject, selecting, dryRun));
-    }
-
-    private CompletableFuture<Reply> probe(Subject subject, List<Guard> selecting, boolean dryRun) {
-        // Taken before the probe, so that a zero read during the settling time is not believed after it.
+    private CompletableFuture<Reply> probe(Subject subject, boolean dryRun) {
         Instant now = clock.instant();
-        Instant firstAttempt = Mark.on(subject.pod(), options.forgetAfter(), now)
-                .map(Mark::firstAttempt)
-                .orElse(now);
-        List<CompletableFuture<Verdict>> verdicts = selecting.stream()
-                .map(guard -> prober.ask(guard, subject)
-                        .thenApply(load -> Verdict.of(guard, load, subject.host(), firstAttempt, now)))
-                .toList();
-        return CompletableFuture.allOf(verdicts.toArray(CompletableFuture<?>[]::new))
-                .thenApply(all -> Verdict.strictest(
-                        verdicts.stream().map(CompletableFuture::join).toList()))
-                .thenCompose(verdict -> act(subject.pod(), verdict, dryRun, now));
+        return check.verdict(subject, check.guardsOf(subject), now)
+                .thenCompose(verdict -> verdict.map(found -> act(subject.pod(), found, dryRun, now))
+                        .orElseGet(GuardWebhook::allow));
     }
 
     /** Marks only when denying: a write to the pod makes the API server start an allowed DELETE again. */
@@ -195,7 +172,7 @@ class GuardWebhook implements Webhook {
             }
             return CompletableFuture.completedFuture(Reply.allow().withWarning(message));
         }
-        String denial = message + ". To skip the wait, annotate the pod " + Subject.SKIP + "=true";
+        String denial = message + ". " + Subject.HOW_TO_SKIP;
         Plan marking = dryRun ? Plan.EMPTY : Mark.afterDenial(pod, options.forgetAfter(), now);
         if (marking.isEmpty()) {
             return CompletableFuture.completedFuture(Reply.retryLater(denial));

@@ -12,12 +12,8 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The cluster's DeletionGuards, and what they mean for a pod. No I/O. */
 @ApplicationScoped
@@ -33,6 +29,7 @@ public class Guards {
     public record Protection(List<Guard> guards, String exemption, Optional<Mark> mark, Optional<Instant> waitEnds) {}
 
     private final Supplier<Watch<StoredGuard>> watch;
+    private final GuardStore store;
     private final ClusterState cluster;
     private final Settings settings;
     private final GuardOptions options;
@@ -43,12 +40,15 @@ public class Guards {
         this.settings = settings;
         this.options = options;
         this.clock = clock;
-        watch = Suppliers.memoize(() -> watches.watch(DeletionGuard.TYPE, Watches.Scope.ALL, StoredGuard::of));
+        store = new GuardStore(settings.namespace());
+        watch = Suppliers.memoize(() -> watches.<StoredGuard>watch(
+                        DeletionGuard.TYPE, Watches.Scope.ALL, object -> StoredGuard.of(object, options.longestWait()))
+                .listen((before, after) -> store.changed(before, after, clock.instant())));
     }
 
     public Protection protection(PodInfo pod) {
         List<Guard> guards = settings.enabled(Feature.GUARD) && !settings.stateless()
-                ? selecting(pod.namespace(), pod.labels(), pod.annotations())
+                ? index().selecting(pod.namespace(), pod.labels(), pod.annotations())
                 : List.of();
         Subject.Host host = cluster.nodes()
                 .get(pod.nodeName())
@@ -73,24 +73,12 @@ public class Guards {
         return watch.get();
     }
 
-    /** Those with a valid guard. */
-    Set<String> namespaces() {
-        return watch().values().stream()
-                .filter(stored -> stored.guard() != null)
-                .map(StoredGuard::namespace)
-                .collect(Collectors.toSet());
+    GuardStore store() {
+        return store;
     }
 
-    Stream<Guard> in(String namespace) {
-        return watch().values().stream()
-                .filter(stored -> stored.namespace().equals(namespace))
-                .flatMap(stored -> Stream.ofNullable(stored.guard()));
-    }
-
-    List<Guard> selecting(String namespace, Map<String, String> labels, Map<String, String> annotations) {
-        return in(namespace)
-                .filter(guard -> guard.selects(labels, annotations))
-                .sorted(Comparator.comparing(Guard::name))
-                .toList();
+    GuardIndex index() {
+        var unused = watch();
+        return store.index();
     }
 }

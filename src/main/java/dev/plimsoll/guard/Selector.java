@@ -7,8 +7,11 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.plimsoll.cluster.BadInputException;
 import io.fabric8.generator.annotation.Required;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes label selector. An empty one matches everything. */
@@ -42,9 +45,13 @@ public record Selector(
 
             @JsonPropertyDescription("One or more for In and NotIn; none otherwise.") @Nullable
             List<String> values) {
+        List<String> listed() {
+            return requireNonNullElse(values, List.of());
+        }
+
         private boolean holds(Map<String, String> labels) {
             String value = labels.get(key);
-            boolean listed = value != null && values != null && values.contains(value);
+            boolean listed = value != null && listed().contains(value);
             return switch (operator) {
                 case IN -> listed;
                 case NOT_IN -> !listed;
@@ -59,6 +66,15 @@ public record Selector(
                 && (matchExpressions == null || matchExpressions.stream().allMatch(each -> each.holds(labels)));
     }
 
+    /** All that it asks for, in an order that does not change. */
+    List<Requirement> requirements() {
+        List<Requirement> all = new ArrayList<>();
+        new TreeMap<>(requireNonNullElse(matchLabels, Map.of()))
+                .forEach((key, value) -> all.add(new Requirement(key, Operator.IN, List.of(value))));
+        all.addAll(requireNonNullElse(matchExpressions, List.of()));
+        return all;
+    }
+
     void check(String field) {
         if (matchLabels != null && matchLabels.containsValue(null)) {
             throw new BadInputException(field + ".matchLabels: every label needs a value");
@@ -70,8 +86,11 @@ public record Selector(
             if (requirement == null || requirement.key() == null || requirement.operator() == null) {
                 throw new BadInputException(field + ".matchExpressions[" + i + "]: needs a key and an operator");
             }
+            if (requirement.listed().stream().anyMatch(Objects::isNull)) {
+                throw new BadInputException(field + ".matchExpressions[" + i + "].values: must be text");
+            }
             boolean listing = requirement.operator() == Operator.IN || requirement.operator() == Operator.NOT_IN;
-            if (listing == requireNonNullElse(requirement.values(), List.of()).isEmpty()) {
+            if (listing == requirement.listed().isEmpty()) {
                 throw new BadInputException(field + ".matchExpressions[" + i
                         + "].values: In and NotIn need one or more, Exists and DoesNotExist none");
             }

@@ -1,27 +1,43 @@
 package dev.plimsoll.guard;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.admission.PathProof;
-import dev.plimsoll.admission.Registration;
+import com.google.common.base.Ascii;
 import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Conditions;
-import dev.plimsoll.cluster.PodInfo;
-import dev.plimsoll.plan.Plan;
-import java.time.Instant;
-import java.util.List;
+import dev.plimsoll.cluster.Json;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A DeletionGuard as the cluster has it.
  *
+ * @param object only its identity and its status
  * @param guard null if the spec is invalid, and {@code invalid} then says why
+ * @param capped whether the spec asks for a longer {@code maxWait} than the guard has
  */
-record StoredGuard(ObjectNode object, @Nullable Guard guard, String invalid) {
-    static StoredGuard of(ObjectNode object) {
+record StoredGuard(ObjectNode object, @Nullable Guard guard, String invalid, boolean capped) {
+    static final int LONGEST_SPEC = 8192;
+    private static final int LONGEST_MESSAGE = 512;
+
+    static StoredGuard of(ObjectNode whole, Duration longestWait) {
+        ObjectNode object = Json.object();
+        object.set(
+                "metadata",
+                whole.withObjectProperty("metadata")
+                        .deepCopy()
+                        .retain("namespace", "name", "uid", "resourceVersion", "generation", "creationTimestamp"));
+        if (whole.has("status")) {
+            object.set("status", whole.get("status"));
+        }
         try {
-            return new StoredGuard(object, Guard.of(object), "");
+            BadInputException.require(
+                    whole.path("spec").toString().length() <= LONGEST_SPEC,
+                    "spec: is longer than " + LONGEST_SPEC + " characters of JSON");
+            Guard asked = Guard.of(whole);
+            Guard guard = asked.waitingAtMost(longestWait);
+            return new StoredGuard(object, guard, "", !guard.equals(asked));
         } catch (BadInputException e) {
-            return new StoredGuard(object, null, String.valueOf(e.getMessage()));
+            return new StoredGuard(
+                    object, null, Ascii.truncate(String.valueOf(e.getMessage()), LONGEST_MESSAGE, "..."), false);
         }
     }
 
@@ -29,33 +45,21 @@ record StoredGuard(ObjectNode object, @Nullable Guard guard, String invalid) {
         return object.at("/metadata/namespace").asText();
     }
 
-    /** The write, if any, that brings its status up to date. {@code neighbours} are the pods of its namespace. */
-    Plan status(List<PodInfo> neighbours, PathProof path, Instant now) {
-        long generation = object.at("/metadata/generation").asLong();
-        Conditions conditions = new Conditions(object, now);
-        Registration inForce = path.inForce();
-        if (guard == null) {
-            conditions.add("Ready", false, "Invalid", invalid);
-        } else if (path.state() == PathProof.State.BROKEN) {
-            conditions.add("Ready", false, path.reason(), "pods are not guarded: " + path.message());
-        } else if (inForce != null && inForce.covers(namespace())) {
-            conditions.add("Ready", true, "Guarding", "deletions and evictions of the selected pods are checked");
-        } else if (object.at("/status/observedGeneration").asLong() == generation) {
-            // A restart has not proven the path yet; what was last known stands until it has, or has failed to.
-            return Plan.EMPTY;
-        } else {
-            conditions.add("Ready", "Unknown", "WebhookPending", "the webhook is being registered for this namespace");
-        }
-        List<PodInfo> guarded = neighbours.stream()
-                .filter(pod -> guard != null
-                        && Subject.running(pod)
-                        && !pod.terminating()
-                        && guard.selects(pod.labels(), pod.annotations()))
-                .toList();
-        int draining = (int) guarded.stream().filter(Mark::carriedBy).count();
-        return Plan.status(
-                DeletionGuard.TYPE,
-                object,
-                new DeletionGuard.Status(generation, conditions.list(), guarded.size(), draining));
+    String key() {
+        return DeletionGuard.TYPE.of(object).key();
+    }
+
+    /** In RFC 3339, which sorts by time. */
+    String created() {
+        return object.at("/metadata/creationTimestamp").asText();
+    }
+
+    long generation() {
+        return object.at("/metadata/generation").asLong();
+    }
+
+    /** Names this object with this spec. */
+    String version() {
+        return object.at("/metadata/uid").asText() + "/" + generation();
     }
 }

@@ -42,13 +42,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The guard is the webhook in use here. A call that fails lets its pod go, so an unbroken run of denials shows that none did. */
+/** The guard is the webhook in use here. An unbroken run of its own denials shows that no call failed. */
 class AdmissionIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.BALANCER);
 
     private static final ObjectRef SECRET = ResourceType.SECRET.named(TestCluster.NAMESPACE, "plimsoll-tls");
-    private static final ObjectRef CONFIGURATION = WebhookConfiguration.VALIDATING.ref();
+    private static final ObjectRef CONFIGURATION = WebhookConfiguration.MUTATING.ref();
+    private static final ObjectRef FALLBACK = WebhookConfiguration.VALIDATING.ref();
     private static final Duration DAY = Duration.ofDays(1);
     private static final String FILTER =
             "{\"Pod\":{\"metadata\":{\"name\":\"p\",\"namespace\":\"default\"}},\"NodeNames\":[\"a\"]}";
@@ -58,6 +59,7 @@ class AdmissionIT {
     void removeWhatReplicasLeft() {
         cluster.deleteAll(DeletionGuard.TYPE, "default");
         cluster.delete(CONFIGURATION);
+        cluster.delete(FALLBACK);
         cluster.delete(SECRET);
     }
 
@@ -102,11 +104,11 @@ class AdmissionIT {
         String given = version(SECRET);
         whileAlways(denied, () -> assertPresented(replicas, own.certificate()));
         assertThat(version(SECRET)).isEqualTo(given);
-        assertThat(uninstalled()).containsExactly(CONFIGURATION);
+        assertThat(uninstalled()).containsExactly(CONFIGURATION, FALLBACK);
 
         cluster.delete(SECRET);
         whileAlways(denied, () -> assertPresented(replicas, inSecret()));
-        assertThat(uninstalled()).containsExactly(CONFIGURATION, SECRET);
+        assertThat(uninstalled()).containsExactly(CONFIGURATION, FALLBACK, SECRET);
 
         assertRefusesBadRequests(replicas.get(0));
         cluster.delete(cluster.ref(guard));
@@ -123,8 +125,8 @@ class AdmissionIT {
 
         Replica newcomer = cluster.serve("--features=guard");
 
-        eventually(
-                () -> assertThat(newcomer.metric("plimsoll_webhook_reachable")).isEqualTo(1));
+        eventually(() -> assertThat(newcomer.metric("plimsoll_webhook_reachable", "\"guard\""))
+                .isEqualTo(1));
         assertThat(WebhookConfiguration.authorities(cluster.get(CONFIGURATION))).hasSize(2);
     }
 
@@ -136,7 +138,8 @@ class AdmissionIT {
                     .isEqualTo(400);
         }
         assertThat(caller.get("/admission/guard").statusCode()).isEqualTo(405);
-        assertThat(caller.post("/admission/other", "{}").statusCode()).isEqualTo(404);
+        String other = HttpsCaller.registeredPath(cluster, "guard").replace("guard", "other");
+        assertThat(caller.post(other, "{}").statusCode()).isEqualTo(404);
         assertThat(replica.post("/admission/guard", "{}").statusCode()).isEqualTo(403);
     }
 
@@ -153,8 +156,8 @@ class AdmissionIT {
 
         cluster.serve("--features=guard", url, "--https-port=" + port);
         awaitCondition(guard, "True");
-        eventually(
-                () -> assertThat(blocked.metric("plimsoll_webhook_reachable")).isEqualTo(1));
+        eventually(() -> assertThat(blocked.metric("plimsoll_webhook_reachable", "\"guard\""))
+                .isEqualTo(1));
         assertThat(cluster.api().list(ResourceType.LEASE, TestCluster.NAMESPACE, PathProbe.LABEL))
                 .isEmpty();
     }

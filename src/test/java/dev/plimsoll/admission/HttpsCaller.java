@@ -2,6 +2,7 @@ package dev.plimsoll.admission;
 
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
@@ -14,6 +15,7 @@ import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -43,8 +45,18 @@ public final class HttpsCaller {
     public static HttpsCaller asApiServer(TestCluster cluster, Replica replica) {
         return new HttpsCaller(
                 replica.httpsPort(),
-                WebhookConfiguration.authorities(cluster.get(WebhookConfiguration.VALIDATING.ref())),
+                WebhookConfiguration.authorities(cluster.get(WebhookConfiguration.MUTATING.ref())),
                 Optional.empty());
+    }
+
+    /** With its secret, as an administrator can read it. */
+    public static String registeredPath(Admin cluster, String webhook) {
+        return Stream.of(WebhookConfiguration.values())
+                .flatMap(configuration -> cluster.api().find(configuration.ref()).stream())
+                .flatMap(stored -> WebhookConfiguration.entry(stored, webhook).stream())
+                .map(entry -> URI.create(entry.at("/clientConfig/url").asText()).getPath())
+                .findFirst()
+                .orElseThrow();
     }
 
     /** For calls that an HTTP client would not make. */

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.plan.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class WebhookConfigurationTest {
@@ -30,7 +30,29 @@ class WebhookConfigurationTest {
         assertThat(entry.at("/rules/0/resources").toString()).isEqualTo("[\"pods/eviction\"]");
         assertThat(entry.at("/namespaceSelector/matchExpressions/0/values").toString())
                 .isEqualTo("[\"a\",\"b\"]");
-        assertThat(entry.at("/clientConfig/service/path").asText()).isEqualTo("/admission/pods");
+        assertThat(entry.at("/clientConfig/service/path").asText()).matches("/admission/pods/[0-9a-f-]{36}");
+    }
+
+    @Test
+    void theSecretOutlastsChangesAndIsNeverOnAPathThatFailsClosed() {
+        ObjectNode stored = registered(PODS);
+        String secret = PathSecrets.in(stored).orElseThrow();
+        JsonNode changed = ((Step.Patch)
+                        plan(stored, List.of(), PODS.failingClosedAt("open")).get(0))
+                .patch();
+        assertThat(PathSecrets.in(changed)).contains(secret);
+        assertThat(WebhookConfiguration.entry(changed, "pods").orElseThrow().toString())
+                .contains("\"Fail\"", "\"/admission/open\"")
+                .doesNotContain(secret);
+        assertThat(PathSecrets.redact(stored.toString())).doesNotContain(secret);
+
+        PathSecrets secrets = new PathSecrets();
+        secrets.follow(VALIDATING, stored);
+        assertThat(List.of(secret, "", PathSecrets.generate()))
+                .map(secrets::accepts)
+                .containsExactly(true, false, false);
+        secrets.follow(VALIDATING, null);
+        assertThat(secrets.accepts(secret)).isFalse();
     }
 
     @Test
@@ -42,17 +64,17 @@ class WebhookConfigurationTest {
         stored.withArray("/webhooks/0/namespaceSelector/matchExpressions")
                 .addObject()
                 .put("key", "control-plane");
-        assertThat(plan(stored, Set.of(), PODS)).isEmpty();
+        assertThat(plan(stored, List.of(), PODS)).isEmpty();
 
         stored.withObject("/webhooks/0").put("failurePolicy", "Fail");
-        assertThat(plan(stored, Set.of(), PODS)).singleElement().isInstanceOf(Step.Patch.class);
+        assertThat(plan(stored, List.of(), PODS)).singleElement().isInstanceOf(Step.Patch.class);
     }
 
     @Test
     void aChangeGetsANewRevision() {
         ObjectNode stored = registered(PODS);
         Step.Patch change = (Step.Patch)
-                plan(stored, Set.of(), PODS.inNamespaces(List.of("a"))).get(0);
+                plan(stored, List.of(), PODS.inNamespaces(List.of("a"))).get(0);
         assertThat(WebhookConfiguration.revision(change.patch()))
                 .isNotEmpty()
                 .isNotEqualTo(WebhookConfiguration.revision(stored));
@@ -60,23 +82,29 @@ class WebhookConfigurationTest {
 
     @Test
     void itGoesWhenNothingNeedsItButNotWhileThatIsUnknown() {
-        assertThat(plan(registered(PODS), Set.of("pods"))).isEmpty();
-        assertThat(plan(registered(PODS), Set.of())).singleElement().isInstanceOf(Step.Delete.class);
+        assertThat(plan(registered(PODS), List.of(PODS))).isEmpty();
+        assertThat(plan(registered(PODS), List.of())).singleElement().isInstanceOf(Step.Delete.class);
     }
 
     private static ObjectNode registered(Registration webhook) {
         return ((Step.Apply) VALIDATING
-                        .plan(Optional.empty(), wanted(Set.of(), webhook))
+                        .plan(Optional.empty(), wanted(List.of(), webhook))
                         .steps()
                         .get(0))
                 .body();
     }
 
-    private static List<Step> plan(ObjectNode stored, Set<String> undecided, Registration... needed) {
+    private static List<Step> plan(ObjectNode stored, List<Registration> undecided, Registration... needed) {
         return VALIDATING.plan(Optional.of(stored), wanted(undecided, needed)).steps();
     }
 
-    private static WebhookConfiguration.Wanted wanted(Set<String> undecided, Registration... needed) {
-        return new WebhookConfiguration.Wanted(List.of(needed), undecided, SERVICE, List.of(AUTHORITY.certificate()));
+    private static WebhookConfiguration.Wanted wanted(List<Registration> undecided, Registration... needed) {
+        return new WebhookConfiguration.Wanted(
+                List.of(needed),
+                undecided,
+                SERVICE,
+                List.of(AUTHORITY.certificate()),
+                PathSecrets.generate(),
+                Json.MAPPER.createArrayNode());
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.admission.Authority;
+import dev.plimsoll.admission.HttpsCaller;
 import dev.plimsoll.admission.Identity;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
@@ -147,7 +148,7 @@ final class Subject {
                 .put("name", Fleet.nodeName(1))
                 .setAll(Map.of("object", incoming, "oldObject", stored));
         try (Wire wire = new Wire(webhookUrl(), identity.sslContext().getSocketFactory())) {
-            byte[] request = wire.request("/admission/node-size", review);
+            byte[] request = wire.request(HttpsCaller.registeredPath(cluster, "node-size"), review);
             assertThat(new String(wire.exchange(request), UTF_8)).contains("JSONPatch");
             report.accept(
                     "node admission at " + nodes / 10 + " a second, p50 / p99 ms",

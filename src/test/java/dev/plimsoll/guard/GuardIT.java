@@ -31,28 +31,24 @@ import dev.plimsoll.testing.TestPod;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Each test has a namespace and a node of its own name. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class GuardIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.KUBELETS, Part.CONTROLLER_MANAGER, Part.BALANCER);
 
-    private static final String[] FLAGS = {"--features=guard", "--probe-timeout=20s"};
     private static Replica first;
 
     @BeforeAll
     static void serve() {
-        first = cluster.serve(FLAGS);
+        first = cluster.serve("--features=guard", "--probe-timeout=20s");
     }
 
     @Test
@@ -254,33 +250,48 @@ class GuardIT {
     }
 
     @Test
-    @Order(Integer.MAX_VALUE)
-    void timersOutliveAReplicaAndWithNoneLeftDeletesGoThrough() throws IOException {
-        try (StandIn work = StandIn.withJobs(1)) {
-            guarded("restart");
-            ObjectRef kept = running(worker("restart", "kept", work).label(Mark.LABEL, "false"));
-            ObjectRef doomed = running(worker("restart", "doomed", work));
-            denial(kept);
-            eventually(() -> assertThat(info(kept).labels()).containsEntry(Mark.LABEL, "true"));
-            String denied = denial(kept);
+    void aCallerThatIsNotTheApiServerChangesNothingAndLearnsNothing() throws IOException {
+        try (StandIn work = StandIn.withJobs(7)) {
+            guarded("unproven");
+            ObjectRef busy = running(worker("unproven", "busy", work));
+            ObjectNode before = cluster.get(busy);
+            ObjectNode guessed = before.deepCopy();
+            guessed.withObject("/metadata").put("uid", "guessed");
+            HttpsCaller caller = HttpsCaller.asApiServer(cluster, first);
 
-            first.stop();
-            Replica second = cluster.serve(FLAGS);
-            assertThat(denial(kept)).isEqualTo(denied);
-            second.stop();
-            cluster.delete(doomed);
-            assertThat(cluster.exists(doomed)).isFalse();
-            assertThat(new GuardUninstaller()
-                            .plan(cluster.api(), TestCluster.NAMESPACE)
-                            .steps())
-                    .extracting(Step::target)
-                    .contains(kept);
+            for (String route : List.of("guard/" + UUID.randomUUID(), "guard-fallback", "path-probe", "node-size")) {
+                assertThat(caller.postAsync("/admission/" + route, "{}").join().statusCode())
+                        .as(route)
+                        .isEqualTo(403);
+            }
+            ObjectRef absent = ResourceType.POD.named("unproven", "absent");
+            for (ObjectNode claim : List.of(Json.object(), guessed)) {
+                ObjectNode ofAbsent = claim.deepCopy();
+                ofAbsent.withObject("/metadata").put("name", absent.name());
+                assertThat(review(caller, "/admission/guard", busy, claim).join())
+                        .isEqualTo(review(caller, "/admission/guard", absent, ofAbsent)
+                                .join());
+            }
+            assertThat(work.requests()).isEmpty();
 
-            cluster.serve("--features=guard", "--forget-draining-after=1s");
-            eventually(() -> assertThat(cluster.pods("", Mark.LABEL + "=true")).isEmpty());
-            assertThat(info(kept).labels()).containsEntry(Mark.LABEL, "false");
-            assertThat(info(kept).annotations()).isEmpty();
+            JsonNode toAReader =
+                    review(caller, "/admission/guard", busy, before).join();
+            assertThat(toAReader.path("allowed").asBoolean()).isFalse();
+            assertThat(toAReader.toString()).doesNotContain("jobs_in_flight", "7");
+            assertThat(cluster.get(busy)).isEqualTo(before);
         }
+    }
+
+    @Test
+    void anAbandonedMarkIsTakenOff() {
+        place("abandoned");
+        ObjectRef pod = cluster.ref(cluster.create(pod("p").in("abandoned")
+                .label(Mark.LABEL, "true")
+                .annotation("plimsoll.dev/draining-label-before", "false")
+                .annotation("plimsoll.dev/first-deletion-attempt", "2020-01-01T00:00:00Z")
+                .annotation("plimsoll.dev/last-deletion-attempt", "2020-01-01T00:00:00Z")));
+        eventually(() -> assertThat(info(pod).labels()).containsEntry(Mark.LABEL, "false"));
+        assertThat(info(pod).annotations()).isEmpty();
     }
 
     private static void place(String name) {
@@ -348,8 +359,13 @@ class GuardIT {
         return first.metric("plimsoll_admission_reviews_seconds_count", "webhook=\"guard\"");
     }
 
-    /** Sends a DELETE's review straight to the webhook, and gives the response in it. */
     private static CompletableFuture<JsonNode> review(HttpsCaller caller, ObjectRef pod, ObjectNode oldObject) {
+        return review(caller, HttpsCaller.registeredPath(cluster, "guard"), pod, oldObject);
+    }
+
+    /** Sends a DELETE's review straight to the webhook, and gives the response in it. */
+    private static CompletableFuture<JsonNode> review(
+            HttpsCaller caller, String path, ObjectRef pod, ObjectNode oldObject) {
         ObjectNode review =
                 Json.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
         review.putObject("request")
@@ -358,7 +374,7 @@ class GuardIT {
                 .put("namespace", pod.namespace())
                 .put("name", pod.name())
                 .set("oldObject", oldObject);
-        return caller.postAsync("/admission/guard", review.toString())
+        return caller.postAsync(path, review.toString())
                 .thenApply(reply -> new Result(0, reply.body(), "").json().path("response"));
     }
 }

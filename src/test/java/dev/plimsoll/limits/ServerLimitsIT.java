@@ -106,7 +106,7 @@ class ServerLimitsIT {
                         64 * MIB,
                         FILTER),
                 new Door(
-                        new RawCall.Route(tls, of.httpsPort(), "/admission/guard"),
+                        new RawCall.Route(tls, of.httpsPort(), HttpsCaller.registeredPath(cluster, "guard")),
                         "--max-admission-body",
                         8 * MIB,
                         REVIEW),
@@ -302,7 +302,8 @@ class ServerLimitsIT {
 
     private static String ratioVerdict(List<Door> of, String ratio) {
         RawCall.Route admission = of.get(1).route();
-        return new RawCall.Route(admission.sockets(), admission.port(), "/admission/overcommit-config")
+        return new RawCall.Route(
+                        admission.sockets(), admission.port(), HttpsCaller.registeredPath(cluster, "overcommit-config"))
                 .answerTo(REVIEW.replace("\"u\"", "\"u\",\"object\":" + RATIO.formatted(ratio)))
                 .body();
     }

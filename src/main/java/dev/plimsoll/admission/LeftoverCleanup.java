@@ -1,0 +1,97 @@
+package dev.plimsoll.admission;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Controller;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.plan.Outcome;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.Precondition;
+import dev.plimsoll.plan.Step;
+import dev.plimsoll.plan.Writer;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Instance;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Deletes, once, what a feature that is now turned off registered earlier, as that may go on refusing requests. */
+@ApplicationScoped
+class LeftoverCleanup implements Controller {
+    private final Instance<Webhook> webhooks;
+    private final EnabledWebhooks enabled;
+    private final Api api;
+    private final Writer writer;
+    private final Settings settings;
+    private boolean done;
+
+    LeftoverCleanup(Instance<Webhook> webhooks, EnabledWebhooks enabled, Api api, Writer writer, Settings settings) {
+        this.webhooks = webhooks;
+        this.enabled = enabled;
+        this.api = api;
+        this.writer = writer;
+        this.settings = settings;
+    }
+
+    @Override
+    public String name() {
+        return "webhook-cleanup";
+    }
+
+    @Override
+    public boolean enabled(Settings given) {
+        return given.writes() && webhooks.stream().anyMatch(webhook -> !webhook.enabled(given));
+    }
+
+    @Override
+    public void start(Runnable wake) {}
+
+    @Override
+    public Optional<String> waitingFor() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void reconcile() {
+        done = done || writer.ensure(name(), plan()).stream().allMatch(Outcome::done);
+    }
+
+    private Plan plan() {
+        List<ObjectRef> configurations = Stream.of(WebhookConfiguration.values())
+                .map(WebhookConfiguration::ref)
+                .toList();
+        if (configurations.stream()
+                .flatMap(ref -> find(ref).stream())
+                .anyMatch(stored -> WebhookConfiguration.ofAnotherInstallation(stored, settings.namespace()))) {
+            return Plan.EMPTY;
+        }
+        List<ObjectRef> leftovers = new ArrayList<>();
+        webhooks.stream()
+                .filter(webhook -> !webhook.enabled(settings))
+                .forEach(webhook -> leftovers.addAll(webhook.madeAtRunTime()));
+        if (enabled.all().isEmpty()) {
+            leftovers.addAll(configurations);
+        }
+        return new Plan(leftovers.stream()
+                .<Step>flatMap(
+                        ref -> find(ref)
+                                .map(stored -> new Step.Delete(ref, Precondition.of(stored), "its feature is off"))
+                                .stream())
+                .toList());
+    }
+
+    /** Where the feature's role is gone, the garbage collector removes what that role {@linkplain InstalledOwner owned}. */
+    private Optional<ObjectNode> find(ObjectRef ref) {
+        try {
+            return api.find(ref);
+        } catch (ApiException e) {
+            if (e.forbidden()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+}
