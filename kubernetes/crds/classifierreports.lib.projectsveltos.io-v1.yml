@@ -65,7 +65,7 @@ spec:
             properties:
               agentFailureMessage:
                 description: "Why the policy cannot be evaluated now. While it is\
-                  \ set, spec is the last good result."
+                  \ set, spec is the last result, if there was one."
                 type: "string"
               deploymentStatus:
                 description: "How far its deployment is."
@@ -90,7 +90,7 @@ spec:
                 type: "array"
               phase:
                 description: "WaitingForDelivery after each change, and Processed\
-                  \ once a management cluster has it."
+                  \ once a management cluster has it. Absent where none collects reports."
                 enum:
                 - "Delivering"
                 - "Processed"

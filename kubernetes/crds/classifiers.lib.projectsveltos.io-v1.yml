@@ -91,7 +91,7 @@ spec:
                           type: "boolean"
                         kind:
                           description: "The kind. One that is not served gives no\
-                            \ objects."
+                            \ objects, and fails a HealthCheck."
                           minLength: 1
                           type: "string"
                         labelFilters:

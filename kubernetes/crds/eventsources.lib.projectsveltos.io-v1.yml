@@ -87,7 +87,8 @@ spec:
                         \ that are being deleted. A Classifier always does."
                       type: "boolean"
                     kind:
-                      description: "The kind. One that is not served gives no objects."
+                      description: "The kind. One that is not served gives no objects,\
+                        \ and fails a HealthCheck."
                       minLength: 1
                       type: "string"
                     labelFilters:

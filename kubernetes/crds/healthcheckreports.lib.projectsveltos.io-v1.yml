@@ -113,11 +113,11 @@ spec:
             properties:
               agentFailureMessage:
                 description: "Why the policy cannot be evaluated now. While it is\
-                  \ set, spec is the last good result."
+                  \ set, spec is the last result, if there was one."
                 type: "string"
               phase:
                 description: "WaitingForDelivery after each change, and Processed\
-                  \ once a management cluster has it."
+                  \ once a management cluster has it. Absent where none collects reports."
                 enum:
                 - "Delivering"
                 - "Processed"

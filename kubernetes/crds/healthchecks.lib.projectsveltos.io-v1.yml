@@ -44,8 +44,8 @@ spec:
                 type: "string"
               evaluateIndependently:
                 default: true
-                description: "Allows a long list to be judged in batches. Set it to\
-                  \ false if the script counts or compares objects."
+                description: "Has no effect in Plimsoll: the script is always given\
+                  \ the whole list."
                 type: "boolean"
               resourceSelectors:
                 description: "The objects to judge."
@@ -79,7 +79,8 @@ spec:
                         \ that are being deleted. A Classifier always does."
                       type: "boolean"
                     kind:
-                      description: "The kind. One that is not served gives no objects."
+                      description: "The kind. One that is not served gives no objects,\
+                        \ and fails a HealthCheck."
                       minLength: 1
                       type: "string"
                     labelFilters:

@@ -35,6 +35,11 @@ rules:
     resources: [secrets]
     resourceNames: [classifier-agent]
     verbs: [get]
+  # To list what policies select as the account below.
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    resourceNames: [plimsoll-evaluation]
+    verbs: [impersonate]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -44,6 +49,14 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: plimsoll-evaluation}
 subjects:
   - {kind: ServiceAccount, name: plimsoll, namespace: plimsoll-system}
+---
+# Policies read as this account, and so get none of the rights of Plimsoll's own. No pod runs as it.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: plimsoll-evaluation
+  namespace: plimsoll-system
+automountServiceAccountToken: false
 ---
 # What policies may select from the start. Whoever can write a policy and read its report can read these kinds, so
 # Secrets are not among them. Edit or drop this role to narrow the grant.
@@ -88,7 +101,7 @@ metadata:
   name: plimsoll-evaluation-default-read
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: plimsoll-evaluation-default-read}
 subjects:
-  - {kind: ServiceAccount, name: plimsoll, namespace: plimsoll-system}
+  - {kind: ServiceAccount, name: plimsoll-evaluation, namespace: plimsoll-system}
 ---
 # Any further kinds are the administrator's choice: Kubernetes fills this role from those that carry the label.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -106,4 +119,4 @@ metadata:
   name: plimsoll-evaluation-read
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: plimsoll-evaluation-read}
 subjects:
-  - {kind: ServiceAccount, name: plimsoll, namespace: plimsoll-system}
+  - {kind: ServiceAccount, name: plimsoll-evaluation, namespace: plimsoll-system}

@@ -3,6 +3,7 @@ package dev.plimsoll.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Printable;
 import dev.plimsoll.evaluation.FileEvaluation;
 import dev.plimsoll.evaluation.policy.KubernetesVersion;
 import dev.plimsoll.script.ScriptOptions;
@@ -40,13 +41,18 @@ final class EvaluateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        FileEvaluation evaluation = FileEvaluation.of(files.read(), version(), namespace, scripts.limits());
+        FileEvaluation evaluation =
+                FileEvaluation.of(files.read(), version(), namespace, scripts.limits(), line -> say("print", line));
         ObjectNode list = Json.object().put("apiVersion", "v1").put("kind", "List");
         list.putArray("items").addAll(evaluation.reports());
         output.print(list);
-        evaluation.warnings().forEach(warning -> System.err.println("warning: " + warning));
-        evaluation.failures().forEach(failure -> System.err.println("error: " + failure));
+        evaluation.warnings().forEach(warning -> say("warning", warning));
+        evaluation.failures().forEach(failure -> say("error", failure));
         return evaluation.failures().isEmpty() ? ExitCodes.DONE : ExitCodes.FAILED;
+    }
+
+    private static void say(String label, String text) {
+        System.err.println(label + ": " + Printable.of(text));
     }
 
     private @Nullable KubernetesVersion version() {

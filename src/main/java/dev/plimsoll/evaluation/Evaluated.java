@@ -1,19 +1,37 @@
 package dev.plimsoll.evaluation;
 
-import com.google.common.base.Ascii;
+import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.evaluation.policy.Problem;
 import dev.plimsoll.evaluation.policy.Result;
+import java.util.List;
+import java.util.Optional;
 
 /** How a policy's latest evaluation ended. */
 sealed interface Evaluated {
     record Pending() implements Evaluated {}
 
-    record Succeeded(Result result) implements Evaluated {}
+    /** The warnings are those that hold for this result only. */
+    record Succeeded(Result result, List<Problem> warnings) implements Evaluated {}
 
-    record Failed(String problem) implements Evaluated {
-        private static final int LONGEST = 1000;
-
-        public Failed {
-            problem = Ascii.truncate(problem, LONGEST, "...");
+    /** The report keeps its last result, unless there is one that belongs in it all the same. */
+    record Failed(Problem problem, Optional<Result> reported) implements Evaluated {
+        public Failed(Problem problem) {
+            this(problem, Optional.empty());
         }
+    }
+
+    /**
+     * A kind that is not served has no objects, and Classifiers and EventSources are written to wait for one. But a
+     * HealthCheck that can see nothing must not pass. Its report still gets the result, as Sveltos expects.
+     */
+    static Evaluated of(PolicyKind kind, Result result, List<Problem> unserved) {
+        return kind == PolicyKind.HEALTH_CHECK && !unserved.isEmpty()
+                ? new Failed(unserved.get(0), Optional.of(result))
+                : new Succeeded(result, unserved.stream().limit(1).toList());
+    }
+
+    /** The result to put in the report. */
+    default Optional<Result> reported() {
+        return this instanceof Succeeded done ? Optional.of(done.result()) : Optional.empty();
     }
 }

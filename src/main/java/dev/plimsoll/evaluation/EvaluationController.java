@@ -7,17 +7,19 @@ import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watch;
 import dev.plimsoll.evaluation.policy.Policy;
 import dev.plimsoll.evaluation.policy.PolicyId;
+import dev.plimsoll.evaluation.policy.Selector;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
-/** Follows the policies: compiles them, fits the watches to them, and queues them. The queue does the evaluating. */
+/** Follows the policies: fits the watches to them, and queues them. The queue does the compiling and evaluating. */
 @Singleton
 final class EvaluationController implements Controller {
     private final PolicyStore store;
@@ -54,7 +56,7 @@ final class EvaluationController implements Controller {
         this.options = options;
         version = new ServerVersion(api, this::versionChanged);
         evaluator =
-                new Evaluator(store, watches, version, queue, options.maxReportSize(), meters, this::outcomeChanged);
+                new Evaluator(store, watches, version, queue, options, meters, this::outcomeChanged, () -> wake.run());
     }
 
     @Override
@@ -70,7 +72,7 @@ final class EvaluationController implements Controller {
     @Override
     public void start(Runnable wake) {
         this.wake = wake;
-        queue.start(evaluator::evaluate);
+        queue.start(evaluator::evaluate, options.evaluationTimeout());
         publisher.start(wake);
         store.kinds().forEach(kind -> store.watch(kind).onChange(wake));
     }
@@ -86,11 +88,11 @@ final class EvaluationController implements Controller {
 
     @Override
     public void observe() {
-        Set<PolicyId> due = new LinkedHashSet<>(store.refresh());
+        store.refresh().forEach(queue::restart);
         if (!needingVersion().isEmpty()) {
             version.refresh(settings.period());
         }
-        due.addAll(watches.rebuild(needs(), wake));
+        Set<PolicyId> due = new TreeSet<>(watches.rebuild(needs(), wake));
         if (sinceResync.elapsed().compareTo(options.syncPeriod()) >= 0) {
             sinceResync.reset().start();
             due.addAll(store.tracked().keySet());
@@ -99,17 +101,27 @@ final class EvaluationController implements Controller {
         due.forEach(queue::request);
     }
 
+    /** Those with the fewest selectors come first, so that one with hundreds is the one to go without. */
     private Map<KindCache.Reader, CacheKey> needs() {
-        Map<KindCache.Reader, CacheKey> needs = new HashMap<>();
-        store.tracked()
-                .forEach((id, tracked) -> tracked.policy()
-                        .filter(policy -> !policy.needsVersion()
-                                || version.known().map(policy::selectsOn).orElse(false))
-                        .map(Policy::selectors)
-                        .orElse(List.of())
-                        .forEach(selector ->
-                                needs.put(new KindCache.Reader(id, selector), CacheKey.of(selector, tracked.user()))));
+        Map<KindCache.Reader, CacheKey> needs = new LinkedHashMap<>();
+        store.tracked().values().stream()
+                .map(tracked -> Map.entry(tracked, selectors(tracked)))
+                .sorted(Comparator.comparingInt((Map.Entry<TrackedPolicy, List<Selector>> entry) ->
+                                entry.getValue().size())
+                        .thenComparing(entry -> entry.getKey().id()))
+                .forEach(entry -> entry.getValue()
+                        .forEach(selector -> needs.put(
+                                new KindCache.Reader(entry.getKey().id(), selector),
+                                CacheKey.of(selector, entry.getKey().user()))));
         return needs;
+    }
+
+    private List<Selector> selectors(TrackedPolicy tracked) {
+        return tracked.watchedFor()
+                .filter(policy -> !policy.needsVersion()
+                        || version.known().map(policy::selectsOn).orElse(false))
+                .map(Policy::selectors)
+                .orElse(List.of());
     }
 
     private List<PolicyId> needingVersion() {
@@ -135,10 +147,15 @@ final class EvaluationController implements Controller {
         publisher.sweep();
         store.tracked().forEach((id, tracked) -> {
             if (tracked.outcome() instanceof Evaluated.Failed failed) {
-                events.warn(id, "EvaluationFailed", failed.problem());
+                events.warn(id, "EvaluationFailed", failed.problem().forEveryone());
             }
             tracked.warnings().forEach(warning -> events.warn(id, "PolicyWarning", warning));
         });
+    }
+
+    @Override
+    public void lastLeaderStopped() {
+        publisher.markStopped();
     }
 
     @PreDestroy

@@ -3,7 +3,7 @@ package dev.plimsoll.evaluation;
 import com.google.common.base.Strings;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.ByteSizeConverter;
-import dev.plimsoll.script.ScriptLimits;
+import dev.plimsoll.evaluation.policy.PolicySettings;
 import dev.plimsoll.script.ScriptOptions;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +14,8 @@ import picocli.CommandLine.Option;
 
 /** The flags of {@code serve} for evaluation. */
 public final class EvaluationOptions {
+    private static final int CALLS_PER_EVALUATION = 60;
+
     @Mixin
     private ScriptOptions scripts = new ScriptOptions();
 
@@ -36,6 +38,13 @@ public final class EvaluationOptions {
             converter = ByteSizeConverter.class,
             description = "A policy whose report is larger fails; etcd refuses 1.5Mi by default (1400Ki).")
     private int maxReportSize = 1400 * 1024;
+
+    @Option(
+            names = "--evaluation-memory",
+            paramLabel = "SIZE",
+            converter = ByteSizeConverter.class,
+            description = "Memory for the objects that all policies select (a third of the heap).")
+    private @Nullable Integer cacheMemory;
 
     @Option(
             names = "--send-reports",
@@ -63,7 +72,7 @@ public final class EvaluationOptions {
 
     /** Throws a {@link BadInputException} that names a flag whose value cannot work. */
     public void validate() {
-        var unused = limits();
+        var unused = scripts.limits();
         if (syncPeriod.toSeconds() < 1) {
             throw new BadInputException("--sync-period must be at least 1s");
         }
@@ -76,8 +85,23 @@ public final class EvaluationOptions {
         }
     }
 
-    ScriptLimits limits() {
-        return scripts.limits();
+    /** Take it once, so that all scripts share its memory. What they print may quote objects, so it goes nowhere. */
+    PolicySettings policySettings() {
+        return new PolicySettings(scripts.limits(), maxReportSize, line -> {});
+    }
+
+    /** For all the script calls of one evaluation together. */
+    Duration evaluationTimeout() {
+        return scripts.limits().time().multipliedBy(CALLS_PER_EVALUATION);
+    }
+
+    long cacheMemory() {
+        return cacheMemory != null ? cacheMemory : Runtime.getRuntime().maxMemory() / 3;
+    }
+
+    /** For compiled policies and their results. */
+    long policyMemory() {
+        return Runtime.getRuntime().maxMemory() / 12;
     }
 
     Duration syncPeriod() {
@@ -86,10 +110,6 @@ public final class EvaluationOptions {
 
     boolean discardManagedFields() {
         return discardManagedFields;
-    }
-
-    int maxReportSize() {
-        return maxReportSize;
     }
 
     boolean sendReports() {

@@ -34,7 +34,7 @@ public class Evaluations {
                 Verdict.Answer.UNKNOWN,
                 id
                         + (outcome instanceof Evaluated.Failed failed
-                                ? " fails: " + failed.problem()
+                                ? " fails: " + failed.problem().forEveryone()
                                 : " has not been evaluated yet"));
     }
 
@@ -58,7 +58,7 @@ public class Evaluations {
                     done.result().degraded());
         }
         return outcome instanceof Evaluated.Failed failed
-                ? state(policy, PolicyState.Stage.FAILED, failed.problem(), List.of())
+                ? state(policy, PolicyState.Stage.FAILED, failed.problem().forEveryone(), List.of())
                 : state(policy, PolicyState.Stage.PENDING, "not evaluated yet", List.of());
     }
 

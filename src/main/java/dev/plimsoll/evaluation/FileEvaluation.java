@@ -13,6 +13,7 @@ import dev.plimsoll.evaluation.policy.Policy;
 import dev.plimsoll.evaluation.policy.PolicyException;
 import dev.plimsoll.evaluation.policy.PolicyId;
 import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.evaluation.policy.PolicySettings;
 import dev.plimsoll.evaluation.policy.Selector;
 import dev.plimsoll.script.ScriptLimits;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +56,17 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
         }
     }
 
-    /** Reports are in the order of their policies. Policies are objects too, so one may select another. */
+    /**
+     * Reports are in the order of their policies. Policies are objects too, so one may select another.
+     *
+     * @param printer gets what scripts print
+     */
     public static FileEvaluation of(
-            List<Manifest> manifests, @Nullable KubernetesVersion version, String namespace, ScriptLimits limits) {
+            List<Manifest> manifests,
+            @Nullable KubernetesVersion version,
+            String namespace,
+            ScriptLimits limits,
+            Consumer<String> printer) {
         FileEvaluation all = new FileEvaluation(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         List<Manifest> objects = all.withoutRepeats(manifests);
         Map<String, List<Candidate>> byType = objects.stream()
@@ -68,7 +78,7 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
         FileInventory inventory = new FileInventory(byType, new HashSet<>(), version);
         for (Manifest manifest : objects) {
             PolicyKind.of(manifest.group(), manifest.kind())
-                    .ifPresent(kind -> all.evaluate(kind, manifest, inventory, namespace, limits));
+                    .ifPresent(kind -> all.evaluate(kind, manifest, inventory, namespace, limits, printer));
         }
         objects.stream()
                 .filter(manifest -> !inventory.selected().contains(type(manifest)))
@@ -126,7 +136,12 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
     }
 
     private void evaluate(
-            PolicyKind kind, Manifest manifest, Inventory inventory, String namespace, ScriptLimits limits) {
+            PolicyKind kind,
+            Manifest manifest,
+            FileInventory inventory,
+            String namespace,
+            ScriptLimits limits,
+            Consumer<String> printer) {
         PolicyId id = new PolicyId(kind, manifest.name());
         String where = manifest.origin() + ": " + id.toString().strip() + ": ";
         try {
@@ -134,14 +149,24 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
                 throw new PolicyException("metadata.name", "is required");
             }
             warnOfAStraySpec(manifest.object(), where);
-            Policy policy = Policy.compile(kind, manifest.object().path("spec"), limits);
+            Policy policy = Policy.compile(
+                    kind,
+                    manifest.object().path("spec"),
+                    new PolicySettings(limits, Integer.MAX_VALUE, line -> printer.accept(where + line)));
+            if (kind == PolicyKind.HEALTH_CHECK) {
+                policy.selectors().stream()
+                        .filter(selector -> inventory.objects(selector).isEmpty())
+                        .forEach(selector -> warnings.add(where + selector.field() + ": the input has no "
+                                + selector.apiVersion() + " " + selector.kind()
+                                + "; on a cluster that does not serve that kind, the check fails"));
+            }
             try {
                 reports.add(id.report(namespace, policy.evaluate(inventory)));
             } finally {
-                policy.warnings().forEach(warning -> warnings.add(where + warning));
+                policy.warnings().forEach(warning -> warnings.add(where + warning.message()));
             }
         } catch (PolicyException e) {
-            failures.add(where + e.getMessage());
+            failures.add(where + e.problem().message());
         }
     }
 }

@@ -25,7 +25,7 @@ public record PolicyState(
         /** Not yet evaluated as it now stands. */
         PENDING,
         EVALUATED,
-        /** The last evaluation failed. The report keeps its last good result. */
+        /** The last evaluation failed, or a HealthCheck selects a kind that is not served. */
         FAILED
     }
 }

@@ -1,5 +1,8 @@
 package dev.plimsoll.evaluation;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.Feature;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watch;
@@ -7,6 +10,7 @@ import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.evaluation.policy.PolicyId;
 import dev.plimsoll.evaluation.policy.PolicyKind;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -21,6 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** The cluster's policies, and what this process has made of each. */
 @Singleton
 final class PolicyStore {
+    private final Api api;
     private final Watches watches;
     private final Settings settings;
     private final EvaluationOptions options;
@@ -28,7 +33,8 @@ final class PolicyStore {
     private final Map<PolicyId, TrackedPolicy> tracked = new ConcurrentHashMap<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
-    PolicyStore(Watches watches, Settings settings, EvaluationOptions options) {
+    PolicyStore(Api api, Watches watches, Settings settings, EvaluationOptions options) {
+        this.api = api;
         this.watches = watches;
         this.settings = settings;
         this.options = options;
@@ -54,6 +60,17 @@ final class PolicyStore {
         return watch(id.kind()).get(id.name());
     }
 
+    /** Asks the API server, as a watch that kept every spec would have no bound. Empty if that revision has gone. */
+    Optional<JsonNode> readSpec(TrackedPolicy policy) {
+        PolicyId id = policy.id();
+        List<ObjectNode> found = new ArrayList<>();
+        api.forEach(id.kind().type(), "", Map.of("fieldSelector", "metadata.name=" + id.name()), found::add);
+        return found.stream()
+                .filter(object -> StoredPolicy.of(id.kind(), object).revision().equals(policy.revision()))
+                .findFirst()
+                .map(object -> object.path("spec"));
+    }
+
     boolean handles(StoredPolicy policy) {
         return !policy.terminating() && (policy.deployedBySveltos() || !options.agent());
     }
@@ -66,14 +83,14 @@ final class PolicyStore {
                 .toList();
     }
 
-    /** Compiles what is new and forgets what is gone. Returns both. */
+    /** Tracks what is new and forgets what is gone. Returns both. */
     Set<PolicyId> refresh() {
         Set<PolicyId> gone = new HashSet<>(tracked.keySet());
         Set<PolicyId> changed = new TreeSet<>();
         for (StoredPolicy policy : handled()) {
             gone.remove(policy.id());
             if (tracked(policy).isEmpty()) {
-                tracked.put(policy.id(), new TrackedPolicy(policy, options.limits()));
+                tracked.put(policy.id(), new TrackedPolicy(policy, tracked.get(policy.id())));
                 changed.add(policy.id());
             }
         }
@@ -86,7 +103,7 @@ final class PolicyStore {
         return Collections.unmodifiableMap(tracked);
     }
 
-    /** Empty until that very revision has been compiled. */
+    /** Empty until that very revision is tracked. */
     Optional<TrackedPolicy> tracked(StoredPolicy policy) {
         return Optional.ofNullable(tracked.get(policy.id()))
                 .filter(known -> known.revision().equals(policy.revision()));

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.Freshness;
 import dev.plimsoll.cluster.Leadership;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Watch;
@@ -13,6 +15,7 @@ import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.cluster.WorkQueue;
 import dev.plimsoll.evaluation.policy.PolicyId;
 import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.evaluation.policy.Result;
 import dev.plimsoll.plan.Outcome;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Precondition;
@@ -34,19 +37,33 @@ import java.util.function.Function;
 final class Publisher {
     static final String SOURCE = "evaluation";
 
+    /** As text, which is several times smaller than a tree. */
+    private record StoredReport(PolicyId id, String json) {
+        static StoredReport of(PolicyKind kind, JsonNode report) {
+            return new StoredReport(
+                    new PolicyId(kind, report.at("/metadata/name").asText()), report.toString());
+        }
+
+        ObjectNode object() {
+            return Result.parse(json);
+        }
+    }
+
     private final PolicyStore store;
     private final Watches watches;
     private final Writer writer;
     private final Leadership leadership;
     private final Settings settings;
+    private final EvaluationOptions options;
+    private final Freshness freshness;
     private final ReportSender sender;
     private final PolicyEvents events;
-    private final Map<PolicyKind, Watch<ObjectNode>> reports = new ConcurrentHashMap<>();
+    private final Map<PolicyKind, Watch<StoredReport>> reports = new ConcurrentHashMap<>();
     // Upstream's CRDs prune agentFailureMessage. A write that changed nothing is not sent again.
     private final Map<PolicyId, Plan> pruned = new ConcurrentHashMap<>();
     private final Set<PolicyId> attempted = ConcurrentHashMap.newKeySet();
     private final WorkQueue<PolicyId> queue =
-            new WorkQueue<>("reports", 8, Duration.ofSeconds(1), Duration.ofMinutes(1), this::publish);
+            new WorkQueue<>("reports", 4, Duration.ofSeconds(1), Duration.ofMinutes(1), this::publish);
 
     Publisher(
             PolicyStore store,
@@ -54,6 +71,8 @@ final class Publisher {
             Writer writer,
             Leadership leadership,
             Settings settings,
+            EvaluationOptions options,
+            Freshness freshness,
             ReportSender sender,
             PolicyEvents events) {
         this.store = store;
@@ -61,24 +80,26 @@ final class Publisher {
         this.writer = writer;
         this.leadership = leadership;
         this.settings = settings;
+        this.options = options;
+        this.freshness = freshness;
         this.sender = sender;
         this.events = events;
     }
 
     void start(Runnable wake) {
         for (PolicyKind kind : store.kinds()) {
-            Watch<ObjectNode> watch =
-                    watches.watch(kind.reportType(), Watches.Scope.namespace(settings.namespace()), report -> report);
+            Watch<StoredReport> watch = watches.watch(
+                    kind.reportType(),
+                    Watches.Scope.namespace(settings.namespace()),
+                    report -> StoredReport.of(kind, report));
             reports.put(kind, watch);
-            watch.onStateChange(wake).listen((before, after) -> nudge(idOf(kind, requireNonNullElse(after, before))));
+            watch.onStateChange(wake)
+                    .listen((before, after) ->
+                            nudge(requireNonNullElse(after, before).id()));
             store.watch(kind)
                     .listen((before, after) ->
                             request(requireNonNullElse(after, before).id()));
         }
-    }
-
-    private static PolicyId idOf(PolicyKind kind, JsonNode report) {
-        return new PolicyId(kind, report.at("/metadata/name").asText());
     }
 
     /** There is something new to write. */
@@ -95,7 +116,7 @@ final class Publisher {
     /** Looks at every policy and report, which heals whatever happened while another replica led. */
     void sweep() {
         reports.forEach((kind, watch) -> {
-            watch.values().forEach(report -> nudge(idOf(kind, report)));
+            watch.values().forEach(report -> nudge(report.id()));
             store.watch(kind).values().forEach(policy -> nudge(policy.id()));
         });
     }
@@ -107,13 +128,13 @@ final class Publisher {
     }
 
     private void publish(PolicyId id) {
-        Watch<ObjectNode> watch = reports.get(id.kind());
+        Watch<StoredReport> watch = reports.get(id.kind());
         if (!leadership.leading() || watch == null || !store.watch(id.kind()).current()) {
             return;
         }
         Optional<StoredPolicy> policy = store.stored(id);
         Optional<ObjectNode> report =
-                watch.get(id.reportIn(settings.namespace()).key());
+                watch.get(id.reportIn(settings.namespace()).key()).map(StoredReport::object);
         if (policy.isPresent() && store.handles(policy.get())) {
             update(policy.get(), watch, report);
         } else if (watch.current() && policy.map(StoredPolicy::terminating).orElse(true)) {
@@ -121,7 +142,7 @@ final class Publisher {
         }
     }
 
-    private void update(StoredPolicy policy, Watch<ObjectNode> watch, Optional<ObjectNode> report) {
+    private void update(StoredPolicy policy, Watch<StoredReport> watch, Optional<ObjectNode> report) {
         PolicyId id = policy.id();
         Evaluated outcome = store.outcome(policy);
         // A policy that cannot take its finalizer still gets its report, which is removed as an orphan in the end.
@@ -139,7 +160,7 @@ final class Publisher {
                                 : watch.problem());
                 return;
             }
-            converge(id, report, stored -> ReportPlans.update(policy, outcome, settings.namespace(), stored))
+            converge(id, report, stored -> ReportPlans.update(policy, outcome, destination(policy), stored))
                     .ifPresent(written -> sender.offer(id, written));
             finalized.forEach(Publisher::throwIfFailed);
         } catch (ApiException e) {
@@ -148,6 +169,26 @@ final class Publisher {
         } finally {
             attempted.add(id);
         }
+    }
+
+    /** The agent's role may hold no Lease, so its reports name none. */
+    private ReportPlans.Destination destination(StoredPolicy policy) {
+        return new ReportPlans.Destination(
+                settings.namespace(),
+                options.agent() ? "" : freshness.lease(),
+                options.sendReports() || policy.deployedBySveltos());
+    }
+
+    /** No replica is left. The agent has just one, and its restart must not rewrite every report. */
+    void markStopped() {
+        if (options.agent()) {
+            return;
+        }
+        reports.values().stream()
+                .flatMap(watch -> watch.values().stream())
+                .filter(report -> store.stored(report.id()).isPresent())
+                .forEach(report -> writer.ensureOnAnyReplica(
+                        SOURCE, ReportPlans.markStopped(report.id(), report.object()), Api.TIMEOUT));
     }
 
     private void retire(PolicyId id, Optional<StoredPolicy> policy, Optional<ObjectNode> report) {

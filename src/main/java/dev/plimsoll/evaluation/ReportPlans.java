@@ -3,65 +3,119 @@ package dev.plimsoll.evaluation;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
+import dev.plimsoll.cluster.Freshness;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.evaluation.api.Phase;
 import dev.plimsoll.evaluation.policy.PolicyId;
 import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.evaluation.policy.Result;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Precondition;
 import dev.plimsoll.plan.Step;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The next write that a local report needs. Each carries the version that was read, so plans have one step. */
 final class ReportPlans {
     /** The revision of the policy that a report is of, so that a restart can tell a changed policy from an old one. */
     static final String REVISION = "plimsoll.dev/policy-revision";
 
+    private static final String PHASE = "phase";
     private static final String FAILURE = "agentFailureMessage";
+
+    /**
+     * Where reports go.
+     *
+     * @param lease the value of {@link Freshness#ANNOTATION}; empty for none
+     * @param collected whether a management cluster takes them
+     */
+    record Destination(String namespace, String lease, boolean collected) {}
 
     private ReportPlans() {}
 
-    /** With no result there is nothing to create: an empty report would read as healthy, or as no match. */
-    static Plan update(StoredPolicy policy, Evaluated outcome, String namespace, Optional<ObjectNode> stored) {
+    /**
+     * A policy that has never had a result gets a report to hold its error, unless a management cluster would take that
+     * for a result and act on it.
+     */
+    static Plan update(StoredPolicy policy, Evaluated outcome, Destination destination, Optional<ObjectNode> stored) {
         PolicyId id = policy.id();
-        if (outcome instanceof Evaluated.Succeeded done) {
-            ObjectNode wanted = id.report(namespace, done.result());
-            wanted.withObject("/metadata/annotations").put(REVISION, policy.revision());
-            String summary = done.result().summary();
-            return stored.map(report -> first(write(id, report, wanted, summary), tidy(id, report, "")))
-                    .orElseGet(() -> Plan.of(new Step.Create(id.reportIn(namespace), wanted, summary)));
+        if (outcome instanceof Evaluated.Pending) {
+            return Plan.EMPTY;
         }
-        return outcome instanceof Evaluated.Failed failed
-                ? stored.map(report -> tidy(id, report, failed.problem())).orElse(Plan.EMPTY)
-                : Plan.EMPTY;
+        if (stored.isEmpty()) {
+            return outcome.reported()
+                    .or(() -> destination.collected() ? Optional.empty() : Optional.of(id.noResult()))
+                    .map(result -> Plan.of(new Step.Create(
+                            id.reportIn(destination.namespace()),
+                            withLease(wanted(policy, result, destination), destination),
+                            result.summary())))
+                    .orElse(Plan.EMPTY);
+        }
+        ObjectNode report = stored.get();
+        String failure =
+                outcome instanceof Evaluated.Failed failed ? failed.problem().message() : "";
+        return first(
+                outcome.reported()
+                        .map(result -> write(policy, report, result, destination))
+                        .orElse(Plan.EMPTY),
+                release(id, report),
+                setStatus(id, report, FAILURE, failure),
+                !destination.collected() && is(report, Phase.WaitingForDelivery)
+                        ? setStatus(id, report, PHASE, "")
+                        : Plan.EMPTY,
+                patch(id, report, withLease(report.deepCopy(), destination), "name the Lease that vouches for it"));
+    }
+
+    /** The next leader's first pass takes it back. */
+    static Plan markStopped(PolicyId id, ObjectNode report) {
+        return report.path("status").has(FAILURE)
+                ? Plan.EMPTY
+                : setStatus(id, report, FAILURE, Freshness.STOPPED_MESSAGE);
+    }
+
+    private static ObjectNode wanted(StoredPolicy policy, Result result, Destination destination) {
+        ObjectNode wanted = policy.id().report(destination.namespace(), result);
+        wanted.withObject("/metadata/annotations").put(REVISION, policy.revision());
+        return wanted;
+    }
+
+    private static ObjectNode withLease(ObjectNode report, Destination destination) {
+        if (!destination.lease().isEmpty()) {
+            report.withObject("/metadata/annotations").put(Freshness.ANNOTATION, destination.lease());
+        }
+        return report;
     }
 
     /**
      * The phase is set before the spec. The other way round, a crash between the two would leave a new result marked as
      * already delivered.
      */
-    private static Plan write(PolicyId id, ObjectNode report, ObjectNode wanted, String summary) {
+    private static Plan write(StoredPolicy policy, ObjectNode report, Result result, Destination destination) {
+        ObjectNode wanted = wanted(policy, result, destination);
         ObjectNode merged = report.deepCopy();
         for (String part : List.of("/metadata/labels", "/metadata/annotations")) {
             wanted.at(part).forEachEntry((key, value) -> merged.withObject(part).set(key, value));
         }
-        merged.set("spec", wanted.path("spec").deepCopy());
+        merged.set("spec", wanted.path("spec"));
         if (report.path("spec").has("cloudEvents")) {
             merged.withObjectProperty("spec").set("cloudEvents", report.at("/spec/cloudEvents"));
         }
-        ObjectNode patch = Json.mergePatch(report, merged);
-        if (patch.isEmpty()) {
-            return report.path("status").has("phase") ? Plan.EMPTY : setPhase(id, report, Phase.WaitingForDelivery);
+        Plan change = patch(policy.id(), report, merged, result.summary());
+        if (change.isEmpty() && report.path("status").has(PHASE)) {
+            return Plan.EMPTY;
         }
         return first(
-                setPhase(id, report, Phase.WaitingForDelivery),
-                Plan.of(new Step.Patch(
-                        id.kind().reportType().of(report), "", Precondition.of(report), patch, summary)));
+                setStatus(policy.id(), report, PHASE, destination.collected() ? Phase.WaitingForDelivery.name() : ""),
+                change);
     }
 
-    private static Plan tidy(PolicyId id, ObjectNode report, String failure) {
-        return first(release(id, report), setStatus(id, report, FAILURE, failure));
+    private static Plan patch(PolicyId id, ObjectNode report, ObjectNode wanted, String reason) {
+        ObjectNode patch = Json.mergePatch(report, wanted);
+        return patch.isEmpty()
+                ? Plan.EMPTY
+                : Plan.of(
+                        new Step.Patch(id.kind().reportType().of(report), "", Precondition.of(report), patch, reason));
     }
 
     private static Plan release(PolicyId id, ObjectNode report) {
@@ -101,7 +155,7 @@ final class ReportPlans {
     }
 
     static Plan setPhase(PolicyId id, JsonNode report, Phase phase) {
-        return setStatus(id, report, "phase", phase.name());
+        return setStatus(id, report, PHASE, phase.name());
     }
 
     /** Other fields of the status belong to the management side. An empty value removes the field. */
@@ -115,7 +169,7 @@ final class ReportPlans {
                 id.kind().reportType().of(report), "status", Precondition.of(report), patch, "set its " + field));
     }
 
-    private static Plan first(Plan preferred, Plan otherwise) {
-        return preferred.isEmpty() ? otherwise : preferred;
+    private static Plan first(Plan... plans) {
+        return Stream.of(plans).filter(plan -> !plan.isEmpty()).findFirst().orElse(Plan.EMPTY);
     }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.BadInputException;
@@ -37,7 +39,7 @@ final class ReportSender {
     private final Settings settings;
     private final EvaluationOptions options;
     private final PolicyEvents events;
-    private final Map<PolicyId, JsonNode> sent = new ConcurrentHashMap<>();
+    private final Map<PolicyId, HashCode> sent = new ConcurrentHashMap<>();
     private final WorkQueue<PolicyId> queue =
             new WorkQueue<>("send", 4, Duration.ofSeconds(1), Duration.ofSeconds(30), this::send);
     private @Nullable Connection connection;
@@ -55,9 +57,13 @@ final class ReportSender {
         boolean undelivered = id.kind().tracksDelivery() && !ReportPlans.is(report, Phase.Processed);
         if (options.sendReports()
                 && !queue.failing(id)
-                && (undelivered || !report.path("spec").equals(sent.get(id)))) {
+                && (undelivered || !digest(report).equals(sent.get(id)))) {
             queue.add(id);
         }
+    }
+
+    private static HashCode digest(JsonNode report) {
+        return Hashing.sha256().hashString(report.path("spec").toString(), UTF_8);
     }
 
     void forget(PolicyId id) {
@@ -90,7 +96,7 @@ final class ReportSender {
                 return;
             }
         }
-        sent.put(id, report.path("spec"));
+        sent.put(id, digest(report));
         if (id.kind().tracksDelivery()) {
             // A conflict means a newer result, which is offered in its turn.
             writer.ensure(Publisher.SOURCE, ReportPlans.setPhase(id, report, Phase.Processed))

@@ -7,16 +7,16 @@ import dev.plimsoll.plan.Precondition;
 import java.util.List;
 
 /**
- * A policy as the cluster holds it.
+ * A policy as the cluster holds it, without its spec, which is read only while it is compiled.
  *
  * @param revision changes with whatever can change its result
- * @param user whom to list objects as; empty for Plimsoll itself
+ * @param user the tenant to list objects as; empty for none
  */
 record StoredPolicy(
         PolicyId id,
         Precondition version,
         String revision,
-        JsonNode spec,
+
         String user,
         boolean deployedBySveltos,
         boolean brake,
@@ -37,7 +37,6 @@ record StoredPolicy(
                 Precondition.of(object),
                 metadata.path("uid").asText() + "/"
                         + metadata.path("generation").asLong() + (tenant.isEmpty() ? "" : "/" + tenant),
-                object.path("spec"),
                 tenant.isEmpty() ? "" : "system:serviceaccount:" + TENANT_NAMESPACE + ":" + tenant,
                 metadata.path("annotations").has("projectsveltos.io/deployed-by-sveltos"),
                 kind == PolicyKind.HEALTH_CHECK

@@ -1,41 +1,53 @@
 package dev.plimsoll.evaluation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.plimsoll.evaluation.policy.Policy;
-import dev.plimsoll.script.ScriptLimits;
+import dev.plimsoll.evaluation.policy.PolicyId;
+import dev.plimsoll.evaluation.policy.Problem;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One revision of a policy, compiled, with its latest outcome. A new revision starts afresh, so none is ever stale. */
+/** One revision of a policy, with its latest outcome. A new revision starts afresh, so none is ever stale. */
 final class TrackedPolicy {
-    private final String revision;
-    private final String user;
-    private @Nullable Policy policy;
+    private final StoredPolicy stored;
+    private volatile @Nullable Policy policy;
+    private volatile @Nullable Policy predecessor;
     private volatile Evaluated outcome = new Evaluated.Pending();
 
-    TrackedPolicy(StoredPolicy stored, ScriptLimits limits) {
-        revision = stored.revision();
-        user = stored.user();
-        try {
-            policy = Policy.compile(stored.id().kind(), stored.spec(), limits);
-        } catch (RuntimeException | StackOverflowError e) {
-            outcome = new Evaluated.Failed(requireNonNullElse(e.getMessage(), e.toString()));
-        }
+    TrackedPolicy(StoredPolicy stored, @Nullable TrackedPolicy before) {
+        this.stored = stored;
+        predecessor = before != null && before.user().equals(stored.user())
+                ? before.watchedFor().orElse(null)
+                : null;
+    }
+
+    PolicyId id() {
+        return stored.id();
     }
 
     String revision() {
-        return revision;
+        return stored.revision();
     }
 
     String user() {
-        return user;
+        return stored.user();
     }
 
-    /** Empty if it does not compile, which only a new revision can mend. */
+    /** Empty unless it has been compiled. */
     Optional<Policy> policy() {
         return Optional.ofNullable(policy);
+    }
+
+    /** Until it is compiled the last revision's watches stay open, so that an edit does not list everything again. */
+    Optional<Policy> watchedFor() {
+        Policy before = predecessor;
+        return policy().or(() -> Optional.ofNullable(before));
+    }
+
+    void setPolicy(@Nullable Policy compiled) {
+        policy = compiled;
+        predecessor = null;
     }
 
     Evaluated outcome() {
@@ -49,7 +61,12 @@ final class TrackedPolicy {
         return news;
     }
 
+    /** Redacted. */
     List<String> warnings() {
-        return policy().map(Policy::warnings).orElse(List.of());
+        return Stream.concat(
+                        policy().stream().flatMap(compiled -> compiled.warnings().stream()),
+                        outcome instanceof Evaluated.Succeeded done ? done.warnings().stream() : Stream.empty())
+                .map(Problem::redacted)
+                .toList();
     }
 }

@@ -1,18 +1,16 @@
 package dev.plimsoll.script;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Lua's global functions, less those that open files. */
 final class BaseLibrary {
-    private static final Logger LOG = Logger.getLogger(LuaScript.class);
+
     private static final int MOST_RESULTS = 100_000;
-    private static final int BYTES_PER_SOURCE_BYTE = 64;
+
     private static final int LONGEST_PRINT = 1000;
     private static final Builtin NEXT = new Builtin("next", a -> {
         Object[] pair = a.table(1).next(a.get(2));
@@ -153,9 +151,9 @@ final class BaseLibrary {
     }
 
     private static Object[] load(Arguments a, String source) {
-        a.budget.hold((long) source.length() * BYTES_PER_SOURCE_BYTE);
+
         try {
-            return Values.of(a.machine.load(Code.compile(source, a.string(2, Code.DEFAULT_CHUNK), a.budget::step)));
+            return Values.of(a.machine.load(Code.compile(source, a.string(2, Code.DEFAULT_CHUNK), a.budget)));
         } catch (ScriptException e) {
             return failure(e.getMessage());
         }
@@ -166,16 +164,12 @@ final class BaseLibrary {
         return Values.of(null, Utf8.encode(String.valueOf(message)));
     }
 
-    /** Standard output belongs to the command's results, so this goes to the log. */
     private static Object[] print(Arguments a) {
         TextBuffer line = new TextBuffer(a.budget);
         for (int i = 1; i <= a.count(); i++) {
             line.add(i > 1 ? "\t" : "").add(Values.text(a.machine.operators.text(a.get(i))));
         }
-        if (LOG.isDebugEnabled()) {
-            String text = Ascii.truncate(Utf8.decode(line.text()), LONGEST_PRINT, "...");
-            LOG.debugf("print: %s", CharMatcher.javaIsoControl().replaceFrom(text, ' '));
-        }
+        a.machine.printer.accept(Ascii.truncate(Utf8.decode(line.text()), LONGEST_PRINT, "..."));
         return Values.NONE;
     }
 }

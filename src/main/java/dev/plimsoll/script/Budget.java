@@ -2,16 +2,21 @@ package dev.plimsoll.script;
 
 import dev.plimsoll.cluster.Durations;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The time and memory that one call has left. It belongs to one thread. */
-final class Budget {
+final class Budget implements AutoCloseable {
     private static final int STEPS_BETWEEN_CLOCK_READS = 64;
     private static final int LARGE_BYTES = 1 << 16;
+    static final String INTERRUPTED = "interrupted";
 
     private final ScriptLimits limits;
     private final LongSupplier census;
-    private final long started = System.nanoTime();
+    private @Nullable Semaphore slot;
+    private long started = System.nanoTime();
+    private long granted;
     private int steps;
     private long live;
     private long fresh;
@@ -21,6 +26,7 @@ final class Budget {
     Budget(ScriptLimits limits, LongSupplier census) {
         this.limits = limits;
         this.census = census;
+        granted = Math.min(limits.memoryBytes(), ScriptMemory.WITHOUT_SLOT);
     }
 
     /** Every loop whose length a script controls calls this. */
@@ -41,14 +47,15 @@ final class Budget {
         return Duration.ofNanos(System.nanoTime() - started);
     }
 
-    private void checkTime() {
+    /** For after a step that may have been long. An interrupt stops the call too. */
+    void checkTime() {
         steps = 0;
         if (System.nanoTime() - started > limits.time().toNanos()) {
             throw new Exceeded(
                     "stopped at the time limit of " + Durations.format(limits.time()) + " (--script-timeout)");
         }
         if (Thread.currentThread().isInterrupted()) {
-            throw new Exceeded("interrupted");
+            throw new Exceeded(INTERRUPTED);
         }
     }
 
@@ -82,23 +89,50 @@ final class Budget {
 
     private void check(long pending) {
         step();
-        long limit = limits.memoryBytes();
-        if (estimate() <= limit) {
+        if (estimate() <= granted) {
             return;
         }
         // A script that lives just under the limit must not pay for a census at each allocation.
-        if (fresh < limit / 16 && live + held <= limit) {
+        if (fresh < granted / 16 && live + held <= granted) {
             return;
         }
         live = census.getAsLong() + pending;
         fresh = 0;
+        long limit = limits.memoryBytes();
         if (live + held > limit) {
             String size = limit % (1 << 20) == 0 ? (limit >> 20) + "Mi" : limit + " bytes";
             throw new Exceeded("stopped at the memory limit of " + size + " (--script-memory)");
         }
+        while (granted < limit && live + held > granted * 3 / 4) {
+            take(limits.shared().above(granted));
+        }
     }
 
-    /** Not a {@link LuaError}, so that no script can catch it. */
+    private void take(ScriptMemory.Slots larger) {
+        long since = System.nanoTime();
+        try {
+            larger.free().acquire();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Exceeded(INTERRUPTED);
+        }
+        // The wait is other scripts' doing, and must not fail this one.
+        started += System.nanoTime() - since;
+        close();
+        slot = larger.free();
+        granted = larger.bytes();
+    }
+
+    /** Gives its share of the memory back. */
+    @Override
+    public void close() {
+        if (slot != null) {
+            slot.release();
+            slot = null;
+        }
+    }
+
+    /** No error of the language, so that no script can catch it. */
     static final class Exceeded extends RuntimeException {
         private final String reason;
 

@@ -1,58 +1,103 @@
 package dev.plimsoll.script;
 
-import static java.util.stream.Collectors.toCollection;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelErrorCode;
 import dev.cel.common.CelIssue;
 import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.ast.CelExpr;
+import dev.cel.common.navigation.CelNavigableAst;
+import dev.cel.common.navigation.CelNavigableExpr;
 import dev.cel.common.types.SimpleType;
-import dev.cel.common.values.CelByteString;
-import dev.cel.common.values.NullValue;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
-import dev.cel.runtime.CelEvaluationListener;
+import dev.cel.runtime.CelFunctionBinding;
+import dev.cel.runtime.CelFunctionOverload;
 import dev.cel.runtime.CelRuntime;
-import java.util.AbstractMap;
-import java.util.LinkedHashSet;
+import dev.cel.runtime.CelStandardFunctions;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** A CEL expression over the variable {@code resource}, compiled once. Any number of threads may call it. */
 public final class CelRule {
     private static final String VARIABLE = "resource";
-    private static final int LARGEST_REGEX = 10_000;
+    private static final int LONGEST_RULE = 16 << 10;
+    private static final int MOST_NODES = 2000;
+    private static final int MOST_COMPUTED_KEYS = 4;
+    private static final int NODE_BYTES = 400;
+
     /** Built on first use: it is slow to build, and a native image must not do so at build time. */
     private static final Supplier<Cel> CEL = Suppliers.memoize(CelRule::environment);
 
-    private final CelRuntime.Program program;
+    /** CEL gives a function nothing but its arguments. */
+    private static final ThreadLocal<CelMeter> METER = new ThreadLocal<>();
 
-    private CelRule(CelRuntime.Program program) {
+    private final CelRuntime.Program program;
+    private final int nodes;
+
+    private CelRule(CelRuntime.Program program, int nodes) {
         this.program = program;
+        this.nodes = nodes;
     }
 
+    /** The two standard functions that can take long on short input are replaced by ones that keep to the limits. */
     private static Cel environment() {
         return CelFactory.plannerCelBuilder()
                 .setOptions(CelOptions.current()
                         .enableHeterogeneousNumericComparisons(true)
-                        .maxRegexProgramSize(LARGEST_REGEX)
                         .build())
                 .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+                .setStandardFunctions(CelStandardFunctions.newBuilder()
+                        .excludeFunctions(
+                                CelStandardFunctions.StandardFunction.MATCHES,
+                                CelStandardFunctions.StandardFunction.CONTAINS)
+                        .build())
+                .addFunctionBindings(
+                        search("matches", CelRule::matches),
+                        search("matches_string", CelRule::matches),
+                        search("contains_string", CelRule::contains))
                 .addVar(VARIABLE, SimpleType.DYN)
                 .build();
     }
 
-    /** Throws a {@link ScriptException} if the syntax or the types are wrong. */
+    private static CelFunctionBinding search(String overload, CelFunctionOverload.Binary<String, String> search) {
+        return CelFunctionBinding.from(overload, String.class, String.class, search);
+    }
+
+    private static boolean matches(String text, String regex) {
+        return METER.get().within(budget -> TextSearch.matches(text, regex, budget));
+    }
+
+    private static boolean contains(String text, String part) {
+        return METER.get().within(budget -> TextSearch.contains(text, part, budget));
+    }
+
+    /** Throws a {@link ScriptException} if the syntax or the types are wrong, or the rule is too large. */
     public static CelRule compile(String rule) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw ScriptException.limit(0, Budget.INTERRUPTED);
+        }
+        requireAtMost(LONGEST_RULE, rule.length(), "characters");
         try {
-            return new CelRule(CEL.get().createProgram(CEL.get().compile(rule).getAst()));
+            CelAbstractSyntaxTree parsed = CEL.get().parse(rule).getAst();
+            List<CelExpr> nodes = CelNavigableAst.fromAst(parsed)
+                    .getRoot()
+                    .allNodes()
+                    .map(CelNavigableExpr::expr)
+                    .toList();
+            // The type checker cannot be stopped. Its time is quadratic in the nodes, and each map with a computed key
+            // can double the size of a type.
+            requireAtMost(MOST_NODES, nodes.size(), "terms");
+            requireAtMost(
+                    MOST_COMPUTED_KEYS,
+                    nodes.stream().filter(CelRule::hasComputedKey).count(),
+                    "map literals with computed keys");
+            return new CelRule(CEL.get().createProgram(CEL.get().check(parsed).getAst()), nodes.size());
         } catch (CelValidationException e) {
             CelIssue first = e.getErrors().get(0);
             throw ScriptException.error(first.getSourceLocation().getLine(), first.getMessage());
@@ -61,112 +106,47 @@ public final class CelRule {
         }
     }
 
+    private static boolean hasComputedKey(CelExpr node) {
+        return node.getKind() == CelExpr.ExprKind.Kind.MAP
+                && node.map().entries().stream()
+                        .anyMatch(entry -> entry.key().getKind() != CelExpr.ExprKind.Kind.CONSTANT);
+    }
+
+    private static void requireAtMost(int limit, long count, String what) {
+        if (count > limit) {
+            throw ScriptException.limit(0, "the rule has " + count + " " + what + ", over the limit of " + limit);
+        }
+    }
+
+    /** An estimate of the memory that the compiled rule takes. */
+    public long bytes() {
+        return (long) nodes * NODE_BYTES;
+    }
+
     /** Throws a {@link ScriptException} if the rule fails, reaches a limit or gives anything but a boolean. */
     public boolean test(JsonNode resource, ScriptLimits limits) {
-        Meter meter = new Meter(new Budget(limits, () -> 0));
-        Object result;
+        try (Budget budget = new Budget(limits, () -> 0)) {
+            if (run(resource, new CelMeter(budget)) instanceof Boolean answer) {
+                return answer;
+            }
+            throw ScriptException.error(0, "the rule must give true or false");
+        }
+    }
+
+    private Object run(JsonNode resource, CelMeter meter) {
+        METER.set(meter);
         try {
-            result = program.trace(Map.of(VARIABLE, view(resource)), meter);
-        } catch (CelEvaluationException | RuntimeException e) {
+            Object result = program.trace(Map.of(VARIABLE, CelObject.view(resource, meter)), meter);
             meter.rethrow();
-            throw ScriptException.error(0, String.valueOf(e.getMessage()));
-        }
-        meter.rethrow();
-        if (result instanceof Boolean answer) {
-            return answer;
-        }
-        throw ScriptException.error(0, "the rule must give true or false");
-    }
-
-    /** The tree as CEL wants it, converted only where the rule looks. */
-    private static Object view(JsonNode node) {
-        if (node.isObject()) {
-            return new Fields(node);
-        } else if (node.isArray()) {
-            return node.valueStream().map(CelRule::view).toList();
-        } else if (node.isNumber()) {
-            return node.isIntegralNumber() && node.canConvertToLong()
-                    ? (Object) node.longValue()
-                    : (Object) node.doubleValue();
-        } else if (node.isBoolean()) {
-            return node.booleanValue();
-        }
-        return node.isNull() ? NullValue.NULL_VALUE : node.asText();
-    }
-
-    private static final class Fields extends AbstractMap<String, Object> {
-        private final JsonNode node;
-
-        Fields(JsonNode node) {
-            this.node = node;
-        }
-
-        @Override
-        public boolean containsKey(Object key) {
-            return key instanceof String name && node.has(name);
-        }
-
-        @Override
-        public @Nullable Object get(Object key) {
-            return containsKey(key) ? view(node.get((String) key)) : null;
-        }
-
-        @Override
-        public Set<Map.Entry<String, Object>> entrySet() {
-            return node.propertyStream()
-                    .map(field -> Map.entry(field.getKey(), view(field.getValue())))
-                    .collect(toCollection(LinkedHashSet::new));
-        }
-    }
-
-    /** Hears of every value that the rule computes. CEL's {@code ||} and {@code &&} can swallow errors, so it remembers. */
-    private static final class Meter implements CelEvaluationListener {
-        private final Budget budget;
-        private Budget.@Nullable Exceeded exceeded;
-
-        Meter(Budget budget) {
-            this.budget = budget;
-        }
-
-        @Override
-        public void callback(CelExpr expression, Object value) {
-            if (exceeded != null) {
-                throw exceeded;
-            }
-            try {
-                budget.hold(madeBytes(expression, value));
-            } catch (Budget.Exceeded e) {
-                exceeded = e;
-                throw e;
-            }
-        }
-
-        /** Only literals and {@code +} make anything that can grow. What they make counts until the rule ends. */
-        private static long madeBytes(CelExpr expression, Object value) {
-            CelExpr.ExprKind.Kind kind = expression.getKind();
-            if (kind == CelExpr.ExprKind.Kind.LIST || kind == CelExpr.ExprKind.Kind.MAP) {
-                return Census.OBJECT_BYTES + (value instanceof List<?> list ? Census.arrayBytes(list.size()) : 0);
-            }
-            if (kind != CelExpr.ExprKind.Kind.CALL
-                    || !expression.call().function().equals("_+_")) {
-                return 0;
-            }
-            if (value instanceof List<?> list) {
-                // The macros map and filter add to their accumulator in place.
-                CelExpr left = expression.call().args().get(0);
-                boolean inPlace = left.getKind() == CelExpr.ExprKind.Kind.IDENT
-                        && left.ident().name().startsWith("@");
-                return inPlace ? 0 : Census.arrayBytes(list.size());
-            } else if (value instanceof CelByteString bytes) {
-                return Census.stringBytes(bytes.size());
-            }
-            return value instanceof String text ? Census.stringBytes(text.length()) : 0;
-        }
-
-        void rethrow() {
-            if (exceeded != null) {
-                throw ScriptException.limit(0, exceeded.reason());
-            }
+            return result;
+        } catch (CelEvaluationException | RuntimeException | StackOverflowError e) {
+            meter.rethrow();
+            boolean absent = e instanceof CelEvaluationException failure
+                    && failure.getErrorCode() == CelErrorCode.ATTRIBUTE_NOT_FOUND;
+            throw ScriptException.raised(
+                    0, String.valueOf(e.getMessage()), absent ? "it read a field that is absent" : "it failed");
+        } finally {
+            METER.remove();
         }
     }
 }

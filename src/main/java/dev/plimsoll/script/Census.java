@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates the memory that a script can still reach, so that its garbage is not held against it. */
 final class Census {
-    static final int OBJECT_BYTES = 48;
+
     private static final int NUMBER_BYTES = 16;
 
     private final Set<Object> seen = Sets.newIdentityHashSet();
@@ -16,14 +16,6 @@ final class Census {
     private long bytes;
 
     private Census() {}
-
-    static long arrayBytes(long slots) {
-        return 16 + 4 * slots;
-    }
-
-    static long stringBytes(long length) {
-        return 40 + length;
-    }
 
     /** What storing this in a table adds, beyond what was announced when it was made. */
     static long storedBytes(@Nullable Object value) {
@@ -51,15 +43,15 @@ final class Census {
 
     private long survey(Object value) {
         if (value instanceof String text) {
-            return stringBytes(text.length());
+            return Sizes.stringBytes(text.length());
         } else if (value instanceof Table table) {
             return table.survey(this::visit);
         } else if (value instanceof Object[] array) {
             visitAll(array);
-            return arrayBytes(array.length);
+            return Sizes.arrayBytes(array.length);
         } else if (value instanceof Code code) {
             visitAll(code.constants, code.nested);
-            return OBJECT_BYTES + 2 * arrayBytes(code.instructions.length);
+            return Sizes.OBJECT_BYTES + 2 * Sizes.arrayBytes(code.instructions.length);
         } else if (value instanceof Closure closure) {
             visitAll(closure.code, closure.upvalues, closure.environment, closure.argScope);
         } else if (value instanceof Closure.Cell cell) {
@@ -71,7 +63,7 @@ final class Census {
         } else if (value instanceof Builtin builtin) {
             visit(builtin.captured);
         }
-        return OBJECT_BYTES;
+        return Sizes.OBJECT_BYTES;
     }
 
     private void visitAll(@Nullable Object... values) {

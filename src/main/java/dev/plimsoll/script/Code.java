@@ -21,6 +21,8 @@ import org.luaj.vm2.compiler.LuaC;
 /** One function, compiled by LuaJ to Lua 5.2 instructions. Nothing changes it, so all calls share it. */
 final class Code {
     static final String DEFAULT_CHUNK = "<string>";
+
+    private static final int BYTES_PER_SOURCE_BYTE = 64;
     private static final Pattern SYNTAX_ERROR = Pattern.compile("(?s).*?:(\\d+): (.*)");
     /** LuaJ prints some tokens as a number and the character of that number. */
     private static final Pattern TOKEN_NUMBER = Pattern.compile("(?s)unexpected symbol (\\d+) \\((.)\\)");
@@ -63,14 +65,15 @@ final class Code {
                 && Arrays.stream(instructions).noneMatch(instruction -> Lua.GET_OPCODE(instruction) == Lua.OP_VARARG);
     }
 
-    /** Compiles a Lua string, running {@code progress} for each byte so that it can stop a slow compilation. */
-    static Code compile(String written, String chunk, Runnable progress) {
-        String source = Source.forLuaJ(written, progress);
+    /** Compiles a Lua string within the budget: some shapes of source take LuaJ quadratic time. */
+    static Code compile(String written, String chunk, Budget budget) {
+        budget.hold((long) written.length() * BYTES_PER_SOURCE_BYTE);
+        String source = Source.forLuaJ(written, budget::step);
         ByteArrayInputStream unread = new ByteArrayInputStream(source.getBytes(ISO_8859_1));
         InputStream bytes = new ProxyInputStream(unread) {
             @Override
             protected void beforeRead(int count) {
-                progress.run();
+                budget.step();
             }
         };
         try {

@@ -21,7 +21,7 @@ final class CoroutineLibrary {
     private CoroutineLibrary() {}
 
     private static Coroutine create(Arguments a) {
-        a.budget.hold(3L * Census.OBJECT_BYTES);
+        a.budget.hold(3L * Sizes.OBJECT_BYTES);
         return new Coroutine(a.function(1));
     }
 

@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableMap;
+import java.time.Clock;
 import java.util.Base64;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,11 @@ final class Environment {
             .many("base64Decode", a -> recode(a, Environment::decodeBase64));
 
     private Environment() {}
+
+    /** With the methods of strings, and no globals until {@link #install}. */
+    static Machine machine(ScriptLimits limits, Clock clock, Consumer<String> printer) {
+        return new Machine(limits, clock, printer, StringLibrary.MEMBERS::addTo);
+    }
 
     static void install(Machine machine) {
         Table globals = machine.globals;

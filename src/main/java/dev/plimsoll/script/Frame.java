@@ -36,7 +36,7 @@ final class Frame {
         if (depth > DEEPEST) {
             throw new LuaError("stack overflow");
         }
-        budget.allocate(Census.OBJECT_BYTES + Census.arrayBytes(code.registers + arguments.length));
+        budget.allocate(Sizes.OBJECT_BYTES + Sizes.arrayBytes(code.registers + arguments.length));
         this.closure = closure;
         this.caller = caller;
         this.entry = entry;

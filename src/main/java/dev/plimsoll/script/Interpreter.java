@@ -13,7 +13,7 @@ import org.luaj.vm2.Upvaldesc;
  * gopher-lua.
  */
 final class Interpreter {
-    private static final int CLOSURE_BYTES = 2 * Census.OBJECT_BYTES;
+    private static final int CLOSURE_BYTES = 2 * Sizes.OBJECT_BYTES;
 
     private final Machine machine;
     private final Operators operators;

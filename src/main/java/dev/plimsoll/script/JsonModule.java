@@ -22,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class JsonModule {
     private static final int TREE_BYTES_PER_BYTE = 24;
     private static final int DEEPEST = 200;
+    /** What the YAML reader lets aliases expand to, however short the text. */
+    private static final int ALIAS_BYTES = 24 << 20;
 
     static final Library MEMBERS = new Library()
             .many("decode", a -> read(a, JsonModule::parse))
-            .many("fromYAML", a -> read(a, text -> YamlText.parse(text, "YAML")))
+            .many("fromYAML", JsonModule::fromYaml)
             .many("encode", a -> write(a, JsonModule::print))
             .many("toYAML", a -> write(a, YamlText::of));
 
@@ -34,6 +36,13 @@ final class JsonModule {
 
     private JsonModule(Budget budget) {
         this.budget = budget;
+    }
+
+    private static Object[] fromYaml(Arguments a) {
+        if (a.string(1).contains("&") && a.string(1).contains("*")) {
+            a.budget.hold(ALIAS_BYTES);
+        }
+        return read(a, text -> YamlText.parse(text, "YAML"));
     }
 
     private static Object[] read(Arguments a, Function<String, JsonNode> parser) {
@@ -76,7 +85,7 @@ final class JsonModule {
     /** The value as Java maps, lists and scalars. */
     private @Nullable Object plain(@Nullable Object value, int depth) {
         // An escape takes up to six bytes, and YAML indents each level.
-        budget.hold(Census.OBJECT_BYTES + 2L * depth + (value instanceof String text ? 6L * text.length() : 0));
+        budget.hold(Sizes.OBJECT_BYTES + 2L * depth + (value instanceof String text ? 6L * text.length() : 0));
         if (value == null || value instanceof Boolean) {
             return value;
         } else if (value instanceof String text) {

@@ -6,8 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills a table from a JSON object or array, one level at a time. Nulls vanish and arrays close up. */
 record JsonToLua(JsonNode source, Budget budget) implements Consumer<Table> {
+    /** What a table that is not filled yet keeps of its source. */
+    static final int BYTES = 64;
+
     static @Nullable Object value(JsonNode node, Budget budget) {
         if (node.isContainerNode()) {
+            budget.allocate(BYTES);
             Table table = Table.lazy(budget, new JsonToLua(node, budget));
             table.fromArray = node.isArray();
             return table;
@@ -16,7 +20,12 @@ record JsonToLua(JsonNode source, Budget budget) implements Consumer<Table> {
         } else if (node.isBoolean()) {
             return node.booleanValue();
         }
-        return node.isNull() || node.isMissingNode() ? null : Utf8.encode(node.asText());
+        if (node.isNull() || node.isMissingNode()) {
+            return null;
+        }
+        String text = Utf8.encode(node.asText());
+        budget.allocate(Sizes.stringBytes(text.length()));
+        return text;
     }
 
     /** Converts all of it now, for a tree that the script made and that must count against its memory. */

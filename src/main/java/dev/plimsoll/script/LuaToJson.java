@@ -11,6 +11,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Sets;
 import dev.plimsoll.cluster.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -78,36 +80,24 @@ final class LuaToJson {
         return object;
     }
 
-    /** What a round trip through Lua would give. A tree with no nulls is shared, not copied. */
-    private JsonNode withoutNulls(JsonNode node) {
-        if (!holdsNull(node)) {
-            return node;
-        }
-        budget.hold((long) NODE_BYTES * node.size());
+    /** What a round trip through Lua would give. Most of a returned object is never read, so nothing is copied yet. */
+    private static JsonNode withoutNulls(JsonNode node) {
         if (node.isArray()) {
-            return Json.MAPPER
-                    .createArrayNode()
-                    .addAll(node.valueStream()
-                            .filter(item -> !item.isNull())
-                            .map(this::withoutNulls)
-                            .toList());
+            return LazyJson.array(() -> node.valueStream()
+                    .filter(item -> !item.isNull())
+                    .map(LuaToJson::withoutNulls)
+                    .toList());
         }
-        ObjectNode copy = Json.object();
-        node.forEachEntry((key, member) -> {
-            if (!member.isNull()) {
-                copy.set(key, withoutNulls(member));
-            }
-        });
-        return copy;
+        return node.isObject() ? LazyJson.object(() -> membersWithoutNulls(node)) : node;
     }
 
-    private boolean holdsNull(JsonNode node) {
-        budget.step();
-        for (JsonNode member : node) {
-            if (member.isNull() || holdsNull(member)) {
-                return true;
+    private static Map<String, JsonNode> membersWithoutNulls(JsonNode object) {
+        Map<String, JsonNode> members = new LinkedHashMap<>();
+        object.forEachEntry((key, member) -> {
+            if (!member.isNull()) {
+                members.put(key, withoutNulls(member));
             }
-        }
-        return false;
+        });
+        return members;
     }
 }

@@ -4,6 +4,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The whole state of one call of a script, and the ways into Lua code from Java. It belongs to one thread. */
@@ -16,6 +17,7 @@ final class Machine {
     private static final int DEEPEST_REENTRY = 160;
 
     final Clock clock;
+    final Consumer<String> printer;
     final Budget budget;
     final Operators operators = new Operators(this);
     final Table globals;
@@ -39,13 +41,14 @@ final class Machine {
 
     private int reentries;
 
-    Machine(ScriptLimits limits, Clock clock) {
+    Machine(ScriptLimits limits, Clock clock, Consumer<String> printer, Consumer<Table> stringFunctions) {
         this.clock = clock;
+        this.printer = printer;
         budget = new Budget(limits, this::census);
         globals = new Table(budget);
         modules = new Table(budget);
         stringLibrary = Table.lazy(budget, table -> {
-            StringLibrary.MEMBERS.addTo(table);
+            stringFunctions.accept(table);
             table.set("__index", table);
         });
     }
@@ -93,7 +96,7 @@ final class Machine {
             budget.releaseTo(mark);
             for (Object result : results) {
                 if (result instanceof String text) {
-                    budget.allocate(Census.stringBytes(text.length()));
+                    budget.allocate(Sizes.stringBytes(text.length()));
                 }
             }
             return results;

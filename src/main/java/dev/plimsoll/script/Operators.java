@@ -171,7 +171,7 @@ final class Operators {
             pieces[i] = Values.text(registers[first + i]);
             length += pieces[i].length();
         }
-        machine.budget.allocate(Census.stringBytes(length));
+        machine.budget.allocate(Sizes.stringBytes(length));
         return String.join("", pieces);
     }
 

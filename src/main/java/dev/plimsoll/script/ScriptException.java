@@ -6,26 +6,39 @@ import com.google.common.base.Ascii;
 public final class ScriptException extends RuntimeException {
     private static final int LONGEST_MESSAGE = 1000;
 
+    private final String redacted;
     private final boolean limitExceeded;
 
-    private ScriptException(String message, boolean limitExceeded) {
-        super(Ascii.truncate(message, LONGEST_MESSAGE, "..."));
+    private ScriptException(int line, String message, String redacted, boolean limitExceeded) {
+        super(located(line, message));
+        this.redacted = located(line, redacted);
         this.limitExceeded = limitExceeded;
     }
 
+    /** The message must follow from the script's text alone. */
     static ScriptException error(int line, String message) {
-        return new ScriptException(located(line, message), false);
+        return new ScriptException(line, message, message, false);
+    }
+
+    /** The message may quote what the script read. */
+    static ScriptException raised(int line, String message, String redacted) {
+        return new ScriptException(line, message, redacted, false);
     }
 
     static ScriptException limit(int line, String message) {
-        return new ScriptException(located(line, message), true);
+        return new ScriptException(line, message, message, true);
     }
 
     private static String located(int line, String message) {
-        return line > 0 ? "line " + line + ": " + message : message;
+        return (line > 0 ? "line " + line + ": " : "") + Ascii.truncate(message, LONGEST_MESSAGE, "...");
     }
 
-    /** Whether it was stopped at the time or memory limit, rather than being wrong. */
+    /** The message without anything that the script may have read from its input. */
+    public String redacted() {
+        return redacted;
+    }
+
+    /** Whether it was stopped at a limit, rather than being wrong. */
     public boolean limitExceeded() {
         return limitExceeded;
     }

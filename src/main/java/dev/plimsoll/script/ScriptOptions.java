@@ -11,15 +11,16 @@ public final class ScriptOptions {
             names = "--script-timeout",
             paramLabel = "DURATION",
             description = "How long one call of a Lua script or CEL rule may run (2s).")
-    private Duration time = ScriptLimits.DEFAULT.time();
+    private Duration time = Duration.ofSeconds(2);
 
     @Option(
             names = "--script-memory",
             paramLabel = "SIZE",
             converter = ByteSizeConverter.class,
             description = "How much memory one call of a Lua script or CEL rule may hold (64Mi).")
-    private int memoryBytes = (int) ScriptLimits.DEFAULT.memoryBytes();
+    private int memoryBytes = 64 << 20;
 
+    /** Calls share memory only if they are given the same result of this. */
     public ScriptLimits limits() {
         if (time.isZero() || time.isNegative()) {
             throw new BadInputException("--script-timeout must be longer than 0s");

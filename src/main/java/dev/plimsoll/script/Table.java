@@ -171,7 +171,9 @@ final class Table {
         visitor.accept(metatable);
         visitor.accept(items);
         visitor.accept(pairs);
-        return EMPTY_BYTES + (index == null ? 0 : (long) index.size() * INDEXED_KEY_BYTES);
+        return EMPTY_BYTES
+                + (filler instanceof JsonToLua ? JsonToLua.BYTES : 0)
+                + (index == null ? 0 : (long) index.size() * INDEXED_KEY_BYTES);
     }
 
     private void trim() {
@@ -183,7 +185,7 @@ final class Table {
     private void reserve(int wanted) {
         if (wanted > items.length) {
             int capacity = Math.max(wanted, Math.max(4, items.length + items.length / 2));
-            budget.allocate(Census.arrayBytes(capacity - items.length));
+            budget.allocate(Sizes.arrayBytes(capacity - items.length));
             items = Arrays.copyOf(items, capacity);
         }
     }
@@ -207,7 +209,7 @@ final class Table {
 
     private void regrow() {
         int keys = Math.max(4, pairsEnd);
-        budget.allocate(Census.arrayBytes(2L * keys - pairs.length));
+        budget.allocate(Sizes.arrayBytes(2L * keys - pairs.length));
         pairs = Arrays.copyOf(pairs, 2 * keys);
         if (index == null && keys > MOST_KEYS_WITHOUT_INDEX) {
             index = new HashMap<>();

@@ -21,6 +21,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Api;
+import dev.plimsoll.cluster.Freshness;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
@@ -43,6 +44,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** {@code serve} under its own roles. Each test has its own namespace, and leaves no policy behind. */
 class EvaluationIT {
+    private static final String READER = "plimsoll-evaluation";
     private static final String WIDGETS = """
             apiVersion: apiextensions.k8s.io/v1
             kind: CustomResourceDefinition
@@ -61,12 +63,16 @@ class EvaluationIT {
 
     @BeforeAll
     static void start() {
-        grant("test-kinds", "{apiGroups: [test.example, down.example], resources: ['*'], verbs: [list, watch]}");
+        grant(
+                "test-kinds",
+                READER,
+                "{apiGroups: [test.example, down.example], resources: ['*'], verbs: [list, watch]}");
         serve();
     }
 
     private static void serve() {
-        plimsoll = cluster.serve("--features=evaluation", "--max-report-size=100Ki")
+        plimsoll = cluster.serve(
+                        "--features=evaluation", "--max-report-size=100Ki", "--evaluation-memory=4Mi", "--verbose")
                 .awaitLeading();
     }
 
@@ -79,22 +85,23 @@ class EvaluationIT {
                 assertThat(cluster.api().list(kind.reportType(), "", "")).isEmpty();
             }
             assertThat(plimsoll.metric("plimsoll_evaluation_watches")).isZero();
+            assertThat(plimsoll.metric("plimsoll_evaluation_cache_bytes")).isZero();
         });
     }
 
-    private static void grant(String name, String rule) {
+    private static void grant(String name, String account, String rule) {
         cluster.apply("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: ClusterRole
                 metadata: {name: %1$s}
-                rules: [%2$s]
+                rules: [%3$s]
                 ---
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: ClusterRoleBinding
                 metadata: {name: %1$s}
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %1$s}
-                subjects: [{kind: ServiceAccount, name: plimsoll, namespace: plimsoll-system}]
-                """.formatted(name, rule));
+                subjects: [{kind: ServiceAccount, name: %2$s, namespace: plimsoll-system}]
+                """.formatted(name, account, rule));
     }
 
     private static ObjectRef reportRef(JsonNode policy) {
@@ -130,8 +137,13 @@ class EvaluationIT {
         ObjectNode classifier = cluster.apply(classifier("follow", maps));
         ObjectNode check = cluster.apply(collecting(healthCheck("follow", maps, HEALTH_FROM_DATA)));
         ObjectNode source = cluster.apply(collecting(eventSource("follow", maps)));
-        eventually(() -> assertThat(List.of(classifier, check, source))
-                .allMatch(policy -> status(policy, "phase").equals("WaitingForDelivery")));
+        eventually(() ->
+                assertThat(List.of(classifier, check, source)).allMatch(policy -> cluster.exists(reportRef(policy))));
+        assertThat(report(check)
+                        .at("/metadata/annotations")
+                        .path(Freshness.ANNOTATION)
+                        .asText())
+                .isEqualTo("plimsoll-system/plimsoll");
         assertThat(report(classifier).at("/spec/match").booleanValue()).isFalse();
         assertThat(report(check)
                         .at("/metadata/labels")
@@ -150,15 +162,11 @@ class EvaluationIT {
         });
         assertThat(object(decode(report(source).at("/spec/resources")))).isEqualTo(map);
         assertThat(report(source).toString())
-                .contains(
-                        "\"theirs\":\"kept\"",
-                        "e30=",
-                        "\"failureMessage\":\"theirs\"",
-                        "\"phase\":\"WaitingForDelivery\"");
+                .contains("\"theirs\":\"kept\"", "e30=", "\"failureMessage\":\"theirs\"")
+                .doesNotContain("\"phase\"");
         assertThat(plimsoll.metric("plimsoll_evaluation_watches")).isEqualTo(1);
 
-        ObjectNode everywhere =
-                cluster.apply(eventSource("everywhere", "{group: '', version: v1, kind: ConfigMap, name: one}"));
+        ObjectNode everywhere = cluster.apply(eventSource("everywhere", "{group: '', version: v1, kind: ConfigMap}"));
         eventually(() -> {
             assertThat(matches(report(everywhere))).contains("one");
             assertThat(plimsoll.metric("plimsoll_evaluation_watches")).isEqualTo(1);
@@ -193,13 +201,20 @@ class EvaluationIT {
             assertThat(cluster.events("endless")).anyMatch(event -> event.contains("spec.evaluateHealth: line 1"));
             assertThat(cluster.events("huge")).anyMatch(event -> event.contains("--max-report-size"));
         });
-        assertThat(broken).noneMatch(policy -> cluster.exists(reportRef(policy)));
+        eventually(() -> assertThat(broken)
+                .noneMatch(policy -> status(policy, "agentFailureMessage").isEmpty()));
+        assertThat(report(broken.get(0)).at("/spec/match").booleanValue()).isFalse();
+        assertThat(healths(report(broken.get(1)))).containsExactly("Degraded");
 
         cluster.apply(configMap("fail", "one", "{health: Fine}"));
         eventually(() -> assertThat(status(check, "agentFailureMessage")).contains("resources[1].status", "\"Fine\""));
         assertThat(healths(report(check))).containsExactly("Healthy");
-        eventually(() -> assertThat(plimsoll.metric("plimsoll_evaluations_total", "fickle", "failed"))
-                .isGreaterThan(1));
+        eventually(() -> {
+            assertThat(plimsoll.metric("plimsoll_evaluations_total", "fickle", "failed"))
+                    .isGreaterThan(1);
+            assertThat(cluster.events("fickle")).anyMatch(event -> event.contains("resources[1].status"));
+        });
+        assertThat(cluster.events("fickle") + plimsoll.log()).doesNotContain("\"Fine\"");
         cluster.apply(configMap("fail", "one", "{health: Suspended}"));
         eventually(() -> {
             assertThat(healths(report(check))).containsExactly("Suspended");
@@ -210,10 +225,21 @@ class EvaluationIT {
     @Test
     void f8KindsComeAndGo() {
         ObjectNode source = cluster.apply(eventSource("widgets", "{group: test.example, version: v1, kind: Widget}"));
-        eventually(() -> assertThat(matches(report(source))).isEmpty());
+        ObjectNode check = cluster.apply(healthCheck(
+                "gate", "{group: test.example, version: v1, kind: Widget}", "function evaluate() return {} end"));
+        eventually(() -> {
+            assertThat(matches(report(source))).isEmpty();
+            assertThat(status(check, "agentFailureMessage")).contains("Widget is not served");
+            assertThat(cluster.events("widgets")).anyMatch(event -> event.contains("Widget is not served"));
+        });
+        assertThat(status(source, "agentFailureMessage")).isEmpty();
+
         ObjectNode definition = cluster.apply(WIDGETS);
         cluster.apply("apiVersion: test.example/v1\nkind: Widget\nmetadata: {name: w}");
-        eventually(() -> assertThat(matches(report(source))).containsExactly("w"));
+        eventually(() -> {
+            assertThat(matches(report(source))).containsExactly("w");
+            assertThat(status(check, "agentFailureMessage")).isEmpty();
+        });
         cluster.delete(cluster.ref(definition));
         eventually(() -> {
             assertThat(cluster.exists(cluster.ref(definition))).isFalse();
@@ -259,7 +285,7 @@ class EvaluationIT {
 
         api.close();
         try {
-            ObjectNode late = cluster.apply(eventSource("late", "{group: down.example, version: v1, kind: Other}"));
+            cluster.apply(eventSource("late", "{group: down.example, version: v1, kind: Other}"));
             ObjectNode other =
                     cluster.apply(eventSource("other", "{group: '', version: v1, kind: Namespace, name: default}"));
             eventually(() -> {
@@ -268,7 +294,7 @@ class EvaluationIT {
                 assertThat(cluster.events("late")).anyMatch(event -> event.contains("cannot tell whether"));
             });
             assertThat(matches(report(source))).containsExactly("t");
-            assertThat(cluster.exists(reportRef(late))).isFalse();
+
         } finally {
             api.unregister();
         }
@@ -276,7 +302,11 @@ class EvaluationIT {
 
     @Test
     void f13OnlyANewResultOrANewPolicyIsDelivered() {
-        ObjectNode source = cluster.apply(eventSource("steady", configMapsIn(cluster.createNamespace("steady"))));
+        ObjectNode source = cluster.apply(Policies.with(
+                eventSource("steady", configMapsIn(cluster.createNamespace("steady"))),
+                "/metadata/annotations",
+                "projectsveltos.io/deployed-by-sveltos",
+                "ok"));
         cluster.apply(configMap("steady", "one", "{a: '1'}"));
         eventually(() -> assertThat(matches(report(source))).containsExactly("one"));
         ObjectNode delivered = cluster.patchStatus(reportRef(source), "{status: {phase: Processed}}");
@@ -299,7 +329,7 @@ class EvaluationIT {
                 "projectsveltos.io/serviceaccount-namespace",
                 "org");
         ObjectNode own = cluster.apply(asTenant.apply(eventSource("own", configMapsIn("tenant"))));
-        grant("impersonate", recommendedRule(own, "cannot impersonate"));
+        grant("impersonate", "plimsoll", recommendedRule(own, "cannot impersonate"));
         cluster.apply("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: Role
@@ -318,21 +348,54 @@ class EvaluationIT {
             assertThat(matches(report(own))).containsExactly("theirs");
             assertThat(cluster.events("greedy")).anyMatch(event -> event.contains("forbidden"));
         });
-        assertThat(cluster.exists(reportRef(greedy))).isFalse();
+        eventually(() -> assertThat(status(greedy, "agentFailureMessage")).contains("forbidden"));
+        assertThat(matches(report(greedy))).isEmpty();
     }
 
     @Test
-    void secretsNeedAGrant() {
-        cluster.apply(ResourceType.SECRET
-                .named(cluster.createNamespace("vault"), "key")
-                .skeleton());
-        ObjectNode classifier =
-                cluster.apply(classifier("secrets", "{group: '', version: v1, kind: Secret, namespace: vault}"));
+    void aPolicyReadsOnlyWhatWasGrantedToEvaluation() {
+        cluster.apply(ResourceType.SECRET.named(TestCluster.NAMESPACE, "key").skeleton());
+        grant("another-feature", "plimsoll", "{apiGroups: [''], resources: [secrets], verbs: [list, watch]}");
+        ObjectNode classifier = cluster.apply(
+                classifier("secrets", "{group: '', version: v1, kind: Secret, namespace: plimsoll-system}"));
         String rule = recommendedRule(classifier, "plimsoll.dev/aggregate-to-evaluation");
-        assertThat(cluster.exists(reportRef(classifier))).isFalse();
-        grant("secrets", rule);
+        eventually(() -> assertThat(status(classifier, "agentFailureMessage")).contains("forbidden"));
+        assertThat(report(classifier).at("/spec/match").booleanValue()).isFalse();
+
+        // What the controller manager makes of a labelled role.
+        cluster.patch(
+                cluster.type("rbac.authorization.k8s.io/v1", "ClusterRole").named("plimsoll-evaluation-read"),
+                "{rules: [" + rule + "]}");
         eventually(() ->
                 assertThat(report(classifier).at("/spec/match").booleanValue()).isTrue());
+    }
+
+    @Test
+    void aSelectorThatOutgrowsTheMemoryFailsAloneAndAloud() {
+        String maps = configMapsIn(cluster.createNamespace("large"));
+        for (int i = 0; i < 6; i++) {
+            cluster.create(
+                    Policies.with(configMap("large", "map" + i, "{}"), "/data", "filler", "x".repeat(1_000_000)));
+        }
+        cluster.apply(labelled(configMap("large", "small", "{}"), "size", ""));
+        ObjectNode greedy = cluster.apply(classifier("outgrown", maps));
+        ObjectNode narrow =
+                cluster.apply(eventSource("narrow", maps.replace("}", ", selector: {matchLabels: {size: ''}}}")));
+        ObjectNode nothing =
+                cluster.apply(classifier("nothing", maps.replace("}", ", selector: {matchLabels: {size: 'a,b'}}}")));
+        eventually(() -> {
+            assertThat(status(greedy, "agentFailureMessage")).contains("--evaluation-memory");
+            assertThat(cluster.events("outgrown")).anyMatch(event -> event.contains("--evaluation-memory"));
+            assertThat(plimsoll.log().lines())
+                    .anyMatch(line -> line.contains("outgrown") && line.contains("--evaluation-memory"));
+            assertThat(matches(report(narrow))).containsExactly("small");
+            assertThat(List.of(narrow, nothing))
+                    .allMatch(policy -> status(policy, "agentFailureMessage").isEmpty());
+            assertThat(plimsoll.metric("plimsoll_evaluation_objects")).isEqualTo(1);
+        });
+
+        cluster.deleteAll(ResourceType.CONFIG_MAP, "large");
+        eventually(() -> assertThat(status(greedy, "agentFailureMessage")).isEmpty());
     }
 
     @Test

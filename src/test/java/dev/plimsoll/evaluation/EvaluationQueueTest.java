@@ -3,9 +3,9 @@ package dev.plimsoll.evaluation;
 import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.evaluation.policy.PolicyId;
 import dev.plimsoll.evaluation.policy.PolicyKind;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -25,12 +25,18 @@ class EvaluationQueueTest {
 
     @BeforeEach
     void start() {
-        queue.start(id -> {
-            started.add(id.name());
-            if (id.name().startsWith("slow")) {
-                Uninterruptibles.awaitUninterruptibly(release);
+        queue.start(this::evaluate, Duration.ofHours(1));
+    }
+
+    private void evaluate(PolicyId id) {
+        started.add(id.name());
+        if (id.name().startsWith("slow")) {
+            try {
+                release.await();
+            } catch (InterruptedException e) {
+                started.add(queue.overdue(id) ? "overdue" : "stopped");
             }
-        });
+        }
     }
 
     @AfterEach
@@ -48,6 +54,21 @@ class EvaluationQueueTest {
         eventually(() -> assertThat(started).containsExactly("slow", "slow"));
         queue.objectChanged(id("last"));
         eventually(() -> assertThat(started).containsExactly("slow", "slow", "last"));
+    }
+
+    @Test
+    void anEditOrDeletionStopsTheRunningEvaluation() {
+        queue.request(id("slow"));
+        eventually(() -> assertThat(started).containsExactly("slow"));
+        queue.restart(id("slow"));
+        eventually(() -> assertThat(started).containsExactly("slow", "stopped", "slow"));
+    }
+
+    @Test
+    void anEvaluationThatNeverEndsIsStopped() {
+        queue.start(this::evaluate, Duration.ofMillis(1));
+        queue.request(id("slow"));
+        eventually(() -> assertThat(started).containsExactly("slow", "overdue"));
     }
 
     @Test

@@ -1,8 +1,10 @@
 package dev.plimsoll.evaluation;
 
+import static dev.plimsoll.evaluation.Policies.HEALTH_FROM_DATA;
 import static dev.plimsoll.evaluation.Policies.classifier;
 import static dev.plimsoll.evaluation.Policies.configMapsIn;
 import static dev.plimsoll.evaluation.Policies.evaluate;
+import static dev.plimsoll.evaluation.Policies.healthCheck;
 import static dev.plimsoll.evaluation.Policies.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -61,6 +63,15 @@ class FileEvaluationTest {
                 .contains(kind + " stray is not evaluated");
         String selector = "{group: " + apiVersion.replace("/", ", version: ") + ", kind: " + kind + "}";
         assertThat(evaluate(stray, classifier("c", selector)).warnings()).isEmpty();
+    }
+
+    @Test
+    void aHealthCheckOnAKindThatTheInputLacksIsNamed() {
+        assertThat(evaluate(healthCheck("h", "{group: apps, version: v1, kind: Deployments}", HEALTH_FROM_DATA))
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("the input has no apps/v1 Deployments");
     }
 
     @Test

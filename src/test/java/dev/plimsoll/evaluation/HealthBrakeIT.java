@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Freshness;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.evaluation.policy.PolicyKind;
@@ -61,9 +62,22 @@ class HealthBrakeIT {
         signal("Healthy");
         awaitRisen();
 
-        // Nor does a healthy report that another process wrote.
+        // A check that can see nothing is no reason to go on.
+        ObjectNode misspelt = cluster.apply(labelled(
+                healthCheck("typo", "{group: apps, version: v1, kind: Deployments}", HEALTH_FROM_DATA),
+                "plimsoll.dev/brake",
+                "true"));
+        eventually(() ->
+                assertThat(cluster.events("typo")).anyMatch(event -> event.contains("Deployments is not served")));
+        awaitHeld(raiseRatio());
+        cluster.delete(id(misspelt).ref());
+        awaitRisen();
+
+        // A healthy report that another process wrote counts for nothing.
         eventually(() -> assertThat(healths(cluster.get(report))).containsExactly("Healthy"));
         plimsoll.stop();
+        assertThat(cluster.get(report).at("/status/agentFailureMessage").asText())
+                .isEqualTo(Freshness.STOPPED_MESSAGE);
         ObjectNode config = raiseRatio();
         Replica notEvaluating = cluster.serve("--features=overcommit", LEASE);
         awaitHeld(config);

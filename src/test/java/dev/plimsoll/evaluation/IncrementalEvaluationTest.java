@@ -3,22 +3,16 @@ package dev.plimsoll.evaluation;
 import static dev.plimsoll.evaluation.Policies.HEALTH_FROM_DATA;
 import static dev.plimsoll.evaluation.Policies.configMap;
 import static dev.plimsoll.evaluation.Policies.configMapsIn;
+import static dev.plimsoll.evaluation.Policies.evaluate;
 import static dev.plimsoll.evaluation.Policies.healthCheck;
 import static dev.plimsoll.evaluation.Policies.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.evaluation.policy.Candidate;
-import dev.plimsoll.evaluation.policy.Inventory;
-import dev.plimsoll.evaluation.policy.KubernetesVersion;
 import dev.plimsoll.evaluation.policy.Policy;
-import dev.plimsoll.evaluation.policy.PolicyKind;
 import dev.plimsoll.evaluation.policy.Result;
-import dev.plimsoll.evaluation.policy.Selector;
-import dev.plimsoll.script.ScriptLimits;
 import dev.plimsoll.testing.Eventually;
-import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,22 +22,8 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class IncrementalEvaluationTest {
-    private static final ScriptLimits LIMITS = new ScriptLimits(Duration.ofMinutes(1), 64 << 20);
+
     private static final ObjectNode TEMPLATE = configMap("a", "x", "{}");
-
-    private static Result evaluate(Policy policy, Collection<Candidate> objects) {
-        return policy.evaluate(new Inventory() {
-            @Override
-            public List<Candidate> objects(Selector selector) {
-                return objects.stream().sorted(Candidate.LIST_ORDER).toList();
-            }
-
-            @Override
-            public KubernetesVersion version() {
-                throw new AssertionError();
-            }
-        });
-    }
 
     private static Policy compile(String accept) {
         ObjectNode check = healthCheck("h", configMapsIn("a"), HEALTH_FROM_DATA);
@@ -52,7 +32,7 @@ class IncrementalEvaluationTest {
                 "/spec/resourceSelectors/0",
                 "evaluate",
                 "function evaluate() return {matching = " + accept + "} end");
-        return Policy.compile(PolicyKind.HEALTH_CHECK, check.path("spec"), LIMITS);
+        return Policies.compile(check);
     }
 
     private static Candidate candidate(int number, String health) {

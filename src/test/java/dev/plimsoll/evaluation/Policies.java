@@ -7,12 +7,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.evaluation.policy.Candidate;
+import dev.plimsoll.evaluation.policy.Inventory;
 import dev.plimsoll.evaluation.policy.KubernetesVersion;
+import dev.plimsoll.evaluation.policy.Policy;
 import dev.plimsoll.evaluation.policy.PolicyId;
 import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.evaluation.policy.PolicySettings;
+import dev.plimsoll.evaluation.policy.Result;
+import dev.plimsoll.evaluation.policy.Selector;
 import dev.plimsoll.script.ScriptLimits;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,6 +32,9 @@ final class Policies {
               for _, r in ipairs(resources) do table.insert(entries, {resource = r, status = r.data.health}) end
               return {resources = entries}
             end""";
+
+    private static final PolicySettings SETTINGS =
+            new PolicySettings(new ScriptLimits(Duration.ofMinutes(1), 64 << 20), 1400 << 10, line -> {});
 
     private Policies() {}
 
@@ -93,10 +103,25 @@ final class Policies {
 
     static FileEvaluation evaluate(List<Manifest> manifests) {
         return FileEvaluation.of(
-                manifests,
-                KubernetesVersion.parse("v1.29.3-gke.100"),
-                "ns",
-                new ScriptLimits(Duration.ofMinutes(1), 64 << 20));
+                manifests, KubernetesVersion.parse("v1.29.3-gke.100"), "ns", SETTINGS.scripts(), line -> {});
+    }
+
+    static Policy compile(JsonNode policy) {
+        return Policy.compile(id(policy).kind(), policy.path("spec"), SETTINGS);
+    }
+
+    static Result evaluate(Policy policy, Collection<Candidate> objects) {
+        return policy.evaluate(new Inventory() {
+            @Override
+            public List<Candidate> objects(Selector selector) {
+                return objects.stream().sorted(Candidate.LIST_ORDER).toList();
+            }
+
+            @Override
+            public KubernetesVersion version() {
+                throw new AssertionError();
+            }
+        });
     }
 
     static PolicyId id(JsonNode policy) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Manifest;
 import dev.plimsoll.cluster.Manifests;
 import dev.plimsoll.evaluation.policy.KubernetesVersion;
-import dev.plimsoll.script.ScriptLimits;
+import dev.plimsoll.script.ScriptOptions;
 import dev.plimsoll.testing.Fuzz;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,8 +42,8 @@ class PolicyFuzzTest {
         Fuzz.trees(policies, policy -> {
             List<Manifest> all = new ArrayList<>(objects);
             all.addAll(Manifests.of(policy, "policy"));
-            FileEvaluation result =
-                    FileEvaluation.of(all, KubernetesVersion.parse("1.34.1"), "default", ScriptLimits.DEFAULT);
+            FileEvaluation result = FileEvaluation.of(
+                    all, KubernetesVersion.parse("1.34.1"), "default", new ScriptOptions().limits(), line -> {});
             assertThat(result.reports().size() + result.failures().size()).isEqualTo(1);
         });
     }

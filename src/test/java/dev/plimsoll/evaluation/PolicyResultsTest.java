@@ -21,8 +21,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import dev.plimsoll.cluster.Json;
-import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -260,7 +258,7 @@ class PolicyResultsTest {
     }
 
     @Test
-    void onlyALongListOfIndependentObjectsIsBatched() {
+    void aScriptThatCountsIsGivenTheWholeList() {
         ObjectNode check = healthCheck(
                 "h",
                 MAPS,
@@ -270,12 +268,7 @@ class PolicyResultsTest {
                         Stream.of(check),
                         IntStream.range(0, 1500).mapToObj(i -> with(ONE.deepCopy(), "/metadata", "name", "m" + i)))
                 .toArray(ObjectNode[]::new);
-        List<String> sizes = report(objects).findValuesAsText("message");
-        assertThat(sizes).hasSizeGreaterThan(1);
-        assertThat(sizes.stream().mapToInt(Integer::parseInt).sum()).isEqualTo(1500);
-        assertThat(report(Arrays.copyOf(objects, 1001)).findValuesAsText("message"))
-                .containsExactly("1000");
-        with(check, "/spec", "evaluateIndependently", false);
+
         assertThat(report(objects).findValuesAsText("message")).containsExactly("1500");
     }
 }

@@ -60,6 +60,7 @@ class SveltosAgentIT {
                 rules:
                   - {apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch, impersonate]}
                   - {apiGroups: [""], resources: [configmaps], verbs: [create, update]}
+                  - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
                   - {apiGroups: [lib.projectsveltos.io], resources: ["*"], verbs: [create, update, patch, delete]}
                   - {apiGroups: [authentication.k8s.io, authorization.k8s.io], resources: [tokenreviews, subjectaccessreviews], verbs: [create]}
                 ---
@@ -195,7 +196,9 @@ class SveltosAgentIT {
                     .contains("Unheard-of")
                     .doesNotContain("managedFields");
             assertThat(local(source).at("/status/phase").asText()).isEqualTo("Processed");
-            assertThat(agent.log()).contains("HealthCheck health failed");
+            assertThat(agent.log()).contains("HealthCheck health failed").doesNotContain("Unheard-of");
+            assertThat(managed.events("health"))
+                    .anyMatch(event -> event.startsWith("EvaluationFailed: spec.evaluateHealth"));
         });
         assertThat(healths(copy(check))).containsExactly("Healthy");
 

@@ -29,6 +29,9 @@ class CelRuleTest {
                 "resource.metadata.name.matches('b-[0-9]') && resource.metadata.name.startsWith('web')",
                 "timestamp(resource.metadata.creationTimestamp) + duration('1h') > timestamp('2024-01-02T04:00:00Z')",
                 "resource.metadata.gone == null && resource.spec.holes[0] == null && !resource.spec.paused",
+                "resource.metadata.name.contains('eb-') && !'a'.contains('ab') && ''.contains('')",
+                "matches('10.0.0.1', r'^(\\d{1,3}\\.){3}\\d{1,3}$') && 'A.b'.matches(r'(?i)^([a-z0-9-]{1,63}\\.){1,10}[a-z]{1,63}$')",
+                "'Ab'.matches(r'(?i)^[\\x{4e00}-\\x{9fff}a-b]+$')",
                 "resource.status.ready || true"
             })
     void trueRulesAcceptAndTheirNegationsDoNot(String rule) {

@@ -50,8 +50,8 @@ class DialectTest {
 
     private static String run(String body) {
         try {
-            return LuaScript.compile(HARNESS.formatted(body))
-                    .evaluate("obj", Json.object(), PATIENT, CLOCK)
+            return LuaScript.compile(HARNESS.formatted(body), PATIENT)
+                    .evaluate("obj", Json.object(), PATIENT, line -> {}, CLOCK)
                     .path("text")
                     .asText();
         } catch (ScriptException e) {

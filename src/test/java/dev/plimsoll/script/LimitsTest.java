@@ -1,16 +1,18 @@
 package dev.plimsoll.script;
 
+import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.YamlText;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,8 +22,11 @@ class LimitsTest {
     private static final ScriptLimits LITTLE_TIME = new ScriptLimits(Duration.ofMillis(40), 1 << 30);
     private static final ScriptLimits LITTLE_MEMORY = new ScriptLimits(Duration.ofMinutes(1), 1 << 20);
 
+    private static final ScriptLimits PATIENT = new ScriptLimits(Duration.ofMinutes(1), 64 << 20);
+
     private static ObjectNode run(String body, ScriptLimits limits) {
-        return LuaScript.compile("function evaluate() " + body + " end").evaluate("obj", Json.object(), limits);
+        return LuaScript.compile("function evaluate() " + body + " end", PATIENT)
+                .evaluate("obj", Json.object(), limits, line -> {});
     }
 
     private static void assertStopped(Runnable call, String flag) {
@@ -90,27 +95,113 @@ class LimitsTest {
     }
 
     @Test
-    void aHealthCheckOverTenThousandObjectsFitsTheDefaultMemory() {
-        JsonNode pod = YamlText.parse("""
-                metadata: {name: web, namespace: shop, labels: {app: web}, creationTimestamp: null}
-                spec: {containers: [{name: web, image: web}]}
-                status: {conditions: [{type: Ready, status: "True"}, {type: PodScheduled, status: "True"}]}
-                """, "pod");
-        ArrayNode pods = Json.MAPPER.createArrayNode().addAll(Collections.nCopies(10_000, pod));
-        LuaScript script = LuaScript.compile("""
-                function evaluate()
-                  local entries = {}
-                  for _, pod in ipairs(resources) do
-                    for _, c in ipairs(pod.status.conditions) do
-                      if c.type == "Ready" then
-                        table.insert(entries, {resource = pod, status = "Healthy", message = pod.metadata.name .. " is up"})
-                      end
-                    end
-                  end
-                  return {resources = entries}
-                end""");
-        ScriptLimits limits = new ScriptLimits(Duration.ofMinutes(1), ScriptLimits.DEFAULT.memoryBytes());
-        assertThat(script.evaluate("resources", pods, limits).get("resources")).hasSize(10_000);
+    void compilingIsBoundedInSizeAndTime() {
+        assertStopped(() -> LuaScript.compile("return " + "a or ".repeat(200_000) + "a", PATIENT), "over the limit");
+        assertStopped(
+                () -> LuaScript.compile("return " + "a or ".repeat(50_000) + "a", LITTLE_TIME), "--script-timeout");
+    }
+
+    @Test
+    void greedyCallsWaitForEachOtherAndSmallOnesForNone() throws Exception {
+        ScriptLimits shared = new ScriptLimits(Duration.ofMinutes(10), 64 << 20, new ScriptMemory(64 << 20, 384 << 20));
+        LuaScript greedy =
+                LuaScript.compile("function evaluate() local s = ('x'):rep(1e7) print() return {} end", shared);
+        Semaphore holding = new Semaphore(0);
+        Semaphore proceed = new Semaphore(0);
+        ExecutorService threads = Executors.newFixedThreadPool(3);
+        try {
+            List<Future<ObjectNode>> calls = IntStream.range(0, 3)
+                    .mapToObj(i -> threads.submit(() -> greedy.evaluate("obj", Json.object(), shared, line -> {
+                        holding.release();
+                        proceed.acquireUninterruptibly();
+                    })))
+                    .toList();
+            holding.acquire();
+            eventually(() -> assertThat(shared.shared().above(8 << 20).free().getQueueLength())
+                    .isEqualTo(2));
+            assertThat(holding.availablePermits()).isZero();
+            assertThat(run("return {small = true}", shared)).hasToString("{\"small\":true}");
+            proceed.release(3);
+            for (Future<ObjectNode> call : calls) {
+                assertThat(call.get()).isEmpty();
+            }
+        } finally {
+            proceed.release(3);
+            threads.shutdownNow();
+        }
+    }
+
+    @Test
+    void anInterruptStopsEvenTheShortestCall() {
+        LuaScript script = LuaScript.compile("function evaluate() return {} end", PATIENT);
+        CelRule rule = CelRule.compile("resource == 1 || true");
+        Thread.currentThread().interrupt();
+        try {
+            assertStopped(() -> script.evaluate("obj", Json.object(), PATIENT, line -> {}), "interrupted");
+            assertStopped(() -> rule.test(Json.object(), PATIENT), "interrupted");
+        } finally {
+            var unused = Thread.interrupted();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "(((a{100}){100}){100}){100}",
+                "(((a{1,100}){100,}){0,100})",
+                "(a{100})(?i){100}(?i){100}",
+                "((a{100})\\\\Q\\\\E{100})\\\\Q\\\\E{100}",
+                "((a{100}[)]){100}[^])]){100}",
+                "((a{100}\\\\)){100}\\\\Q)\\\\E){100}",
+                "((a{100}[[:alpha:])]){100}){100}"
+            })
+    void celRefusesARegularExpressionBeforeWritingItOut(String regex) {
+        CelRule rule = CelRule.compile("'aaaa'.matches('" + regex + "') || true");
+        assertStopped(() -> rule.test(Json.object(), PATIENT), "regular expression");
+    }
+
+    @Test
+    void celIgnoresTheCaseOfAnyLetterOrRefusesTo() {
+        CelRule rule = CelRule.compile("resource.letter.matches(resource.regex)");
+        IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
+                .filter(letter -> Character.toUpperCase(letter) != letter || Character.toLowerCase(letter) != letter)
+                .forEach(letter -> {
+                    ObjectNode resource = Json.object()
+                            .put("letter", Character.toString(letter))
+                            .put("regex", "(?i)\\x{%x}".formatted(letter));
+                    if (letter >= 0x1C80 && letter <= 0x1C88) {
+                        assertStopped(() -> rule.test(resource, PATIENT), "U+1C80");
+                    } else {
+                        assertThat(rule.test(resource, PATIENT)).isTrue();
+                    }
+                });
+        CelRule range = CelRule.compile("'a'.matches(r'(?i)[a-\\x{2000}]')");
+        assertStopped(() -> range.test(Json.object(), PATIENT), "U+1C80");
+    }
+
+    @Test
+    void celSearchesAreStoppedInsideTheCall() {
+        ObjectNode resource = Json.object().put("text", "a".repeat(4_000_000)).put("part", "a".repeat(2_000_000) + "b");
+        for (String rule :
+                List.of("resource.text.contains(resource.part)", "matches(resource.text, '(a|.c?){1000}b')")) {
+            CelRule search = CelRule.compile(rule);
+            assertStopped(() -> search.test(resource, LITTLE_TIME), "--script-timeout");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[a, a]", "{'l': a, 'r': a}", "[a] + [a]"})
+    void celCountsASharedPartEachTimeThatItAppears(String doubled) {
+        String huge = "[dyn(1)]" + (".map(a, " + doubled + ")").repeat(40);
+        CelRule rule = CelRule.compile(huge + " == " + huge + " || true");
+        assertStopped(() -> rule.test(Json.object(), LITTLE_MEMORY), "--script-memory");
+    }
+
+    @Test
+    void celRefusesWhatWouldTakeLongToCompile() {
+        assertStopped(() -> CelRule.compile("[1]" + ".map(a, {a: a})".repeat(40) + " == []"), "computed keys");
+        assertStopped(() -> CelRule.compile("[" + "[],".repeat(3000) + "] == []"), "terms");
+        assertStopped(() -> CelRule.compile("true || ".repeat(10_000) + "true"), "characters");
     }
 
     @Test

@@ -22,7 +22,7 @@ class LuaFuzzTest {
                 inside = not found or from == nil or (from >= 1 and to >= from - 1 and to <= #s),
                 unchanged = not replaced or same == s,
               }
-            end""");
+            end""", LIMITS);
 
     @Test
     void aPatternMatchesInsideItsSubjectOrIsALuaError() {
@@ -34,7 +34,8 @@ class LuaFuzzTest {
                         assertThat(SCRIPT.evaluate(
                                         "obj",
                                         Json.object().put("subject", subject).put("pattern", pattern),
-                                        LIMITS))
+                                        LIMITS,
+                                        line -> {}))
                                 .isEqualTo(Json.object().put("inside", true).put("unchanged", true));
                     }
                 });
@@ -48,8 +49,8 @@ class LuaFuzzTest {
                         return {a = ("%5.2f %q %-3d"):format(1.5, "x", 7), b = json.decode('{"k":[1,"s"]}'), c = table.concat(t, ",", 1, 2),
                         d = os.date("!%Y-%m-%d", 86400), e = tonumber("1f", 16), f = ("abc"):rep(2):sub(-4, 5):byte(1, 2), g = select(2, unpack(t, 1, 3))} end"""), List.of("%", "*", "nil", "1/0", "0/0", "2^53", "-2^63", "2^31", "..", "#"), source -> {
             try {
-                assertThat(LuaScript.compile(source)
-                                .evaluate("obj", Json.object(), brief)
+                assertThat(LuaScript.compile(source, LIMITS)
+                                .evaluate("obj", Json.object(), brief, line -> {})
                                 .toString())
                         .startsWith("{");
             } catch (ScriptException refusal) {

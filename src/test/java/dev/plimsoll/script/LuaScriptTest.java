@@ -18,7 +18,7 @@ class LuaScriptTest {
     private static final ScriptLimits PATIENT = new ScriptLimits(Duration.ofMinutes(1), 64 << 20);
 
     private static ObjectNode run(String source, String input) {
-        return LuaScript.compile(source).evaluate("obj", YamlText.parse(input, "input"), PATIENT);
+        return LuaScript.compile(source, PATIENT).evaluate("obj", YamlText.parse(input, "input"), PATIENT, line -> {});
     }
 
     @Test
@@ -60,11 +60,12 @@ class LuaScriptTest {
                   count, string.mark, require("json").mark, obj.spec.n = 1, 1, 1, 2
                   getmetatable("").__index = {}
                   return {clean = clean}
-                end""");
+                end""", PATIENT);
         JsonNode input = YamlText.parse("spec: {'n': 1}", "input");
         assertThat(IntStream.range(0, 50)
                         .parallel()
-                        .mapToObj(i -> script.evaluate("obj", input, PATIENT).toString()))
+                        .mapToObj(i -> script.evaluate("obj", input, PATIENT, line -> {})
+                                .toString()))
                 .containsOnly("{\"clean\":true}");
         assertThat(input.at("/spec/n").asInt()).isEqualTo(1);
     }

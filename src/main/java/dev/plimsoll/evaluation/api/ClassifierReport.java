@@ -56,11 +56,11 @@ public final class ClassifierReport extends CustomResource<ClassifierReport.Spec
     @RegisterForReflection
     public record Status(
             @JsonPropertyDescription(
-                    "WaitingForDelivery after each change, and Processed once a management cluster has it.")
+                    "WaitingForDelivery after each change, and Processed once a management cluster has it. Absent where none collects reports.")
             Phase phase,
 
             @JsonPropertyDescription(
-                    "Why the policy cannot be evaluated now. While it is set, spec is the last good result.")
+                    "Why the policy cannot be evaluated now. While it is set, spec is the last result, if there was one.")
             String agentFailureMessage,
 
             @JsonPropertyDescription("An error of Sveltos's management side.")

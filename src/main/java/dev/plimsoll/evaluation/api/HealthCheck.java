@@ -46,8 +46,7 @@ public final class HealthCheck extends CustomResource<HealthCheck.Spec, Void> {
             Boolean collectResources,
 
             @Default("true")
-            @JsonPropertyDescription(
-                    "Allows a long list to be judged in batches. Set it to false if the script counts or compares objects.")
+            @JsonPropertyDescription("Has no effect in Plimsoll: the script is always given the whole list.")
             @Nullable
             Boolean evaluateIndependently) {}
 }

@@ -71,10 +71,10 @@ public final class HealthCheckReport extends CustomResource<HealthCheckReport.Sp
     @RegisterForReflection
     public record Status(
             @JsonPropertyDescription(
-                    "WaitingForDelivery after each change, and Processed once a management cluster has it.")
+                    "WaitingForDelivery after each change, and Processed once a management cluster has it. Absent where none collects reports.")
             Phase phase,
 
             @JsonPropertyDescription(
-                    "Why the policy cannot be evaluated now. While it is set, spec is the last good result.")
+                    "Why the policy cannot be evaluated now. While it is set, spec is the last result, if there was one.")
             String agentFailureMessage) {}
 }

@@ -18,7 +18,7 @@ public record ResourceSelector(
 
         @Required
         @io.fabric8.generator.annotation.Size(min = 1)
-        @JsonPropertyDescription("The kind. One that is not served gives no objects.")
+        @JsonPropertyDescription("The kind. One that is not served gives no objects, and fails a HealthCheck.")
         @Nullable
         String kind,
 

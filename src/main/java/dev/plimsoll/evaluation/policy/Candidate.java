@@ -16,6 +16,9 @@ public final class Candidate {
     private static final Interner<String> WORDS = Interners.newWeakInterner();
     private static final Interner<Map<String, String>> LABEL_SETS = Interners.newWeakInterner();
 
+    private static final int OVERHEAD_BYTES = 300;
+    private static final int LABEL_BYTES = 100;
+
     private final String apiVersion;
     private final String kind;
     private final String namespace;
@@ -24,7 +27,7 @@ public final class Candidate {
     private final Map<String, String> labels;
     private final boolean deleting;
     private final PackedJson json;
-    private final int hash;
+    private final long fingerprint;
 
     public Candidate(JsonNode object) {
         JsonNode metadata = object.path("metadata");
@@ -36,10 +39,24 @@ public final class Candidate {
         labels = LABEL_SETS.intern(Map.copyOf(Json.strings(metadata.path("labels"))));
         deleting = metadata.hasNonNull("deletionTimestamp");
         json = PackedJson.of(object);
-        hash = json.hashCode();
+        fingerprint = json.fingerprint();
     }
 
-    /** A new tree at each call. */
+    /** An estimate of the memory that it takes in a cache. */
+    public long bytes() {
+        long labelBytes = labels.entrySet().stream()
+                .mapToLong(label ->
+                        LABEL_BYTES + label.getKey().length() + label.getValue().length())
+                .sum();
+        return OVERHEAD_BYTES + 3L * key.length() + labelBytes + json.bytes();
+    }
+
+    /** Stands for its whole content, so that a result can be remembered without keeping the object. */
+    long fingerprint() {
+        return fingerprint;
+    }
+
+    /** A read-only view. */
     JsonNode object() {
         return json.unpack();
     }
@@ -70,12 +87,12 @@ public final class Candidate {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Candidate that && hash == that.hash && json.equals(that.json));
+        return other instanceof Candidate that && fingerprint == that.fingerprint;
     }
 
     @Override
     public int hashCode() {
-        return hash;
+        return Long.hashCode(fingerprint);
     }
 
     @Override

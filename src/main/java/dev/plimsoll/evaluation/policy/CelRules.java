@@ -1,6 +1,5 @@
 package dev.plimsoll.evaluation.policy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import dev.plimsoll.evaluation.api.ResourceSelector;
 import dev.plimsoll.script.CelRule;
@@ -26,8 +25,13 @@ final class CelRules {
         given = !sources.isEmpty();
         for (Map.Entry<String, String> source : sources) {
             try {
-                rules.put(source.getKey(), CelRule.compile(source.getValue()));
+                CelRule rule = CelRule.compile(source.getValue());
+                compiler.count(rule.bytes());
+                rules.put(source.getKey(), rule);
             } catch (ScriptException e) {
+                if (e.limitExceeded()) {
+                    throw new PolicyException(source.getKey(), e);
+                }
                 compiler.warn(source.getKey(), "counts as false, as it does not compile: " + e.getMessage());
             }
         }
@@ -37,17 +41,22 @@ final class CelRules {
         return given;
     }
 
-    boolean accept(JsonNode object, Candidate candidate) {
+    boolean accept(Candidate candidate) {
         for (Map.Entry<String, CelRule> rule : rules.entrySet()) {
             try {
-                if (rule.getValue().test(object, compiler.limits())) {
+                if (rule.getValue().test(candidate.object(), compiler.settings().scripts())) {
                     return true;
                 }
             } catch (ScriptException e) {
                 if (e.limitExceeded()) {
-                    throw new PolicyException(rule.getKey() + ", on " + candidate, String.valueOf(e.getMessage()));
+                    throw new PolicyException(rule.getKey(), e);
                 }
-                compiler.warn(rule.getKey(), "counted as false for " + candidate + ": " + e.getMessage());
+                compiler.warn(
+                        rule.getKey(),
+                        Problem.of(
+                                rule.getKey(),
+                                "counted as false for " + candidate + ": " + e.getMessage(),
+                                "counted as false for an object, as " + e.redacted()));
             }
         }
         return false;

@@ -12,14 +12,16 @@ final class ClassifierPolicy extends Policy {
     private static final String OBJECTS = "spec.deployedResourceConstraint";
 
     private final List<VersionConstraint> versions;
-    private final Optional<ListScript<Boolean>> aggregate;
+    private final Optional<ListScript> aggregate;
 
     ClassifierPolicy(Classifier.Spec spec, Compiler compiler) {
         super(compiler, compiler.selectors(constraint(spec).resourceSelectors(), OBJECTS + ".resourceSelectors"));
         versions = Fields.each(
                 spec.kubernetesVersionConstraints(), "spec.kubernetesVersionConstraints", VersionConstraint::of);
         aggregate = compiler.script(constraint(spec).aggregatedClassification(), OBJECTS + ".aggregatedClassification")
-                .map(script -> new ListScript<>(script, (objects, result) -> result.flag("matching")));
+                .map(script -> new ListScript(
+                        script,
+                        (objects, returned) -> result(returned.flag("matching"), "aggregatedClassification says so")));
     }
 
     private static Classifier.ResourceConstraint constraint(Classifier.Spec spec) {
@@ -45,7 +47,7 @@ final class ClassifierPolicy extends Policy {
             }
         }
         if (aggregate.isPresent()) {
-            return result(aggregate.get().whole(selectAll(inventory)), "aggregatedClassification says so");
+            return aggregate.get().run(selectAll(inventory));
         }
         int empty = selectEach(inventory).indexOf(List.<Candidate>of());
         return empty < 0
@@ -58,7 +60,7 @@ final class ClassifierPolicy extends Policy {
 
     private static Result result(boolean matches, String why) {
         return new Result(
-                Json.object().put("match", matches),
+                Json.object().put("match", matches).toString(),
                 (matches ? "matches: " : "does not match: ") + why,
                 matches,
                 List.of(),

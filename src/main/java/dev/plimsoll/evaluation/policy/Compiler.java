@@ -7,22 +7,25 @@ import com.google.common.base.Splitter;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.evaluation.api.ResourceSelector;
-import dev.plimsoll.script.ScriptLimits;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
-/** What the parts of one policy share: the limits on scripts, and the warnings, at most one for each field. */
+/** What the parts of one policy share: its settings, its size, and the warnings, at most one for each field. */
 final class Compiler {
-    private final PolicyKind kind;
-    private final ScriptLimits limits;
-    private final Map<String, String> warnings = new ConcurrentSkipListMap<>();
+    private static final int MOST_WARNINGS = 20;
+    private static final long MOST_BYTES = 8 << 20;
 
-    Compiler(PolicyKind kind, ScriptLimits limits) {
+    private final PolicyKind kind;
+    private final PolicySettings settings;
+    private final Map<String, Problem> warnings = new ConcurrentSkipListMap<>();
+    private long bytes;
+
+    Compiler(PolicyKind kind, PolicySettings settings) {
         this.kind = kind;
-        this.limits = limits;
+        this.settings = settings;
     }
 
     <T> T bind(JsonNode spec, Class<T> type) {
@@ -50,18 +53,38 @@ final class Compiler {
     }
 
     Optional<Script> script(@Nullable String source, String field) {
-        return Script.of(field, source, limits);
+        return Script.of(field, source, settings);
     }
 
-    ScriptLimits limits() {
-        return limits;
+    PolicySettings settings() {
+        return settings;
     }
 
+    /** Adds to the memory that the compiled policy takes. */
+    void count(long more) {
+        bytes += more;
+        if (bytes > MOST_BYTES) {
+            throw new PolicyException(
+                    "spec", "its scripts and rules take over " + (MOST_BYTES >> 20) + "Mi when compiled");
+        }
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** The warning must hold nothing that was read from an object. */
     void warn(String field, String warning) {
-        warnings.putIfAbsent(field, field + ": " + warning);
+        warn(field, Problem.of(field, warning));
     }
 
-    List<String> warnings() {
+    void warn(String field, Problem warning) {
+        if (warnings.size() < MOST_WARNINGS) {
+            warnings.putIfAbsent(field, warning);
+        }
+    }
+
+    List<Problem> warnings() {
         return List.copyOf(warnings.values());
     }
 }

@@ -13,13 +13,13 @@ import java.util.function.Function;
 /** An EventSource: what its selectors find, or what its script makes of that. */
 final class EventSourcePolicy extends Policy {
     private final boolean collects;
-    private final Optional<ListScript<Result>> aggregate;
+    private final Optional<ListScript> aggregate;
 
     EventSourcePolicy(EventSource.Spec spec, Compiler compiler) {
         super(compiler, compiler.selectors(spec.resourceSelectors(), "spec.resourceSelectors"));
         collects = requireNonNullElse(spec.collectResources(), false);
         aggregate = compiler.script(spec.aggregatedSelection(), "spec.aggregatedSelection")
-                .map(script -> new ListScript<>(script, (objects, returned) -> read(returned.tables("resources"))));
+                .map(script -> new ListScript(script, (objects, returned) -> read(returned.tables("resources"))));
         if (spec.messagingMatchCriteria() != null
                 && !spec.messagingMatchCriteria().isEmpty()) {
             compiler.warn(
@@ -32,7 +32,7 @@ final class EventSourcePolicy extends Policy {
     public Result evaluate(Inventory inventory) {
         List<Candidate> objects = selectAll(inventory);
         return aggregate
-                .map(script -> script.whole(objects))
+                .map(script -> script.run(objects))
                 .orElseGet(() -> result(objects, Candidate::id, Candidate::object));
     }
 
@@ -41,15 +41,19 @@ final class EventSourcePolicy extends Policy {
     }
 
     private <T> Result result(List<T> matches, Function<T, ObjectId> id, Function<T, JsonNode> object) {
+        ReportSize size = newReportSize();
         ObjectNode fields = Json.object();
         matches.forEach(match -> fields.withArrayProperty("matchingResources")
-                .add(id.apply(match).reference()));
+                .add(size.count(id.apply(match).reference())));
         if (collects && !matches.isEmpty()) {
             fields.put(
                     "resources",
-                    Collected.base64(Collected.stream(
-                            matches.stream().map(object).map(Collected::line).toList())));
+                    Collected.base64(Collected.stream(matches.stream()
+                            .map(object)
+                            .map(Collected::line)
+                            .map(size::countEncoded)
+                            .toList())));
         }
-        return new Result(fields, matches.size() + " matching", false, List.of(), false);
+        return new Result(fields.toString(), matches.size() + " matching", false, List.of(), false);
     }
 }

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Checks on a spec that a CRD's schema would make, for policies that come from files. */
+/** Checks on a spec that the schema does not make, or that policies from files have not been through. */
 final class Fields {
+    private static final int LONGEST_LIST = 256;
+
     private Fields() {}
 
     static <T> T required(@Nullable T value, String field) {
@@ -21,6 +23,9 @@ final class Fields {
 
     /** Reads each item of an optional list, giving it its own path. */
     static <T, R> List<R> each(@Nullable List<T> items, String field, BiFunction<T, String, R> read) {
+        if (items != null && items.size() > LONGEST_LIST) {
+            throw new PolicyException(field, "has " + items.size() + " items, over the limit of " + LONGEST_LIST);
+        }
         List<R> results = new ArrayList<>();
         for (T item : requireNonNullElse(items, List.<T>of())) {
             String at = field + "[" + results.size() + "]";

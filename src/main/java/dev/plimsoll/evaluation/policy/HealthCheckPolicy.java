@@ -3,11 +3,14 @@ package dev.plimsoll.evaluation.policy;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Printable;
 import dev.plimsoll.evaluation.api.Health;
 import dev.plimsoll.evaluation.api.HealthCheck;
 import java.util.ArrayList;
@@ -18,13 +21,12 @@ import java.util.TreeMap;
 
 /** A HealthCheck: the entries that its script returns. */
 final class HealthCheckPolicy extends Policy {
+    private static final String ALLOWED = "must be Healthy, Progressing, Degraded or Suspended";
+
     private record Entry(ObjectId object, Health health, ObjectNode status) {}
 
-    private record Batch(List<Entry> entries, boolean again) {}
-
-    private final ListScript<Batch> script;
+    private final ListScript script;
     private final boolean collects;
-    private final boolean independent;
 
     HealthCheckPolicy(HealthCheck.Spec spec, Compiler compiler) {
         super(
@@ -32,9 +34,9 @@ final class HealthCheckPolicy extends Policy {
                 compiler.selectors(
                         Fields.required(spec.resourceSelectors(), "spec.resourceSelectors"), "spec.resourceSelectors"));
         collects = requireNonNullElse(spec.collectResources(), false);
-        independent = requireNonNullElse(spec.evaluateIndependently(), true);
+
         String field = "spec.evaluateHealth";
-        script = new ListScript<>(
+        script = new ListScript(
                 compiler.script(Fields.required(spec.evaluateHealth(), field), field)
                         .orElseThrow(),
                 this::read);
@@ -42,21 +44,21 @@ final class HealthCheckPolicy extends Policy {
 
     @Override
     public Result evaluate(Inventory inventory) {
-        List<Candidate> objects = selectAll(inventory);
-        List<Batch> batches = independent ? script.inBatches(objects) : List.of(script.whole(objects));
-        List<Entry> entries =
-                batches.stream().flatMap(batch -> batch.entries().stream()).toList();
+        return script.run(selectAll(inventory));
+    }
+
+    private static Result result(List<Entry> entries, boolean again) {
         ObjectNode fields = Json.object();
         entries.forEach(entry -> fields.withArrayProperty("resourceStatuses").add(entry.status()));
         return new Result(
-                fields,
+                fields.toString(),
                 summary(entries),
                 false,
                 entries.stream()
                         .filter(entry -> entry.health() == Health.Degraded)
                         .map(entry -> entry.object().toString())
                         .toList(),
-                batches.stream().anyMatch(Batch::again));
+                again);
     }
 
     private static String summary(List<Entry> entries) {
@@ -68,7 +70,8 @@ final class HealthCheckPolicy extends Policy {
         return summary.toString();
     }
 
-    private Batch read(List<Candidate> objects, Returned result) {
+    private Result read(List<Candidate> objects, Returned result) {
+        ReportSize size = newReportSize();
         List<Entry> entries = new ArrayList<>();
         boolean again = false;
         for (Returned returned : result.tables("resources")) {
@@ -79,13 +82,18 @@ final class HealthCheckPolicy extends Policy {
                 if (collects) {
                     entry.status().put("resource", Collected.base64(Collected.line(resource)));
                 }
+                size.count(entry.status());
                 entries.add(entry);
             }
         }
         if (objects.isEmpty() && !result.text("status").isEmpty()) {
-            selectors().forEach(selector -> entries.add(entry(selector.nothing(), result)));
+            for (Selector selector : selectors()) {
+                Entry entry = entry(selector.nothing(), result);
+                size.count(entry.status());
+                entries.add(entry);
+            }
         }
-        return new Batch(entries, again);
+        return result(entries, again);
     }
 
     private static Entry entry(ObjectId object, Returned returned) {
@@ -93,19 +101,26 @@ final class HealthCheckPolicy extends Policy {
         Health health = Arrays.stream(Health.values())
                 .filter(known -> known.name().equals(word))
                 .findFirst()
-                .orElseThrow(() -> new PolicyException(
-                        returned.field("status"),
-                        "must be Healthy, Progressing, Degraded or Suspended, "
-                                + (word.isEmpty()
-                                        ? "but is not set"
-                                        : "not \"" + Ascii.truncate(word, 40, "...") + "\"")
-                                + " (for " + object + ")"));
+                .orElseThrow(() -> new PolicyException(Problem.of(
+                                returned.field("status"),
+                                ALLOWED
+                                        + (word.isEmpty()
+                                                ? ", but is not set"
+                                                : ", not \"" + Ascii.truncate(word, 40, "...") + "\""),
+                                ALLOWED)
+                        .on(object)));
         ObjectNode status = Json.object();
         status.set("objectRef", object.reference());
         status.put("healthStatus", word);
         String message = returned.text("message");
         if (!message.isEmpty()) {
-            status.put("message", message);
+            // Messages of several lines are common, and no printer column shows them.
+            status.put(
+                    "message",
+                    Splitter.onPattern("\r?\n")
+                            .splitToStream(message)
+                            .map(Printable::of)
+                            .collect(joining("\n")));
         }
         return new Entry(object, health, status);
     }

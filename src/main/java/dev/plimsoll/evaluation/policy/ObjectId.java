@@ -3,6 +3,7 @@ package dev.plimsoll.evaluation.policy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.cluster.Printable;
 
 /** How a report refers to an object. */
 record ObjectId(String apiVersion, String kind, String namespace, String name) {
@@ -13,10 +14,10 @@ record ObjectId(String apiVersion, String kind, String namespace, String name) {
             throw new PolicyException(field, "must be an object with a kind");
         }
         return new ObjectId(
-                object.path("apiVersion").asText(""),
-                kind.asText(),
-                object.at("/metadata/namespace").asText(""),
-                object.at("/metadata/name").asText(""));
+                Printable.of(object.path("apiVersion").asText("")),
+                Printable.of(kind.asText()),
+                Printable.of(object.at("/metadata/namespace").asText("")),
+                Printable.of(object.at("/metadata/name").asText("")));
     }
 
     ObjectNode reference() {

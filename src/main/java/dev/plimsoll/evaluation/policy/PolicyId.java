@@ -1,8 +1,10 @@
 package dev.plimsoll.evaluation.policy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 
 /** One policy, and so also its report. */
@@ -20,6 +22,21 @@ public record PolicyId(PolicyKind kind, String name) implements Comparable<Polic
     /** The label that names the policy; none if the name is too long to be a label's value. */
     public Map<String, String> reportLabels() {
         return name.length() > LONGEST_LABEL ? Map.of() : Map.of(kind.nameLabel(), name);
+    }
+
+    /** What the report of a policy that has never had a result says. It must not read as healthy, or as a match. */
+    public Result noResult() {
+        ObjectNode fields = Json.object();
+        if (kind == PolicyKind.CLASSIFIER) {
+            fields.put("match", false);
+        } else if (kind == PolicyKind.HEALTH_CHECK) {
+            fields.putArray("resourceStatuses")
+                    .addObject()
+                    .put("healthStatus", "Degraded")
+                    .put("message", "the check cannot be evaluated; see status.agentFailureMessage")
+                    .set("objectRef", new ObjectId(kind.type().apiVersion(), kind.toString(), "", name).reference());
+        }
+        return new Result(fields.toString(), "no result", false, List.of(), false);
     }
 
     /** The local report of a result, with no status. */

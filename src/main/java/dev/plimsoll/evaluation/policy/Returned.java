@@ -28,7 +28,8 @@ record Returned(JsonNode table, String path) {
                     ? "a table"
                     : "the " + value.getNodeType().name().toLowerCase(Locale.ROOT) + " "
                             + Ascii.truncate(value.toString(), 40, "...");
-            throw new PolicyException(field(key), "must be " + wanted + ", not " + found);
+            throw new PolicyException(
+                    Problem.of(field(key), "must be " + wanted + ", not " + found, "must be " + wanted));
         }
         return value;
     }

@@ -1,43 +1,42 @@
 package dev.plimsoll.evaluation.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
-import dev.plimsoll.cluster.Json;
+import com.google.common.collect.Lists;
+import dev.plimsoll.script.LazyJson;
 import dev.plimsoll.script.LuaScript;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** A Lua field of a policy. Its errors name the field. */
 final class Script {
-    private static final Logger LOG = Logger.getLogger(Script.class);
+    private static final int OBJECTS_PER_TIME_LIMIT = 1000;
     // Every way to the clock or to chance: by name, or through the table of globals.
     private static final Pattern UNREPEATABLE = Pattern.compile("\\b(os|random|_G|getfenv|load|loadstring|package)\\b");
 
     private final String field;
     private final LuaScript lua;
-    private final ScriptLimits limits;
+    private final PolicySettings settings;
     private final boolean repeatable;
 
-    private Script(String field, String source, ScriptLimits limits) {
+    private Script(String field, String source, PolicySettings settings) {
         this.field = field;
-        this.limits = limits;
+        this.settings = settings;
         repeatable = !UNREPEATABLE.matcher(source).find();
         try {
-            lua = LuaScript.compile(source);
+            lua = LuaScript.compile(source, settings.scripts());
         } catch (ScriptException e) {
-            throw new PolicyException(field, String.valueOf(e.getMessage()));
+            throw new PolicyException(field, e);
         }
     }
 
-    static Optional<Script> of(String field, @Nullable String source, ScriptLimits limits) {
-        return Strings.isNullOrEmpty(source) ? Optional.empty() : Optional.of(new Script(field, source, limits));
+    static Optional<Script> of(String field, @Nullable String source, PolicySettings settings) {
+        return Strings.isNullOrEmpty(source) ? Optional.empty() : Optional.of(new Script(field, source, settings));
     }
 
     /** Whether the same input always gives the same result, so that a result may be remembered. */
@@ -45,26 +44,27 @@ final class Script {
         return repeatable;
     }
 
-    Returned onObject(JsonNode object, Candidate candidate) {
-        return call("obj", object, field + ", on " + candidate);
+    Returned onObject(Candidate candidate) {
+        return call("obj", candidate.object(), settings.scripts());
     }
 
     Returned onList(List<Candidate> candidates) {
-        ArrayNode objects = Json.MAPPER.createArrayNode();
-        candidates.forEach(candidate -> objects.add(candidate.object()));
-        return call("resources", objects, field);
+        return call(
+                "resources",
+                LazyJson.array(() -> Lists.transform(candidates, Candidate::object)),
+                settings.scripts().timesAsLong(1 + candidates.size() / OBJECTS_PER_TIME_LIMIT));
     }
 
-    private Returned call(String global, JsonNode value, String where) {
+    private Returned call(String global, JsonNode value, ScriptLimits limits) {
         try {
-            Returned result = new Returned(lua.evaluate(global, value, limits), where + ": result");
+            Returned result = new Returned(lua.evaluate(global, value, limits, settings.printer()), field + ": result");
             String message = result.text("message");
             if (!message.isEmpty()) {
-                LOG.debugf("%s says: %s", where, Ascii.truncate(message, 500, "..."));
+                settings.printer().accept(field + " says: " + Ascii.truncate(message, 500, "..."));
             }
             return result;
         } catch (ScriptException e) {
-            throw new PolicyException(where, String.valueOf(e.getMessage()));
+            throw new PolicyException(field, e);
         }
     }
 }

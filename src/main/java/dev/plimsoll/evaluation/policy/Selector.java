@@ -2,15 +2,18 @@ package dev.plimsoll.evaluation.policy;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import dev.plimsoll.evaluation.api.ResourceSelector;
-import java.util.BitSet;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
 /** One entry of {@code resourceSelectors}. It runs its scripts only on objects that changed since its last run. */
 public final class Selector {
+    /** A label selector that nothing fits. */
+    public static final String NO_OBJECT = "none,!none";
+
     private final String field;
     private final String group;
     private final String version;
@@ -21,8 +24,8 @@ public final class Selector {
     private final boolean includesDeleting;
     private final CelRules rules;
     private final Optional<Script> script;
-    private List<Candidate> judged = List.of();
-    private BitSet accepted = new BitSet();
+    /** The sorted fingerprints of the last run's objects, with the verdict in the lowest bit. */
+    private long[] verdicts = new long[0];
 
     Selector(ResourceSelector spec, String field, boolean alwaysIncludesDeleting, Compiler compiler) {
         this.field = field;
@@ -54,6 +57,16 @@ public final class Selector {
         return namespace;
     }
 
+    /** Empty for all. */
+    public String name() {
+        return name;
+    }
+
+    /** As much of its tests of labels as an API server can make, in that syntax; empty for none. */
+    public String labelSelector() {
+        return LabelTest.selector(labelTests);
+    }
+
     /** Whether an object of this kind passes everything but the scripts. Any thread may ask. */
     public boolean considers(Candidate candidate) {
         if ((!namespace.isEmpty() && !namespace.equals(candidate.namespace()))
@@ -69,36 +82,45 @@ public final class Selector {
         return true;
     }
 
-    /** The objects must be in {@link Candidate#LIST_ORDER}, which lets one walk pair them with the last run's. */
-    List<Candidate> select(List<Candidate> objects) {
-        List<Candidate> considered = objects.stream().filter(this::considers).toList();
+    /** Of the objects that it {@link #considers}, those that its scripts accept. */
+    List<Candidate> select(List<Candidate> considered) {
         if (!rules.given() && script.isEmpty()) {
             return considered;
         }
-        BitSet verdicts = new BitSet();
-        int old = 0;
-        for (int i = 0; i < considered.size(); i++) {
+        long[] next = new long[considered.size()];
+        List<Candidate> selected = new ArrayList<>();
+        for (int i = 0; i < next.length; i++) {
             Candidate candidate = considered.get(i);
-            while (old < judged.size()
-                    && !judged.get(old).equals(candidate)
-                    && Candidate.LIST_ORDER.compare(judged.get(old), candidate) < 0) {
-                old++;
+            long yes = candidate.fingerprint() | 1;
+            boolean accepted = remembers(yes) || (!remembers(yes - 1) && accepts(candidate));
+            next[i] = accepted ? yes : yes - 1;
+            if (accepted) {
+                selected.add(candidate);
             }
-            boolean known = old < judged.size() && judged.get(old).equals(candidate);
-            verdicts.set(i, known ? accepted.get(old++) : accepts(candidate));
         }
         if (script.map(Script::repeatable).orElse(true)) {
-            judged = considered;
-            accepted = verdicts;
+            Arrays.sort(next);
+            verdicts = next;
         }
-        return verdicts.stream().mapToObj(considered::get).toList();
+        return selected;
+    }
+
+    private boolean remembers(long verdict) {
+        return Arrays.binarySearch(verdicts, verdict) >= 0;
+    }
+
+    long rememberedBytes() {
+        return (long) verdicts.length * Long.BYTES;
     }
 
     private boolean accepts(Candidate candidate) {
-        JsonNode object = candidate.object();
-        return rules.accept(object, candidate)
-                || script.map(lua -> lua.onObject(object, candidate).flag("matching"))
-                        .orElse(false);
+        try {
+            return rules.accept(candidate)
+                    || script.map(lua -> lua.onObject(candidate).flag("matching"))
+                            .orElse(false);
+        } catch (PolicyException e) {
+            throw new PolicyException(e.problem().on(candidate));
+        }
     }
 
     /** Stands for the objects that this selector did not find. */

@@ -14,6 +14,7 @@ import org.semver4j.Semver;
  * of Go's Masterminds syntax. That has commas and {@code !=}, which semver4j lacks, so it is given one term at a time.
  */
 record VersionConstraint(String text, List<List<Term>> alternatives) {
+    private static final int LONGEST = 256;
     private static final Pattern TERM = Pattern.compile(
             "\\G[\\s,]*(!=|>=|=>|<=|=<|~>|[=<>~^]?)\\s*v?((?:\\d{1,9}|[xX*])(?:\\.(?:\\d{1,9}|[xX*])){0,2})"
                     + "(-[0-9A-Za-z.-]+)?(?:\\+[0-9A-Za-z.-]+)?(?=[\\s,]|$)");
@@ -23,6 +24,9 @@ record VersionConstraint(String text, List<List<Term>> alternatives) {
 
     static VersionConstraint of(Classifier.VersionConstraint spec, String field) {
         String version = Fields.required(spec.version(), field + ".version");
+        if (version.length() > LONGEST) {
+            throw new PolicyException(field + ".version", "is longer than " + LONGEST + " characters");
+        }
         String operator =
                 switch (Fields.required(spec.comparison(), field + ".comparison")) {
                     case Equal -> "=";

@@ -23,7 +23,7 @@ class PackedJsonTest {
     }
 
     private static Arbitrary<Object> value(int depth) {
-        Arbitrary<Object> scalar = Arbitraries.of("", "[", "\"\n", 7, true);
+        Arbitrary<Object> scalar = Arbitraries.of("", "[", "\"\n", 7, 0.5, true);
         return depth == 0
                 ? scalar
                 : Arbitraries.oneOf(
@@ -35,8 +35,8 @@ class PackedJsonTest {
             @ForAll("objects") JsonNode object, @ForAll("objects") JsonNode other) {
         PackedJson packed = PackedJson.of(object);
         assertThat(packed.unpack()).isEqualTo(object).hasToString(object.toString());
-        assertThat(PackedJson.of(object.deepCopy())).isEqualTo(packed);
-        assertThat(PackedJson.of(other).equals(packed))
+        assertThat(PackedJson.of(object.deepCopy()).fingerprint()).isEqualTo(packed.fingerprint());
+        assertThat(PackedJson.of(other).fingerprint() == packed.fingerprint())
                 .isEqualTo(other.toString().equals(object.toString()));
     }
 }
