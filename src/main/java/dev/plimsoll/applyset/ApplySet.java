@@ -148,7 +148,8 @@ public final class ApplySet {
         Predicate<Resource> early = resource -> seen.isEmpty() && resource.ref().equals(home());
         StagedApply first =
                 new StagedApply(api, queried, desired.stream().filter(early).toList(), adapter, prerequisites);
-        Ensurer widening = verified(api, queried, ledger.widening(seen, wide));
+        Widening widening = new Widening(
+                verified(api, queried, ledger.widening(seen, wide)), parent, recorded(seen), prerequisites);
         StagedApply rest = new StagedApply(
                 api, queried, desired.stream().filter(early.negate()).toList(), adapter, prerequisites);
 
@@ -164,7 +165,7 @@ public final class ApplySet {
         return Ensurer.all(List.of(
                 first,
                 widening,
-                rest.clearingTheWayBy(sooner),
+                rest.recordedBy(widening).clearingTheWayBy(sooner),
                 later,
                 ledger.narrowing(
                         seen,

@@ -73,11 +73,11 @@ record Ledger(ObjectRef parent, String id, @Nullable Api keeper) {
                                 .map(Precondition::uid)
                                 .orElse("")),
                         expected));
-        return new Entry(
+        return new WebhookRetry(new Entry(
                 this,
                 plan,
                 !plan.isEmpty(),
-                (api, now) -> isWithin(now, wide) ? write(now, left.apply(api)) : Plan.EMPTY);
+                (api, now) -> isWithin(now, wide) ? write(now, left.apply(api)) : Plan.EMPTY));
     }
 
     /** The end of a set, unless members are left: those stay on record, so that a later run finds them. */
@@ -90,8 +90,11 @@ record Ledger(ObjectRef parent, String id, @Nullable Api keeper) {
                     ? Plan.of(new Step.Delete(parent, Precondition.of(now.orElseThrow()), "the set is empty"))
                     : write(now, rest);
         };
-        return new Entry(
-                this, decide.apply(seen, expected), seen.isPresent(), (api, now) -> decide.apply(now, left.apply(api)));
+        return new WebhookRetry(new Entry(
+                this,
+                decide.apply(seen, expected),
+                seen.isPresent(),
+                (api, now) -> decide.apply(now, left.apply(api))));
     }
 
     private boolean isWithin(Optional<ObjectNode> now, Inventory wide) {

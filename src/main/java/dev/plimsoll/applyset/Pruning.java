@@ -3,11 +3,7 @@ package dev.plimsoll.applyset;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.base.Stopwatch;
-import com.google.common.base.Throwables;
-import com.google.common.collect.Comparators;
 import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.plan.Change;
 import dev.plimsoll.plan.Change.Action;
@@ -15,9 +11,7 @@ import dev.plimsoll.plan.Client;
 import dev.plimsoll.plan.Destroyer;
 import dev.plimsoll.plan.Ensurer;
 import dev.plimsoll.plan.Monitor;
-import dev.plimsoll.plan.PlanException;
 import dev.plimsoll.plan.Precondition;
-import dev.plimsoll.plan.Waits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -137,27 +131,8 @@ final class Pruning implements Ensurer {
             changesOf(ref).forEach(client.progress());
             return false;
         }
-        delete(client, requireNonNull(deletions.get(ref)));
+        new WebhookRetry(new Destroyer.Absent(requireNonNull(deletions.get(ref)))).ensure(client);
         return true;
-    }
-
-    /** The server may still call a dead webhook for a moment after an earlier stage has removed it. */
-    private static void delete(Client client, Destroyer deletion) {
-        Stopwatch trying = Stopwatch.createStarted();
-        while (true) {
-            try {
-                deletion.destroy(client);
-                return;
-            } catch (PlanException e) {
-                boolean webhook =
-                        Throwables.getRootCause(e) instanceof ApiException error && Prerequisites.isFailedCall(error);
-                if (!webhook
-                        || trying.elapsed().compareTo(Comparators.min(StagedApply.SETTLING, client.patience())) > 0) {
-                    throw e;
-                }
-                Waits.pause(StagedApply.BETWEEN_ROUNDS);
-            }
-        }
     }
 
     private void await(Client client, Map<ObjectRef, String> deleted) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +37,7 @@ final class StagedApply implements Ensurer {
     private final Adapter<Querier> adapter;
     private final Prerequisites prerequisites;
     private final List<Item> items = new ArrayList<>();
+    private BiPredicate<Client, ObjectRef> onRecord = (client, ref) -> true;
     private Ensurer clearing = Ensurer.all(List.of());
 
     /** One object, with the latest that is known of it. */
@@ -85,6 +87,12 @@ final class StagedApply implements Ensurer {
         return this;
     }
 
+    /** An object is put off until the inventory lists its kind and namespace. */
+    StagedApply recordedBy(Widening inventory) {
+        onRecord = inventory::covers;
+        return this;
+    }
+
     @Override
     public List<Change> changes() {
         return Stream.concat(items.stream().map(item -> item.planned), Stream.of(clearing))
@@ -117,6 +125,9 @@ final class StagedApply implements Ensurer {
 
     /** False if a webhook of the set has stopped answering since the plan, as it may while this apply restarts it. */
     private boolean writeAsPlanned(Client client, Item item) {
+        if (awaitsInventory(client, item)) {
+            return false;
+        }
         try {
             item.planned.ensure(client);
             return true;
@@ -167,6 +178,9 @@ final class StagedApply implements Ensurer {
 
     /** Plans the object afresh and writes it. False if the server refused. */
     private boolean attempt(Client client, Item item) {
+        if (awaitsInventory(client, item)) {
+            return false;
+        }
         Queried queried = new Queried();
         Ensurer now = query(client.api(), queried, item.resource);
         if (!now.blocked().isEmpty()) {
@@ -187,6 +201,15 @@ final class StagedApply implements Ensurer {
             return false;
         }
         item.planned = now;
+        return true;
+    }
+
+    private boolean awaitsInventory(Client client, Item item) {
+        if (onRecord.test(client, item.resource.ref())) {
+            return false;
+        }
+        item.problem = "the inventory cannot be updated, as a webhook of the set does not answer";
+        item.webhookIsDown = true;
         return true;
     }
 

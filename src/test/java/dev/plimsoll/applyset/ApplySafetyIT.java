@@ -160,7 +160,7 @@ class ApplySafetyIT {
                     failurePolicy: %2$s
                     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
                     clientConfig: {service: {namespace: %1$s, name: absent}}
-                    rules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}]
+                    rules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps, secrets], operations: [CREATE, UPDATE]}]
                 """.formatted(namespace, failurePolicy);
     }
 
@@ -295,7 +295,8 @@ class ApplySafetyIT {
 
         apply(two, deadWebhook("Fail"));
         awaitRefusal(MAP, "failed calling webhook");
-        apply(MAP);
+        // A new kind, for which the inventory must get past the webhook too.
+        apply(MAP, ACCOUNT);
         assertThat(live(MAP, "/data/k").asText()).isEqualTo("one");
     }
 

@@ -1,0 +1,70 @@
+package dev.plimsoll.applyset;
+
+import com.google.common.base.Throwables;
+import dev.plimsoll.cluster.ApiException;
+import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.plan.Change;
+import dev.plimsoll.plan.Client;
+import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.plan.Plan;
+import dev.plimsoll.plan.PlanException;
+import java.util.List;
+
+/**
+ * Writes the wider inventory before any member. If a dead webhook of the set refuses that write too, the members that
+ * are on record already go first, as they may mend it.
+ */
+final class Widening implements Ensurer {
+    private final Ensurer write;
+    private final ObjectRef parent;
+    private final Inventory recorded;
+    private final Prerequisites prerequisites;
+    private boolean pending;
+
+    Widening(Ensurer write, ObjectRef parent, Inventory recorded, Prerequisites prerequisites) {
+        this.write = write;
+        this.parent = parent;
+        this.recorded = recorded;
+        this.prerequisites = prerequisites;
+    }
+
+    @Override
+    public List<Change> changes() {
+        return List.of();
+    }
+
+    @Override
+    public Plan plan() {
+        return write.plan();
+    }
+
+    @Override
+    public void ensure(Client client) {
+        try {
+            write.ensure(client);
+            pending = false;
+        } catch (PlanException e) {
+            pending = Throwables.getRootCause(e) instanceof ApiException error
+                    && Prerequisites.isFailedCall(error)
+                    && !prerequisites
+                            .of(new Resource(parent, parent.skeleton()), error)
+                            .isEmpty();
+            if (!pending) {
+                throw e;
+            }
+        }
+    }
+
+    /** Whether the object may be written, because a later run would find it. Tries the write again if need be. */
+    boolean covers(Client client, ObjectRef ref) {
+        boolean onRecord = recorded.kinds().contains(GroupKind.of(ref.type()))
+                && (ref.namespace().isEmpty()
+                        || ref.namespace().equals(parent.namespace())
+                        || recorded.namespaces().contains(ref.namespace()));
+        if (pending && !onRecord) {
+            ensure(client);
+        }
+        return onRecord || !pending;
+    }
+}
