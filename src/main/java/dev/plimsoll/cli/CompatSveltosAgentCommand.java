@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
 import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.evaluation.Diagnostics;
+import dev.plimsoll.evaluation.agent.Diagnostics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,17 +11,17 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** How a management cluster knows this one. */
-record ClusterIdentity(String namespace, String name, String type) {
-    String lowerType() {
+public record ClusterIdentity(String namespace, String name, String type) {
+    public String lowerType() {
         return type.toLowerCase(Locale.ROOT);
     }
 
-    ObjectRef copyRef(PolicyId id) {
+    public ObjectRef copyRef(PolicyId id) {
         return id.kind().reportType().named(namespace, lowerType() + "--" + id.name() + "--" + name);
     }
 
     /** Makes the management cluster's copy, if there is one, say all that the local report does. */
-    Plan copy(PolicyId id, JsonNode local, Optional<ObjectNode> existing) {
+    public Plan copy(PolicyId id, JsonNode local, Optional<ObjectNode> existing) {
         ObjectRef ref = copyRef(id);
         ObjectNode copy = existing.map(ObjectNode::deepCopy).orElseGet(ref::skeleton);
         ObjectNode labels = copy.withObjectProperty("metadata").putObject("labels");

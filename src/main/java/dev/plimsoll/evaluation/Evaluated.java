@@ -1,13 +1,13 @@
 package dev.plimsoll.evaluation;
 
 import dev.plimsoll.evaluation.policy.PolicyKind;
-import dev.plimsoll.evaluation.policy.Problem;
-import dev.plimsoll.evaluation.policy.Result;
+import dev.plimsoll.evaluation.result.Problem;
+import dev.plimsoll.evaluation.result.Result;
 import java.util.List;
 import java.util.Optional;
 
 /** How a policy's latest evaluation ended. */
-sealed interface Evaluated {
+public sealed interface Evaluated {
     record Pending() implements Evaluated {}
 
     /** The warnings are those that hold for this result only. */

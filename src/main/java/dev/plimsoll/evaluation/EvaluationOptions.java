@@ -86,37 +86,37 @@ public final class EvaluationOptions {
     }
 
     /** Take it once, so that all scripts share its memory. What they print may quote objects, so it goes nowhere. */
-    PolicySettings policySettings() {
+    public PolicySettings policySettings() {
         return new PolicySettings(scripts.limits(), maxReportSize, line -> {});
     }
 
     /** For all the script calls of one evaluation together. */
-    Duration evaluationTimeout() {
+    public Duration evaluationTimeout() {
         return scripts.limits().time().multipliedBy(CALLS_PER_EVALUATION);
     }
 
-    long cacheMemory() {
+    public long cacheMemory() {
         return cacheMemory != null ? cacheMemory : Runtime.getRuntime().maxMemory() / 3;
     }
 
     /** For compiled policies and their results. */
-    long policyMemory() {
+    public long policyMemory() {
         return Runtime.getRuntime().maxMemory() / 12;
     }
 
-    Duration syncPeriod() {
+    public Duration syncPeriod() {
         return syncPeriod;
     }
 
-    boolean discardManagedFields() {
+    public boolean discardManagedFields() {
         return discardManagedFields;
     }
 
-    boolean sendReports() {
+    public boolean sendReports() {
         return sendReports;
     }
 
-    ClusterIdentity cluster() {
+    public ClusterIdentity cluster() {
         String type = Stream.of("Capi", "Sveltos")
                 .filter(clusterType::equalsIgnoreCase)
                 .findFirst()
@@ -129,7 +129,7 @@ public final class EvaluationOptions {
         return agentVersion != null;
     }
 
-    String agentVersion() {
+    public String agentVersion() {
         return Strings.nullToEmpty(agentVersion);
     }
 }

@@ -12,17 +12,17 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Steps that add or remove one finalizer and leave the others. */
-final class Finalizers {
+public final class Finalizers {
     private Finalizers() {}
 
-    static List<String> of(JsonNode object) {
+    public static List<String> of(JsonNode object) {
         return object.at("/metadata/finalizers")
                 .valueStream()
                 .map(JsonNode::asText)
                 .toList();
     }
 
-    static Plan add(StoredPolicy policy) {
+    public static Plan add(StoredPolicy policy) {
         String finalizer = policy.id().kind().finalizer();
         return policy.finalizers().contains(finalizer)
                 ? Plan.EMPTY
@@ -33,7 +33,7 @@ final class Finalizers {
                         "add its finalizer");
     }
 
-    static Plan remove(StoredPolicy policy) {
+    public static Plan remove(StoredPolicy policy) {
         return remove(
                 policy.id().ref(),
                 policy.version(),
@@ -41,7 +41,7 @@ final class Finalizers {
                 policy.id().kind().finalizer());
     }
 
-    static Plan removeFromReport(PolicyKind kind, JsonNode report) {
+    public static Plan removeFromReport(PolicyKind kind, JsonNode report) {
         return remove(kind.reportType().of(report), Precondition.of(report), of(report), kind.reportFinalizer());
     }
 

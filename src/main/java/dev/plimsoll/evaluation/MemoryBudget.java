@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Memory that several holders share, and the choice of who must give theirs up when it runs out. */
-final class MemoryBudget<K> {
+public final class MemoryBudget<K> {
     private static final int LARGE_FRACTION = 8;
 
     private final long limit;
@@ -21,7 +21,7 @@ final class MemoryBudget<K> {
 
     private long total;
 
-    MemoryBudget(long limit) {
+    public MemoryBudget(long limit) {
         this.limit = limit;
     }
 
@@ -30,7 +30,7 @@ final class MemoryBudget<K> {
      * goes first, so that a greedy newcomer takes nothing from those that fitted before it. If none is large, the largest
      * goes, so that there is always room for a small one.
      */
-    synchronized List<K> add(K holder, long bytes) {
+    public synchronized List<K> add(K holder, long bytes) {
         total += bytes;
         if (held.merge(holder, bytes, Long::sum) <= limit / LARGE_FRACTION) {
             large.remove(holder);
@@ -50,16 +50,16 @@ final class MemoryBudget<K> {
     }
 
     /** As {@link #add}, given all that the holder now has. */
-    synchronized List<K> set(K holder, long bytes) {
+    public synchronized List<K> set(K holder, long bytes) {
         return add(holder, bytes - held.getOrDefault(holder, 0L));
     }
 
-    synchronized void release(K holder) {
+    public synchronized void release(K holder) {
         total -= requireNonNullElse(held.remove(holder), 0L);
         large.remove(holder);
     }
 
-    synchronized long total() {
+    public synchronized long total() {
         return total;
     }
 

@@ -24,7 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The cluster's policies, and what this process has made of each. */
 @Singleton
-final class PolicyStore {
+public final class PolicyStore {
     private final Api api;
     private final Watches watches;
     private final Settings settings;
@@ -41,7 +41,7 @@ final class PolicyStore {
     }
 
     /** ResourceSets need Classifiers even when evaluation is off. */
-    List<PolicyKind> kinds() {
+    public List<PolicyKind> kinds() {
         if (settings.enabled(Feature.EVALUATION)) {
             return List.of(PolicyKind.values());
         }
@@ -49,19 +49,19 @@ final class PolicyStore {
     }
 
     /** Opened at first use. */
-    Watch<StoredPolicy> watch(PolicyKind kind) {
+    public Watch<StoredPolicy> watch(PolicyKind kind) {
         return stored.computeIfAbsent(
                 kind,
                 unused -> watches.watch(kind.type(), Watches.Scope.ALL, object -> StoredPolicy.of(kind, object))
                         .onChange(this::announce));
     }
 
-    Optional<StoredPolicy> stored(PolicyId id) {
+    public Optional<StoredPolicy> stored(PolicyId id) {
         return watch(id.kind()).get(id.name());
     }
 
     /** Asks the API server, as a watch that kept every spec would have no bound. Empty if that revision has gone. */
-    Optional<JsonNode> readSpec(TrackedPolicy policy) {
+    public Optional<JsonNode> readSpec(TrackedPolicy policy) {
         PolicyId id = policy.id();
         List<ObjectNode> found = new ArrayList<>();
         api.forEach(id.kind().type(), "", Map.of("fieldSelector", "metadata.name=" + id.name()), found::add);
@@ -71,11 +71,11 @@ final class PolicyStore {
                 .map(object -> object.path("spec"));
     }
 
-    boolean handles(StoredPolicy policy) {
+    public boolean handles(StoredPolicy policy) {
         return !policy.terminating() && (policy.deployedBySveltos() || !options.agent());
     }
 
-    List<StoredPolicy> handled() {
+    public List<StoredPolicy> handled() {
         return kinds().stream()
                 .flatMap(kind -> watch(kind).values().stream())
                 .filter(this::handles)
@@ -84,7 +84,7 @@ final class PolicyStore {
     }
 
     /** Tracks what is new and forgets what is gone. Returns both. */
-    Set<PolicyId> refresh() {
+    public Set<PolicyId> refresh() {
         Set<PolicyId> gone = new HashSet<>(tracked.keySet());
         Set<PolicyId> changed = new TreeSet<>();
         for (StoredPolicy policy : handled()) {
@@ -99,25 +99,25 @@ final class PolicyStore {
         return changed;
     }
 
-    Map<PolicyId, TrackedPolicy> tracked() {
+    public Map<PolicyId, TrackedPolicy> tracked() {
         return Collections.unmodifiableMap(tracked);
     }
 
     /** Empty until that very revision is tracked. */
-    Optional<TrackedPolicy> tracked(StoredPolicy policy) {
+    public Optional<TrackedPolicy> tracked(StoredPolicy policy) {
         return Optional.ofNullable(tracked.get(policy.id()))
                 .filter(known -> known.revision().equals(policy.revision()));
     }
 
-    Evaluated outcome(StoredPolicy policy) {
+    public Evaluated outcome(StoredPolicy policy) {
         return tracked(policy).map(TrackedPolicy::outcome).orElseGet(Evaluated.Pending::new);
     }
 
-    void listen(Runnable listener) {
+    public void listen(Runnable listener) {
         listeners.add(listener);
     }
 
-    void announce() {
+    public void announce() {
         listeners.forEach(Runnable::run);
     }
 }

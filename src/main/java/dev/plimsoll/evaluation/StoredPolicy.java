@@ -12,7 +12,7 @@ import java.util.List;
  * @param revision changes with whatever can change its result
  * @param user the tenant to list objects as; empty for none
  */
-record StoredPolicy(
+public record StoredPolicy(
         PolicyId id,
         Precondition version,
         String revision,
@@ -23,9 +23,9 @@ record StoredPolicy(
         boolean terminating,
         List<String> finalizers) {
     static final String BRAKE_LABEL = "plimsoll.dev/brake";
-    static final String TENANT_NAMESPACE = "projectsveltos";
+    public static final String TENANT_NAMESPACE = "projectsveltos";
 
-    static StoredPolicy of(PolicyKind kind, JsonNode object) {
+    public static StoredPolicy of(PolicyKind kind, JsonNode object) {
         JsonNode metadata = object.path("metadata");
         JsonNode labels = metadata.path("labels");
         String account = labels.path("projectsveltos.io/serviceaccount-name").asText();

@@ -2,14 +2,14 @@ package dev.plimsoll.evaluation;
 
 import dev.plimsoll.evaluation.policy.Policy;
 import dev.plimsoll.evaluation.policy.PolicyId;
-import dev.plimsoll.evaluation.policy.Problem;
+import dev.plimsoll.evaluation.result.Problem;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One revision of a policy, with its latest outcome. A new revision starts afresh, so none is ever stale. */
-final class TrackedPolicy {
+public final class TrackedPolicy {
     private final StoredPolicy stored;
     private volatile @Nullable Policy policy;
     private volatile @Nullable Policy predecessor;
@@ -22,47 +22,47 @@ final class TrackedPolicy {
                 : null;
     }
 
-    PolicyId id() {
+    public PolicyId id() {
         return stored.id();
     }
 
-    String revision() {
+    public String revision() {
         return stored.revision();
     }
 
-    String user() {
+    public String user() {
         return stored.user();
     }
 
     /** Empty unless it has been compiled. */
-    Optional<Policy> policy() {
+    public Optional<Policy> policy() {
         return Optional.ofNullable(policy);
     }
 
     /** Until it is compiled the last revision's watches stay open, so that an edit does not list everything again. */
-    Optional<Policy> watchedFor() {
+    public Optional<Policy> watchedFor() {
         Policy before = predecessor;
         return policy().or(() -> Optional.ofNullable(before));
     }
 
-    void setPolicy(@Nullable Policy compiled) {
+    public void setPolicy(@Nullable Policy compiled) {
         policy = compiled;
         predecessor = null;
     }
 
-    Evaluated outcome() {
+    public Evaluated outcome() {
         return outcome;
     }
 
     /** Returns whether that is news. */
-    boolean record(Evaluated next) {
+    public boolean record(Evaluated next) {
         boolean news = !next.equals(outcome);
         outcome = next;
         return news;
     }
 
     /** Redacted. */
-    List<String> warnings() {
+    public List<String> warnings() {
         return Stream.concat(
                         policy().stream().flatMap(compiled -> compiled.warnings().stream()),
                         outcome instanceof Evaluated.Succeeded done ? done.warnings().stream() : Stream.empty())

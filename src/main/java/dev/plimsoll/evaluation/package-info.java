@@ -1,4 +1,4 @@
-/** Runs Sveltos's Classifiers, HealthChecks and EventSources against the cluster, and publishes their reports. */
+/** The cluster's Classifiers, HealthChecks and EventSources, and what each says now, for other features and for files. */
 @NullMarked
 package dev.plimsoll.evaluation;
 

@@ -7,10 +7,10 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The time and memory that one call has left. It belongs to one thread. */
-final class Budget implements AutoCloseable {
+public final class Budget implements AutoCloseable {
     private static final int STEPS_BETWEEN_CLOCK_READS = 64;
     private static final int LARGE_BYTES = 1 << 16;
-    static final String INTERRUPTED = "interrupted";
+    public static final String INTERRUPTED = "interrupted";
 
     private final ScriptLimits limits;
     private final LongSupplier census;
@@ -23,14 +23,14 @@ final class Budget implements AutoCloseable {
     private long held;
 
     /** The census measures what is reachable. It is asked only when the limit might have been passed. */
-    Budget(ScriptLimits limits, LongSupplier census) {
+    public Budget(ScriptLimits limits, LongSupplier census) {
         this.limits = limits;
         this.census = census;
         granted = Math.min(limits.memoryBytes(), ScriptMemory.WITHOUT_SLOT);
     }
 
     /** Every loop whose length a script controls calls this. */
-    void step() {
+    public void step() {
         if (++steps >= STEPS_BETWEEN_CLOCK_READS) {
             checkTime();
         }
@@ -43,12 +43,12 @@ final class Budget implements AutoCloseable {
         }
     }
 
-    Duration elapsed() {
+    public Duration elapsed() {
         return Duration.ofNanos(System.nanoTime() - started);
     }
 
     /** For after a step that may have been long. An interrupt stops the call too. */
-    void checkTime() {
+    public void checkTime() {
         steps = 0;
         if (System.nanoTime() - started > limits.time().toNanos()) {
             throw new Exceeded(
@@ -60,30 +60,30 @@ final class Budget implements AutoCloseable {
     }
 
     /** Announces memory that the census will be able to reach. Call it before allocating. */
-    void allocate(long bytes) {
+    public void allocate(long bytes) {
         fresh += bytes;
         work(bytes);
         check(bytes);
     }
 
     /** Announces memory that the census cannot see, such as a library call's buffer. It counts until released. */
-    void hold(long bytes) {
+    public void hold(long bytes) {
         held += bytes;
         work(bytes);
         check(0);
     }
 
-    long held() {
+    public long held() {
         return held;
     }
 
     /** What was held since the mark is by now either garbage or reachable. */
-    void releaseTo(long mark) {
+    public void releaseTo(long mark) {
         fresh += held - mark;
         held = mark;
     }
 
-    long estimate() {
+    public long estimate() {
         return live + fresh + held;
     }
 
@@ -133,15 +133,15 @@ final class Budget implements AutoCloseable {
     }
 
     /** No error of the language, so that no script can catch it. */
-    static final class Exceeded extends RuntimeException {
+    public static final class Exceeded extends RuntimeException {
         private final String reason;
 
-        Exceeded(String reason) {
+        public Exceeded(String reason) {
             super(reason, null, false, false);
             this.reason = reason;
         }
 
-        String reason() {
+        public String reason() {
             return reason;
         }
     }

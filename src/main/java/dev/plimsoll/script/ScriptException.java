@@ -16,16 +16,16 @@ public final class ScriptException extends RuntimeException {
     }
 
     /** The message must follow from the script's text alone. */
-    static ScriptException error(int line, String message) {
+    public static ScriptException error(int line, String message) {
         return new ScriptException(line, message, message, false);
     }
 
     /** The message may quote what the script read. */
-    static ScriptException raised(int line, String message, String redacted) {
+    public static ScriptException raised(int line, String message, String redacted) {
         return new ScriptException(line, message, redacted, false);
     }
 
-    static ScriptException limit(int line, String message) {
+    public static ScriptException limit(int line, String message) {
         return new ScriptException(line, message, message, true);
     }
 

@@ -1,4 +1,4 @@
-/** Runs users' Lua scripts and CEL rules on JSON, within limits of time and memory and with no way to the host. */
+/** What Lua scripts and CEL rules share: their limits, the memory that all calls draw on, and their errors. */
 @NullMarked
 package dev.plimsoll.script;
 

@@ -26,6 +26,7 @@ import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.evaluation.report.ReportPlans;
 import dev.plimsoll.sandbox.AggregatedApi;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;

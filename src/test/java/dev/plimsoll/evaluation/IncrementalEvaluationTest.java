@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.evaluation.policy.Candidate;
 import dev.plimsoll.evaluation.policy.Policy;
-import dev.plimsoll.evaluation.policy.Result;
+import dev.plimsoll.evaluation.result.Result;
 import dev.plimsoll.testing.Eventually;
 import java.util.HashMap;
 import java.util.List;

@@ -14,8 +14,8 @@ import dev.plimsoll.evaluation.policy.Policy;
 import dev.plimsoll.evaluation.policy.PolicyId;
 import dev.plimsoll.evaluation.policy.PolicyKind;
 import dev.plimsoll.evaluation.policy.PolicySettings;
-import dev.plimsoll.evaluation.policy.Result;
 import dev.plimsoll.evaluation.policy.Selector;
+import dev.plimsoll.evaluation.result.Result;
 import dev.plimsoll.script.ScriptLimits;
 import java.time.Duration;
 import java.util.Base64;
@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Policies and objects for tests, written as YAML in flow style. */
-final class Policies {
+public final class Policies {
     /** Gives each ConfigMap the status that its data names. */
     static final String HEALTH_FROM_DATA = """
             function evaluate()
@@ -51,12 +51,12 @@ final class Policies {
         return "{group: '', version: v1, kind: ConfigMap, namespace: " + namespace + "}";
     }
 
-    static ObjectNode policy(PolicyKind kind, String name, String spec) {
+    public static ObjectNode policy(PolicyKind kind, String name, String spec) {
         return object("apiVersion: lib.projectsveltos.io/v1beta1\nkind: %s\nmetadata: {name: %s}\nspec: %s"
                 .formatted(kind, name, spec));
     }
 
-    static ObjectNode classifier(String name, String selectors) {
+    public static ObjectNode classifier(String name, String selectors) {
         return policy(
                 PolicyKind.CLASSIFIER,
                 name,
@@ -79,11 +79,11 @@ final class Policies {
                 lua);
     }
 
-    static ObjectNode eventSource(String name, String selectors) {
+    public static ObjectNode eventSource(String name, String selectors) {
         return policy(PolicyKind.EVENT_SOURCE, name, "{resourceSelectors: [" + selectors + "]}");
     }
 
-    static ObjectNode with(ObjectNode object, String pointer, String field, Object value) {
+    public static ObjectNode with(ObjectNode object, String pointer, String field, Object value) {
         object.withObject(pointer).set(field, Json.MAPPER.valueToTree(value));
         return object;
     }
@@ -106,7 +106,7 @@ final class Policies {
                 manifests, KubernetesVersion.parse("v1.29.3-gke.100"), "ns", SETTINGS.scripts(), line -> {});
     }
 
-    static Policy compile(JsonNode policy) {
+    public static Policy compile(JsonNode policy) {
         return Policy.compile(id(policy).kind(), policy.path("spec"), SETTINGS);
     }
 
@@ -124,7 +124,7 @@ final class Policies {
         });
     }
 
-    static PolicyId id(JsonNode policy) {
+    public static PolicyId id(JsonNode policy) {
         return new PolicyId(
                 PolicyKind.of(PolicyKind.GROUP, policy.path("kind").asText()).orElseThrow(),
                 policy.at("/metadata/name").asText());

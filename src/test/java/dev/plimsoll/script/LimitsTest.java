@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.script.cel.CelRule;
+import dev.plimsoll.script.lua.LuaScript;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.plimsoll.cluster.Json;
+import dev.plimsoll.evaluation.result.ObjectId;
 import java.util.Comparator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,23 +58,23 @@ public final class Candidate {
     }
 
     /** A read-only view. */
-    JsonNode object() {
+    public JsonNode object() {
         return json.unpack();
     }
 
-    ObjectId id() {
+    public ObjectId id() {
         return new ObjectId(apiVersion, kind, namespace, name);
     }
 
-    String key() {
+    public String key() {
         return key;
     }
 
-    String namespace() {
+    public String namespace() {
         return namespace;
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 

@@ -2,8 +2,10 @@ package dev.plimsoll.evaluation.policy;
 
 import com.google.common.base.Strings;
 import dev.plimsoll.evaluation.api.ResourceSelector;
-import dev.plimsoll.script.CelRule;
+import dev.plimsoll.evaluation.result.PolicyException;
+import dev.plimsoll.evaluation.result.Problem;
 import dev.plimsoll.script.ScriptException;
+import dev.plimsoll.script.cel.CelRule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.evaluation.api.Classifier;
+import dev.plimsoll.evaluation.result.Result;
 import java.util.List;
 import java.util.Optional;
 

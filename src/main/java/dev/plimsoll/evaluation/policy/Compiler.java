@@ -7,6 +7,8 @@ import com.google.common.base.Splitter;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.evaluation.api.ResourceSelector;
+import dev.plimsoll.evaluation.result.PolicyException;
+import dev.plimsoll.evaluation.result.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -3,6 +3,7 @@ package dev.plimsoll.evaluation.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.evaluation.result.PolicyException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;

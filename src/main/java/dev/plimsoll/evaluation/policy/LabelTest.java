@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.plimsoll.evaluation.api.ResourceSelector;
+import dev.plimsoll.evaluation.result.PolicyException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,8 @@ package dev.plimsoll.evaluation.policy;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.plimsoll.evaluation.result.Result;
+import dev.plimsoll.evaluation.result.Returned;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,8 @@ package dev.plimsoll.evaluation.policy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.evaluation.result.ObjectId;
+import dev.plimsoll.evaluation.result.Result;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

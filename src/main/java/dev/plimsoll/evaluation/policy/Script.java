@@ -1,13 +1,14 @@
 package dev.plimsoll.evaluation.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import dev.plimsoll.evaluation.result.PolicyException;
+import dev.plimsoll.evaluation.result.Returned;
 import dev.plimsoll.script.LazyJson;
-import dev.plimsoll.script.LuaScript;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
+import dev.plimsoll.script.lua.LuaScript;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -58,10 +59,8 @@ final class Script {
     private Returned call(String global, JsonNode value, ScriptLimits limits) {
         try {
             Returned result = new Returned(lua.evaluate(global, value, limits, settings.printer()), field + ": result");
-            String message = result.text("message");
-            if (!message.isEmpty()) {
-                settings.printer().accept(field + " says: " + Ascii.truncate(message, 500, "..."));
-            }
+            // Nothing uses a top-level message, but Sveltos refuses one that is no string.
+            var unused = result.text("message");
             return result;
         } catch (ScriptException e) {
             throw new PolicyException(field, e);

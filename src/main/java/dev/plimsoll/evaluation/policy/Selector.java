@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import dev.plimsoll.evaluation.api.ResourceSelector;
+import dev.plimsoll.evaluation.result.ObjectId;
+import dev.plimsoll.evaluation.result.PolicyException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.plimsoll.evaluation.policy;
 
 import com.google.common.base.Splitter;
 import dev.plimsoll.evaluation.api.Classifier;
+import dev.plimsoll.evaluation.result.PolicyException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,0 +1,101 @@
+package dev.plimsoll.script.cel;
+
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.values.CelByteString;
+import dev.cel.runtime.CelEvaluationListener;
+import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.ScriptException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one run of a rule within its budget, by hearing of every value that it computes. CEL's {@code ||} and
+ * {@code &&} can swallow errors, so it remembers a limit that was reached.
+ */
+final class CelMeter implements CelEvaluationListener {
+    private static final int ITEM_BYTES = 16;
+    private static final Set<String> MAKERS = Set.of("_+_", "string", "bytes");
+
+    private final Budget budget;
+    private Budget.@Nullable Exceeded exceeded;
+
+    CelMeter(Budget budget) {
+        this.budget = budget;
+    }
+
+    <T> T within(Function<Budget, T> work) {
+        if (exceeded != null) {
+            throw exceeded;
+        }
+        try {
+            return work.apply(budget);
+        } catch (Budget.Exceeded e) {
+            exceeded = e;
+            throw e;
+        }
+    }
+
+    /** What a rule makes counts until it ends. */
+    void hold(long bytes) {
+        var unused = within(left -> {
+            left.hold(bytes);
+            return left;
+        });
+    }
+
+    @Override
+    public void callback(CelExpr expression, Object value) {
+        var unused = within(left -> {
+            // One comparison of large values takes as long as many steps.
+            left.checkTime();
+            if (makesItsValue(expression)) {
+                holdWrittenOut(value);
+            }
+            return left;
+        });
+    }
+
+    private static boolean makesItsValue(CelExpr expression) {
+        return switch (expression.getKind()) {
+            case LIST, MAP -> true;
+            case CALL -> MAKERS.contains(expression.call().function()) && !addsInPlace(expression.call());
+            default -> false;
+        };
+    }
+
+    /** The macros map and filter add a list literal, which has been counted, to their accumulator. */
+    private static boolean addsInPlace(CelExpr.CelCall call) {
+        CelExpr left = call.args().get(0);
+        return left.getKind() == CelExpr.ExprKind.Kind.IDENT
+                && left.ident().name().startsWith("@");
+    }
+
+    /**
+     * A part counts each time that it appears. A few lists that share their items can stand for an enormous value,
+     * which {@code ==} and {@code in} would walk with no way to stop them.
+     */
+    private void holdWrittenOut(Object value) {
+        budget.hold(ITEM_BYTES);
+        if (value instanceof Collection<?> items) {
+            items.forEach(this::holdWrittenOut);
+        } else if (value instanceof Map<?, ?> members) {
+            members.forEach((key, member) -> {
+                holdWrittenOut(key);
+                holdWrittenOut(member);
+            });
+        } else if (value instanceof String text) {
+            budget.hold(text.length());
+        } else if (value instanceof CelByteString bytes) {
+            budget.hold(bytes.size());
+        }
+    }
+
+    void rethrow() {
+        if (exceeded != null) {
+            throw ScriptException.limit(0, exceeded.reason());
+        }
+    }
+}
