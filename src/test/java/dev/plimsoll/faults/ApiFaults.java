@@ -87,23 +87,17 @@ final class ApiFaults {
         TestCluster cluster = stage.cluster;
         List<ObjectNode> definitions = new ArrayList<>(cluster.api().list(ResourceType.CRD, "", ""));
         Collections.shuffle(definitions, stage.random);
-        Stopwatch sinceRestored = Stopwatch.createUnstarted();
-        stage.lapse(
-                () -> {
-                    definitions.forEach(definition -> cluster.delete(ResourceType.CRD.of(definition)));
-                    stage.within(Rules.CONVERGENCE, () -> {
-                        assertThat(cluster.api().list(ResourceType.CRD, "", "").stream()
-                                        .map(Rules::name))
-                                .as("the CRDs that are left")
-                                .isEmpty();
-                        stage.convergence.requireReleased();
-                    });
-                    cluster.apply(DEFINITIONS);
-                    eventually(stage.world::applyPolicies);
-                    sinceRestored.start();
-                    stage.within(Rules.CONVERGENCE, stage.convergence::requireGuarding);
-                },
-                Facts.Webhook.GUARD);
+        definitions.forEach(definition -> cluster.delete(ResourceType.CRD.of(definition)));
+        stage.within(Rules.CONVERGENCE, () -> {
+            assertThat(cluster.api().list(ResourceType.CRD, "", "").stream().map(Rules::name))
+                    .as("the CRDs that are left")
+                    .isEmpty();
+            stage.convergence.requireReleased();
+        });
+        assertThat(stage.drainer.refusals(stage.drainer.newPod())).allMatch(refusal -> refusal.contains("is busy"));
+        cluster.apply(DEFINITIONS);
+        eventually(stage.world::applyPolicies);
+        Stopwatch sinceRestored = Stopwatch.createStarted();
         stage.converge();
         assertThat(sinceRestored.elapsed()).as("the time to converge").isLessThan(Rules.CONVERGENCE);
         return sinceRestored.elapsed();

@@ -75,7 +75,7 @@ final class CertificateFaults {
             }
         });
         // The API server checks a certificate only when it connects.
-        stage.lapse(stage.pair::reconnect, Facts.Webhook.values());
+        stage.pair.reconnect();
         stage.converge();
         assertThat(clock.elapsed()).as("the time to converge").isLessThan(Rules.CONVERGENCE);
         return clock.elapsed();

@@ -10,13 +10,13 @@ import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.cluster.YamlText;
-import dev.plimsoll.sandbox.Simulated;
 import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 
 /** What the cluster must come to, worked out from what was asked. Each check throws until it holds. */
 record Convergence(TestCluster cluster, World world, Pair pair) {
@@ -25,13 +25,12 @@ record Convergence(TestCluster cluster, World world, Pair pair) {
         World.Asked asked = world.asked();
         List<ObjectNode> pods = cluster.api().list(ResourceType.POD, "default", "");
         requireHot(Set.of(asked.hot()));
+        requireSizes(World.FIXED, name -> asked.realCpus(name) * asked.ratio(), pods);
         for (String name : World.FIXED) {
             ObjectNode node = cluster.node(name);
-            int real = name.equals(World.FIXED.get(0)) ? asked.cpus() : Rules.REAL_CPUS.get(0);
-            requireSize(node, real * asked.ratio(), Rules.requested(pods, name, "cpu"));
             assertThat(Rules.recordedCpus(node))
                     .as("the recorded real size of " + name)
-                    .isEqualTo(real);
+                    .isEqualTo(asked.realCpus(name));
             assertThat(Rules.amount(node.at("/status/allocatable/memory")))
                     .as("the memory of " + name)
                     .isEqualTo(Rules.amount(Rules.REAL_MEMORY) * Rules.MEMORY_RATIO);
@@ -69,17 +68,15 @@ record Convergence(TestCluster cluster, World world, Pair pair) {
         }
     }
 
-    /** With no policies: no marks, and no node larger than it really is or than its pods need. */
+    /** With no policies: no marks, and each node on its way down to its real size. */
     void requireReleased() {
         requireHot(Set.of());
         List<ObjectNode> pods = cluster.api().list(ResourceType.POD, "default", "");
-        for (String name : Iterables.concat(World.FIXED, List.of(World.FOLLOWING))) {
-            ObjectNode node = cluster.node(name);
-            requireSize(
-                    node,
-                    Rules.amount(node.at("/metadata/annotations").path(Simulated.CPU)),
-                    Rules.requested(pods, name, "cpu"));
-        }
+        ToDoubleFunction<String> real = name -> name.equals(World.FOLLOWING)
+                ? Rules.REAL_CPUS.get(0)
+                : world.asked().realCpus(name);
+        requireSizes(World.FIXED, real, pods);
+        requireSizes(List.of(World.FOLLOWING), real, pods);
         pair.processes().forEach(Convergence::requireReady);
     }
 
@@ -99,6 +96,25 @@ record Convergence(TestCluster cluster, World world, Pair pair) {
             assertThat(allocatable)
                     .as("the size of the node that follows load")
                     .isGreaterThanOrEqualTo(World.FOLLOWING_REQUESTS);
+        }
+    }
+
+    /** A pool steps down gradually, so a node may wait at its former size while its pods or the pool's do not fit. */
+    private void requireSizes(List<String> pool, ToDoubleFunction<String> target, List<ObjectNode> pods) {
+        ToDoubleFunction<String> requested = name -> Rules.requested(pods, name, "cpu");
+        boolean poolOverflows = pool.stream().mapToDouble(requested).sum()
+                > pool.stream().mapToDouble(target).sum();
+        for (String name : pool) {
+            ObjectNode node = cluster.node(name);
+            double needs = requested.applyAsDouble(name);
+            double goal = target.applyAsDouble(name);
+            boolean waits = pool.size() > 1
+                    && (poolOverflows || needs > goal)
+                    && !tainted(node, Rules.HELD_TAINT)
+                    && Rules.amount(node.at("/status/allocatable/cpu")) >= Math.max(needs, goal);
+            if (!waits) {
+                requireSize(node, goal, needs);
+            }
         }
     }
 

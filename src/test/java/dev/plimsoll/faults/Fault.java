@@ -13,6 +13,8 @@ enum Fault {
     LEADER_KILLED(ReplicaFaults::killLeader),
     FOLLOWER_KILLED(ReplicaFaults::killFollower),
     LEADER_PAUSED(ReplicaFaults::pauseLeader),
+    REPLICA_FROZEN(ReplicaFaults::freeze),
+    ALL_KILLED(ReplicaFaults::killAll),
     API_SERVER_RESTARTED(ApiFaults::restart),
     ETCD_COMPACTED(ApiFaults::compact),
     THROTTLED(ApiFaults::throttle),

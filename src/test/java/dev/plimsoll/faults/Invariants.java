@@ -109,8 +109,6 @@ final class Invariants {
             double requested = Rules.requested(pods.values(), Rules.name(before), resource);
             if (allocatable >= requested) {
                 tally.add(allocatable == requested ? "sizes lowered to the requests" : "sizes lowered");
-            } else if (facts.inLapse(Facts.Webhook.NODE_SIZE, change.revision())) {
-                tally.add("sizes lost while the webhook failed open");
             } else {
                 violate(change, "allocatable below requests: " + resource + " " + allocatable + " < " + requested);
             }
@@ -131,8 +129,6 @@ final class Invariants {
                 facts.firstAttempt(Rules.name(before), createdAt).orElse(change.seenAt()), change.seenAt());
         if (waited.plus(STORED_TIME_PRECISION).compareTo(Rules.MAX_WAIT) >= 0) {
             tally.add("busy pods held for maxWait");
-        } else if (facts.inLapse(Facts.Webhook.GUARD, change.revision())) {
-            tally.add("busy pods lost while the guard failed open or was deleted");
         } else {
             violate(change, "busy pod deleted early: after " + waited.toMillis() + " ms");
         }

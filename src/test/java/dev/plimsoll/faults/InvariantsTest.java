@@ -55,15 +55,12 @@ class InvariantsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"15, , false", "13, , true", "1, GUARD, false", "1, NODE_SIZE, true"})
-    void aBusyPodMustStayForMaxWaitUnlessTheGuardLapsed(int second, Facts.Webhook lapsed, boolean broken) {
+    @CsvSource({"15, false", "13, true"})
+    void aBusyPodMustStayForMaxWait(int second, boolean broken) {
         pod.withObject("/metadata/labels").put("app", "worker");
         store(pod, 0);
         facts.attempted("p", START.minus(Rules.MAX_WAIT));
         facts.attempted("p", START);
-        if (lapsed != null) {
-            facts.lapsed(revision, revision + 1, lapsed);
-        }
         pod.withObject("/metadata").put("deletionTimestamp", START.toString());
         store(pod, second);
         expect(broken, "busy pod deleted early");

@@ -73,6 +73,7 @@ final class Pair implements AutoCloseable {
                 timed("--lease-duration", 5),
                 "--max-metric-age=" + Rules.MAX_METRIC_AGE.toSeconds() + "s",
                 timed("--metric-timeout", 2),
+                timed("--probe-timeout", 1),
                 timed("--script-timeout", 2),
                 timed("--overcommit-rise-every", 2),
                 timed("--overcommit-window", 4)));
@@ -100,9 +101,14 @@ final class Pair implements AutoCloseable {
         serving.add(member);
     }
 
+    /** Takes it out of the Service. Connections that are open stay so. */
+    void stopRouting(Member member) {
+        serving.remove(member);
+    }
+
     /** Takes it out of the Service, and ends the connections that lead to it. */
     void withdraw(Member member) {
-        serving.remove(member);
+        stopRouting(member);
         Set<Integer> ports = Set.of(member.process.httpPort(), member.process.httpsPort());
         service.forEach(balancer -> balancer.drop(ports::contains));
     }

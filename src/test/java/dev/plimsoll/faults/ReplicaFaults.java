@@ -1,17 +1,21 @@
 package dev.plimsoll.faults;
 
+import static dev.plimsoll.testing.Eventually.consistently;
+import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Comparators;
+import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.Replica;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** A replica dies or stands still in the middle of a write. */
+/** A replica dies or stands still, or all of them die. */
 final class ReplicaFaults {
     private ReplicaFaults() {}
 
@@ -30,16 +34,12 @@ final class ReplicaFaults {
         Pair.Member leader = stage.pair.leader();
         Pair.Member follower = stage.pair.other(leader);
         Front.Trap write = follower.front().trap(call -> call.patches("/api/v1/namespaces/default/pods/"));
-        stage.lapse(
-                () -> {
-                    stage.pair.withdraw(leader);
-                    CompletableFuture<Void> attempts = stage.drainer.tryNewPod();
-                    awaitCatch(write);
-                    stage.pair.admit(leader);
-                    stop(stage, follower, Replica::kill);
-                    attempts.join();
-                },
-                Facts.Webhook.values());
+        stage.pair.withdraw(leader);
+        CompletableFuture<Void> attempts = stage.drainer.tryNewPod();
+        awaitCatch(write);
+        stage.pair.admit(leader);
+        stop(stage, follower, Replica::kill);
+        attempts.join();
         write.deliver().complete(stage.random.nextBoolean());
         stage.world.stir();
         Duration taken = stage.converge();
@@ -70,6 +70,46 @@ final class ReplicaFaults {
         return Comparators.max(taken, afterWaking);
     }
 
+    /** The Service drops it and the other replica is up, but the API server's connections still lead to it. */
+    static Duration freeze(Stage stage) {
+        Pair.Member leader = stage.pair.leader();
+        Pair.Member frozen = stage.random.nextBoolean() ? leader : stage.pair.other(leader);
+        Pair.Member other = stage.pair.other(frozen);
+        stage.pair.withdraw(other);
+        ObjectRef busy = stage.drainer.newPod();
+        eventually(() -> assertThat(stage.drainer.refusals(stage.drainer.newPod()))
+                .allMatch(refusal -> refusal.contains("is busy")));
+        stage.pair.admit(other);
+
+        frozen.process().pause();
+        stage.pair.stopRouting(frozen);
+        stage.world.stir();
+        requireHeldByTheApiServer(stage, busy);
+        stage.pair.withdraw(frozen);
+        frozen.process().resume();
+        stage.pair.admit(frozen);
+        return stage.converge();
+    }
+
+    /** Kubelets go on reporting their real sizes, and one of those may change. */
+    static Duration killAll(Stage stage) {
+        ObjectRef busy = stage.drainer.newPod();
+        Pair.Member leader = stage.pair.leader();
+        List.of(stage.pair.other(leader), leader).forEach(member -> stop(stage, member, Replica::kill));
+        stage.world.stir();
+        consistently(Rules.seconds(3), () -> requireHeldByTheApiServer(stage, busy));
+        stage.pair.replenish();
+        return stage.converge();
+    }
+
+    /** The refusals show that the usual webhook did not answer, and so that the fault did strike. */
+    private static void requireHeldByTheApiServer(Stage stage, ObjectRef busy) {
+        assertThat(stage.drainer.refusals(busy))
+                .satisfiesExactly(
+                        deletion -> assertThat(deletion).contains("guard-fallback.plimsoll.dev"),
+                        eviction -> assertThat(eviction).contains("Plimsoll did not answer"));
+    }
+
     private static Front.Trap catchNodeWrite(Stage stage, Pair.Member leader) {
         AtomicInteger toLetPass = new AtomicInteger(stage.random.nextInt(4));
         Front.Trap write = leader.front().trap(call -> call.patches(Front.NODES) && toLetPass.getAndDecrement() <= 0);
@@ -83,11 +123,7 @@ final class ReplicaFaults {
     }
 
     private static void stop(Stage stage, Pair.Member member, Consumer<Replica> how) {
-        stage.lapse(
-                () -> {
-                    how.accept(member.process());
-                    stage.pair.withdraw(member);
-                },
-                Facts.Webhook.values());
+        how.accept(member.process());
+        stage.pair.withdraw(member);
     }
 }

@@ -27,8 +27,8 @@ final class Rules {
     static final String ORIGINAL = "katalyst.kubewharf.io/original_";
     static final String VIOLATING = "cool";
     static final String EARNED = "telemetry.aware.scheduling.cool/load";
-    static final String HOT_TAINT = "plimsoll.dev/hot";
-    static final String HELD_TAINT = "plimsoll.dev/over-target";
+    static final String HOT_TAINT = "status-taint.cluster-autoscaler.kubernetes.io/plimsoll-hot";
+    static final String HELD_TAINT = "status-taint.cluster-autoscaler.kubernetes.io/plimsoll-over-target";
 
     /** An annotation that counts up with each of the run's own edits of labels or taints. */
     static final String EDIT = "faults.example/edit";

@@ -88,14 +88,6 @@ final class Stage implements AutoCloseable {
         }
     }
 
-    /** Runs what makes webhooks fail open. Calls that were under way at its start or its end count as within it. */
-    void lapse(Runnable cause, Facts.Webhook... webhooks) {
-        long from = history.revision();
-        cause.run();
-        drainer.awaitAttempts();
-        facts.lapsed(from, history.revision(), webhooks);
-    }
-
     /** Fails if any version of a node or a pod so far broke an invariant. */
     void judge() {
         history.drain(

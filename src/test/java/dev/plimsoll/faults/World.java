@@ -35,7 +35,11 @@ final class World {
     private static final int BALLAST_CPUS = 3;
 
     /** What the run has asked for, from which all that Plimsoll should make of it follows. */
-    record Asked(String hot, double ratio, int cpus, int followingLoad, boolean gpus) {}
+    record Asked(String hot, double ratio, int cpus, int followingLoad, boolean gpus) {
+        int realCpus(String fixedNode) {
+            return fixedNode.equals(FIXED.get(0)) ? cpus : Rules.REAL_CPUS.get(0);
+        }
+    }
 
     private final TestCluster cluster;
     private final LoadSource source;
@@ -126,8 +130,8 @@ final class World {
     }
 
     private void fill(String node) {
-        double room = Rules.amount(cluster.node(node).at("/status/allocatable/cpu"))
-                - Rules.requested(ballastOn(node), node, "cpu");
+        // Not to its allocatable, which falls at any moment if the node is still waiting to step down.
+        double room = asked.realCpus(node) * asked.ratio() - Rules.requested(ballastOn(node), node, "cpu");
         for (int i = 0; i < (int) room / BALLAST_CPUS; i++) {
             cluster.create(pod("ballast-" + ++serial)
                     .label("ballast", node)
