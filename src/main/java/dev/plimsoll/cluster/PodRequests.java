@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a pod takes of a node, counted as the kubelet and the scheduler do: millicores for CPU, else whole units. */
@@ -104,5 +105,19 @@ final class PodRequests {
 
     private static void raise(Map<String, Long> peak, Map<String, Long> other) {
         other.forEach((resource, amount) -> peak.merge(resource, amount, Math::max));
+    }
+
+    /** What a static CPU manager would set aside: the CPUs of a Guaranteed pod's containers that ask for whole ones. */
+    static long exclusiveCpuMillis(PodSpec spec, PodStatus status) {
+        if (!"Guaranteed".equals(status.getQosClass())
+                || !requests(spec.getResources()).isEmpty()) {
+            return 0;
+        }
+        return Stream.concat(
+                        Compact.list(spec.getInitContainers()).stream().filter(PodRequests::sidecar),
+                        Compact.list(spec.getContainers()).stream())
+                .mapToLong(container -> requests(container.getResources()).getOrDefault("cpu", 0L))
+                .filter(millis -> millis % 1000 == 0)
+                .reduce(0, LongMath::saturatedAdd);
     }
 }

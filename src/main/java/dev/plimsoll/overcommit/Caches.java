@@ -3,6 +3,7 @@ package dev.plimsoll.overcommit;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.cluster.ClusterState;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.PodInfo;
@@ -45,6 +46,8 @@ class Caches {
     private final Pace pace;
     private final DaemonSetRoom daemonSets;
     private final LastRecords records = new LastRecords();
+    private final CpuManagers cpuManagers = new CpuManagers();
+    private volatile Optional<Size> smallestNode = Optional.empty();
     private volatile Map<Subject, LoadHistory> histories = Map.of();
     private volatile @Nullable Opened opened;
 
@@ -80,6 +83,7 @@ class Caches {
                 matcher.matchNode(after);
             } else if (before != null) {
                 matcher.forgetNode(before.name());
+                cpuManagers.forget(before.name());
             }
             records.changed(before, after);
             if ((inPlay(before) || inPlay(after)) && !decidedAlike(before, after)) {
@@ -87,6 +91,7 @@ class Caches {
             }
         });
         cluster.pods().onStateChange(wake).listen((before, after) -> {
+            cpuManagers.podChanged(after);
             daemonSets.changed(before, after, clock.instant());
             if (before != null
                     && cluster.nodes()
@@ -163,6 +168,28 @@ class Caches {
                 || cluster.nodes().values().stream().anyMatch(Recorded::byPlimsoll);
     }
 
+    Webhook.Need webhooksNeeded() {
+        if (!current()) {
+            return Webhook.Need.UNKNOWN;
+        }
+        return inUse() ? Webhook.Need.YES : Webhook.Need.NO;
+    }
+
+    /** Whether the node is inflated, or may be at any moment. */
+    boolean overcommits(NodeInfo node) {
+        return Recorded.byPlimsoll(node)
+                || matcher.winnerOf(OvercommitMatcher.poolOf(node)).isPresent();
+    }
+
+    /** No such node has less of either resource. Rounded down to powers of two, so that it rarely changes. */
+    Optional<Size> smallestNode() {
+        return smallestNode;
+    }
+
+    CpuManagers cpuManagers() {
+        return cpuManagers;
+    }
+
     /** While the pods are not known for sure, a node needs all that it has advertised. */
     Size needed(String node, Instant now) {
         if (opened == null || !cluster.pods().current()) {
@@ -191,7 +218,17 @@ class Caches {
         return new PoolMember(node, decision, requested, ofDaemonSets, busy);
     }
 
+    /** Where the agent has counted fewer exclusive CPUs than the node's pods have, or is absent, Plimsoll counts them. */
     AgentReport agent(NodeInfo node, Instant now) {
+        AgentReport report = reportedByAgent(node, now);
+        if (cpuManagers.of(node) != CpuManagers.Policy.STATIC) {
+            return report;
+        }
+        long exclusive = CpuManagers.exclusiveMillis(cluster.podsOn(node.name()));
+        return new AgentReport(report.caps(), Math.max(report.guaranteedMillis(), exclusive), report.writtenAt());
+    }
+
+    private AgentReport reportedByAgent(NodeInfo node, Instant now) {
         Watch<AgentReport> agents = requireNonNull(opened).agents;
         if (!agents.loaded()) {
             return AgentReport.recordedOn(node, now);
@@ -234,8 +271,24 @@ class Caches {
             });
         }
         histories = next;
+        observeMachines(now);
         telemetry.want(OvercommitController.NAME, metrics);
         daemonSets.forgetExpired(now);
+    }
+
+    private void observeMachines(Instant now) {
+        List<NodeInfo> nodes =
+                cluster.nodes().values().stream().filter(this::overcommits).toList();
+        cpuManagers.observe(nodes, node -> reportedByAgent(node, now).guaranteedMillis() > 0);
+        smallestNode = nodes.stream()
+                .map(NodeInfo::real)
+                .filter(real -> real.cpuMillis() > 0 && real.memoryBytes() > 0)
+                .map(real -> new Size(Long.highestOneBit(real.cpuMillis()), Long.highestOneBit(real.memoryBytes())))
+                .reduce(Caches::least);
+    }
+
+    private static Size least(Size one, Size other) {
+        return new Size(Math.min(one.cpuMillis(), other.cpuMillis()), Math.min(one.memoryBytes(), other.memoryBytes()));
     }
 
     private LoadHistory withLatest(LoadHistory history, NodeInfo node, Instant now) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param winner the config that its pool follows
  * @param decisions of the selected nodes
  * @param stepDown of its pool
+ * @param misfits on the selected nodes
  */
 record ConfigReport(
         Config config,
@@ -28,6 +29,7 @@ record ConfigReport(
         List<String> selected,
         List<NodeDecision> decisions,
         StepDown stepDown,
+        List<Misfit> misfits,
         PathProof path,
         OutageProtection.Proof protection,
         Optional<Autoscalers.Warning> autoscaler) {
@@ -72,6 +74,7 @@ record ConfigReport(
                                 "held above the target until pods leave: " + Names.few(held) + "; "
                                         + stepDown.describe(),
                                 false),
+                podsFit(),
                 autoscaler
                         .map(warning -> new Finding("Autoscaled", true, warning.reason(), warning.message(), true))
                         .orElseGet(() -> new Finding(
@@ -118,6 +121,21 @@ record ConfigReport(
                     protection.state() == OutageProtection.State.MISSING);
         }
         return new Finding("Ready", true, "InForce", "its nodes follow it", false);
+    }
+
+    private Finding podsFit() {
+        if (misfits.isEmpty()) {
+            return new Finding("PodsFit", true, "PodsFit", "every pod fits its node's real size", false);
+        }
+        Misfit first = misfits.get(0);
+        List<String> pods =
+                misfits.stream().map(misfit -> misfit.pod().ref().key()).toList();
+        return new Finding(
+                "PodsFit",
+                false,
+                first.reason(),
+                "too large for their machine: " + Names.few(pods) + ". As for " + pods.get(0) + ", " + first.message(),
+                false);
     }
 
     private Optional<String> rival() {

@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import dev.plimsoll.admission.Admission;
 import dev.plimsoll.admission.PathProof;
 import dev.plimsoll.cluster.ClusterState;
+import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.cluster.Watch;
 import dev.plimsoll.cluster.Watches;
@@ -24,6 +25,9 @@ import java.util.stream.Stream;
 /** Writes each config's status, as far as the installed CRD has room for it, and its warnings as Events. */
 @ApplicationScoped
 class ConfigStatuses {
+    /** Tenants decide how many such pods there are. */
+    private static final int MOST_MISFIT_EVENTS = 100;
+
     private final Caches caches;
     private final ClusterState cluster;
     private final OvercommitMatcher matcher;
@@ -83,6 +87,7 @@ class ConfigStatuses {
                 continue;
             }
             ConfigReport report = reportOn(config, byNode, stepDowns, path);
+            report.misfits().stream().limit(MOST_MISFIT_EVENTS).forEach(this::warn);
             plans.add(Plan.status(
                     NodeOvercommitConfig.TYPE, config.object(), room ? report.status(now) : report.upstreamStatus()));
             report.findings().stream()
@@ -97,6 +102,13 @@ class ConfigStatuses {
                                     finding.message())));
         }
         writer.ensureEach(OvercommitController.NAME, Plan.concat(plans));
+    }
+
+    private void warn(Misfit misfit) {
+        PodInfo pod = misfit.pod();
+        events.holds(
+                OvercommitController.NAME,
+                new Events.Event(pod.ref(), pod.uid(), true, misfit.reason(), misfit.message()));
     }
 
     /** A deleted config has no status, so the pool's totals go into an Event on its first held node. */
@@ -147,6 +159,16 @@ class ConfigStatuses {
                 selected,
                 selected.stream().map(byNode::get).filter(Objects::nonNull).toList(),
                 stepDowns.getOrDefault(config.pool(), StepDown.UNPLANNED),
+                selected.stream()
+                        .flatMap(node -> cluster.nodes().get(node).stream())
+                        .filter(Originals::inflated)
+                        .flatMap(node ->
+                                Misfit.among(
+                                        cluster.podsOn(node.name()),
+                                        node,
+                                        caches.cpuManagers().of(node))
+                                        .stream())
+                        .toList(),
                 path,
                 protection.proof(),
                 Autoscalers.of(

@@ -17,6 +17,9 @@ public final class Keys {
     /** Selects nodes for the webhook. The pool label cannot: a node that has left its pool may still be held. */
     public static final String MANAGED = OWN + "overcommitted";
 
+    /** {@code static} or {@code none}. Administrators set it too, so it is no part of the {@link #RECORD}. */
+    static final String CPU_MANAGER_POLICY = OWN + "cpu-manager-policy";
+
     static final String GUARANTEED_CPUS = OWN + "guaranteed-cpus";
     static final String INFLATE_CAPACITY = OWN + "inflate-capacity";
     static final String FORMER_SIZES = SizeAnnotations.FORMER_SIZES;

@@ -143,7 +143,7 @@ public final class NodeOvercommitConfig extends CustomResource<NodeOvercommitCon
             @JsonPropertyDescription("The memory ratio in force, and why.") @Nullable
             InForce memory,
 
-            @JsonPropertyDescription("Ready, WebhookReachable, OutageProtected, OverTarget and Autoscaled.")
+            @JsonPropertyDescription("Ready, WebhookReachable, OutageProtected, OverTarget, PodsFit and Autoscaled.")
             List<Condition> conditions) {}
 
     @RegisterForReflection

@@ -57,10 +57,7 @@ class NodeWebhook implements Webhook {
 
     @Override
     public Need need() {
-        if (!caches.current()) {
-            return Need.UNKNOWN;
-        }
-        return caches.inUse() ? Need.YES : Need.NO;
+        return caches.webhooksNeeded();
     }
 
     @Override

@@ -54,7 +54,7 @@ class OvercommitController implements Controller {
     private List<NodeDecision> decisions = List.of();
     private Map<String, StepDown> stepDowns = Map.of();
     private Map<String, Settled> settled = Map.of();
-    private List<Boolean> webhooksNeeded = List.of();
+    private List<Object> webhooksNeeded = List.of();
 
     OvercommitController(
             Overcommit overcommit,
@@ -121,13 +121,13 @@ class OvercommitController implements Controller {
         if (waitingFor().isPresent()) {
             return;
         }
-        List<Boolean> needed = List.of(caches.current(), caches.configsServed(), caches.inUse());
+        protection.probe(caches.inUse(), clock.instant());
+        caches.observe(decisions.stream().anyMatch(NodeDecision::waitsToStepDown), clock.instant());
+        List<Object> needed = List.of(caches.webhooksNeeded(), caches.configsServed(), caches.smallestNode());
         if (!needed.equals(webhooksNeeded)) {
             webhooksNeeded = needed;
             admission.wake();
         }
-        protection.probe(caches.inUse(), clock.instant());
-        caches.observe(decisions.stream().anyMatch(NodeDecision::waitsToStepDown), clock.instant());
         stepDowns = overcommit.planStepDowns();
         decisions = overcommit
                 .eachNode()
@@ -155,6 +155,7 @@ class OvercommitController implements Controller {
                 write(batch);
             }
         }
+        writer.ensureEach(NAME, caches.cpuManagers().record());
         statuses.report(decisions, stepDowns, clock.instant());
         metrics.policyInForce(protection.proof().proven());
     }

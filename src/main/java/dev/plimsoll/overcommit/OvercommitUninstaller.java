@@ -48,6 +48,8 @@ class OvercommitUninstaller implements Uninstaller {
                 plans.add(NodePlan.release(node, false));
             } else if (NodeTaint.OVER_TARGET.isOn(node)) {
                 plans.add(NodePlan.taint(node, false, "Plimsoll is being removed"));
+            } else if (node.annotations().containsKey(Keys.CPU_MANAGER_POLICY)) {
+                plans.add(CpuManagers.annotate(node, null, "Plimsoll is being removed"));
             } else {
                 plans.add(NodePlan.removeRatiosLeft(node));
             }

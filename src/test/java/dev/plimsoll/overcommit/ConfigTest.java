@@ -27,6 +27,7 @@ class ConfigTest {
                 List.of(),
                 List.of(),
                 StepDown.UNPLANNED,
+                List.of(),
                 new PathProof(PathProof.State.OFF, "WebhookOff", "", null),
                 OutageProtection.Proof.IN_FORCE,
                 Optional.empty());
@@ -59,6 +60,7 @@ class ConfigTest {
                 List.of("n"),
                 List.of(),
                 StepDown.UNPLANNED,
+                List.of(),
                 broken,
                 OutageProtection.Proof.IN_FORCE,
                 Optional.empty());

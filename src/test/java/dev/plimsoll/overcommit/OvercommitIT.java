@@ -253,6 +253,60 @@ class OvercommitIT {
     }
 
     @Test
+    void aPodLargerThanTheMachineGoesElsewhereOrIsReported() {
+        cluster.create(node("small").withoutKubelet().label(Keys.POOL, "small").label("size", "any"));
+        cluster.create(pod("waiting").requests("12", "48Gi").selecting(Keys.POOL, "small"));
+        ObjectRef config = pools.config("small", "small", "resourceOvercommitRatio: {cpu: '10', memory: '10'}");
+        eventually(
+                () -> assertThat(PodInfo.of(cluster.pod("default", "waiting")).whyUnscheduled())
+                        .contains("really has 8 CPUs and 32Gi"));
+
+        // The stock scheduler prefers the emptier node, and would try it for ever.
+        cluster.create(node("roomy", "13", "50Gi").withoutKubelet().label("size", "any"));
+        ObjectNode steered =
+                pod("steered").requests("12", "48Gi").selecting("size", "any").get();
+        eventually(() -> assertThat(cluster.api()
+                        .send("POST", ResourceType.POD.path("default") + "?dryRun=All", Api.JSON, steered, Api.TIMEOUT)
+                        .at("/spec/affinity")
+                        .toString())
+                .contains("small"));
+        cluster.create(steered);
+        eventually(
+                () -> assertThat(PodInfo.of(cluster.pod("default", "steered")).nodeName())
+                        .isEqualTo("roomy"));
+
+        cluster.create(pod("forced").on("small").requests("12", "48Gi"));
+        pools.awaitReason(config, "PodsFit", "PodLargerThanNode");
+        eventually(() -> assertThat(cluster.events("forced")).anyMatch(event -> event.startsWith("PodLargerThanNode")));
+        pools.deletePod("waiting");
+    }
+
+    @Test
+    void exclusiveCpusAreNotOvercommitted() {
+        cluster.create(node("pinning")
+                .withoutKubelet()
+                .label(Keys.POOL, "pinning")
+                .annotation(Keys.CPU_MANAGER_POLICY, "static"));
+        pools.cpuRatio("pinning", "4");
+        pools.awaitCpu("pinning", "32");
+
+        for (String name : List.of("pinned-1", "pinned-2")) {
+            cluster.create(pod(name)
+                    .label("app", "pinned")
+                    .selecting(Keys.POOL, "pinning")
+                    .edit(pod -> pod.withObject("/spec/containers/0/resources/limits")
+                            .put("cpu", "5")
+                            .put("memory", "1Gi")));
+        }
+
+        pools.awaitCpu("pinning", "17");
+        eventually(() -> assertThat(cluster.pods("default", "app=pinned"))
+                .filteredOn(pod -> pod.whyUnscheduled().contains("more whole CPUs than the 8"))
+                .hasSize(1));
+        Stream.of("pinned-1", "pinned-2").forEach(pools::deletePod);
+    }
+
+    @Test
     void invalidConfigsAreRefused() {
         eventually(() -> assertThat(cluster.kubectlCommand("apply", "--dry-run=server", "-f", "-")
                         .stdin(Pools.yaml("bad", "bad", "resourceOvercommitRatio: {cpu: '11'}"))
