@@ -92,11 +92,12 @@ spec:
             properties:
               compliance:
                 description: "Violating if any node violates a strategy, else Unknown\
-                  \ if readings are missing, else Compliant."
+                  \ if readings are missing or a limit is exceeded, else Compliant."
                 type: "string"
               conditions:
-                description: "Valid is False while a part of the policy is skipped;\
-                  \ MetricsAvailable while a node lacks a reading."
+                description: "Valid is False while a part of the policy is skipped\
+                  \ or cannot be written; MetricsAvailable while a node lacks a reading.\
+                  \ PreemptingInVain appears when a scheduler lacks preemptVerb."
                 items:
                   properties:
                     lastTransitionTime:
@@ -128,7 +129,8 @@ spec:
                   \ line."
                 type: "string"
               missingMetrics:
-                description: "The metrics that some node has no fresh reading of."
+                description: "The first 20 metrics that some node has no fresh reading\
+                  \ of."
                 items:
                   properties:
                     count:

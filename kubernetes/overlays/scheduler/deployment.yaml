@@ -28,10 +28,11 @@ spec:
             - {name: config, mountPath: /etc/scheduler, readOnly: true}
           resources:
             requests: {cpu: 100m, memory: 256Mi}
+          # kube-scheduler 1.30 has neither /readyz nor /livez.
           readinessProbe:
-            httpGet: {path: /readyz, port: 10259, scheme: HTTPS}
+            httpGet: {path: /healthz, port: 10259, scheme: HTTPS}
           livenessProbe:
-            httpGet: {path: /livez, port: 10259, scheme: HTTPS}
+            httpGet: {path: /healthz, port: 10259, scheme: HTTPS}
             initialDelaySeconds: 15
           securityContext:
             allowPrivilegeEscalation: false

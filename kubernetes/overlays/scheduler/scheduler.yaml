@@ -12,6 +12,7 @@ extenders:
   - urlPrefix: http://plimsoll.plimsoll-system.svc/scheduler
     filterVerb: filter
     prioritizeVerb: prioritize
+    preemptVerb: preempt
     weight: 100
     nodeCacheCapable: true
     # With true, pods are placed without regard to load while Plimsoll is down; with false they wait.

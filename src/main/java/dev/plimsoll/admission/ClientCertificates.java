@@ -42,6 +42,11 @@ public final class ClientCertificates {
         reload();
     }
 
+    /** Whether {@code --client-ca} is set, so that whoever is admitted has shown a certificate. */
+    public boolean required() {
+        return authorities != null;
+    }
+
     /** Whether the request may go on. If not, it has been answered with 403. Never blocks. */
     public boolean admit(RoutingContext context) {
         Authorities trusted = authorities;

@@ -98,6 +98,7 @@ class Fleet {
     List<Policy> policies() {
         return places()
                 ? OnDemand.settled(placement.policies()).values().stream()
+                        .flatMap(stored -> placement.policy(stored.id()).stream())
                         .sorted(Comparator.comparing(Policy::id))
                         .toList()
                 : List.of();

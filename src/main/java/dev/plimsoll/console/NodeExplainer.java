@@ -141,7 +141,7 @@ class NodeExplainer {
         return cluster.nodes()
                 .get(name)
                 .filter(node -> mark.equals(Mark.TAINT)
-                        ? node.hasTaint(mark.key())
+                        ? NodeTaint.HOT.isOn(node)
                         : mark.value().equals(node.labels().get(mark.key())))
                 .isPresent();
     }

@@ -68,7 +68,7 @@ class PodExplainer {
                 Strings.emptyToNull(pod.nodeName()),
                 named.map(PolicyId::toString).orElse(null),
                 notes(pod, named, policy),
-                policy.map(found -> candidates(found, placement.verdicts(policy)))
+                policy.map(found -> candidates(found, placement.verdicts(policy).forRequests(pod.requests())))
                         .orElse(List.of()),
                 removal.eviction(),
                 removal.deletion(),

@@ -14,11 +14,13 @@ final class Column {
 
     Column(Metric metric, NodeRows nodes) {
         this.metric = metric;
-        readings = new Reading[nodes.count() + 1];
+        // A name that no source knows must cost no memory for each node.
+        int rows = metric.readings().isEmpty() ? 0 : nodes.count();
+        readings = new Reading[rows];
         values = new double[readings.length];
         freshUntilMillis = new long[readings.length];
         Arrays.fill(freshUntilMillis, Long.MIN_VALUE);
-        for (int row = 0; row < nodes.count(); row++) {
+        for (int row = 0; row < rows; row++) {
             Reading reading = metric.readings().get(nodes.name(row));
             if (reading != null) {
                 readings[row] = reading;
@@ -40,15 +42,16 @@ final class Column {
     }
 
     boolean fresh(int row, long nowMillis) {
-        return nowMillis <= freshUntilMillis[row];
+        return row < freshUntilMillis.length && nowMillis <= freshUntilMillis[row];
     }
 
+    /** Only for a row that is {@link #fresh}. */
     double value(int row) {
         return values[row];
     }
 
     @Nullable
     Reading reading(int row) {
-        return readings[row];
+        return row < readings.length ? readings[row] : null;
     }
 }

@@ -10,8 +10,9 @@ import java.util.Map;
  *
  * @param earnings where two give a node the same key, the earlier wins
  * @param claims the marks that belong to a policy, and how each is treated on a node that does not earn it
+ * @param tainting the strategies by which nodes earn the taint
  */
-public record Enforcement(List<Earning> earnings, Map<Mark, Claim> claims) {
+public record Enforcement(List<Earning> earnings, Map<Mark, Claim> claims, List<Strategy> tainting) {
     /**
      * Why an unearned mark might stay.
      *

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -53,14 +54,6 @@ final class Forecast {
         }
     }
 
-    synchronized void guess(PodInfo pod, String node, Instant now) {
-        arrivals.guess(pod, node, now);
-    }
-
-    synchronized void dropGuess(PodInfo pod) {
-        arrivals.dropGuess(pod);
-    }
-
     synchronized void tidy(Set<String> metricsInUse, Instant oldestReading) {
         columns.keySet().retainAll(metricsInUse);
         rises.keySet().retainAll(metricsInUse);
@@ -72,10 +65,28 @@ final class Forecast {
         return new Readings(current, now, metric -> series(current, metric, false));
     }
 
-    synchronized Readings expected(Instant now) {
-        arrivals.expireGuesses(now);
+    Readings expected(Instant now) {
+        return expected(now, List.of(), List.of());
+    }
+
+    /** As if the guesses were bound too, and the pods with those UIDs were gone. */
+    synchronized Readings expected(Instant now, List<Arrival> guesses, List<String> victims) {
         NodeRows current = rows();
-        return new Readings(current, now, metric -> series(current, metric, true));
+        List<Arrival> leaving = victims.isEmpty() ? List.of() : arrivals.among(victims);
+        return new Readings(current, now, metric -> {
+            Readings.Series series = series(current, metric, true);
+            guesses.forEach(guess -> add(series, current, guess, 1));
+            leaving.forEach(victim -> add(series, current, victim, -1));
+            return series;
+        });
+    }
+
+    private void add(Readings.Series series, NodeRows layout, Arrival arrival, int sign) {
+        int row = layout.row(arrival.node());
+        Reading reading = series.column().reading(row);
+        if (reading != null && !arrivals.shownBy(arrival.at(), reading.takenAt())) {
+            series.raise(row, sign * series.column().metric().perPod().rise(1, arrival.size(), layout.real(row)));
+        }
     }
 
     private NodeRows rows() {

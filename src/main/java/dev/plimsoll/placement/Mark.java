@@ -1,11 +1,12 @@
 package dev.plimsoll.placement;
 
+import dev.plimsoll.taint.NodeTaint;
 import java.util.regex.Pattern;
 
 /** A node label, or {@link #TAINT}. */
 public record Mark(String key, String value) {
-    /** Stands for {@code plimsoll.dev/hot:NoSchedule}. No strategy can make a label with this key. */
-    public static final Mark TAINT = new Mark("plimsoll.dev/hot", "");
+    /** Stands for {@link NodeTaint#HOT}. No strategy can make a label with this key. */
+    public static final Mark TAINT = new Mark(NodeTaint.HOT.key(), "");
 
     private static final String NAME = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
     private static final Pattern KEY = Pattern.compile("([a-z0-9][-a-z0-9.]{0,252}/)?" + NAME);
@@ -24,6 +25,6 @@ public record Mark(String key, String value) {
 
     @Override
     public String toString() {
-        return equals(TAINT) ? key + ":NoSchedule" : key + "=" + value;
+        return equals(TAINT) ? NodeTaint.HOT.toString() : key + "=" + value;
     }
 }

@@ -3,11 +3,9 @@ package dev.plimsoll.placement;
 import static java.util.stream.Collectors.toSet;
 
 import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.taint.NodeTaint;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +19,6 @@ import java.util.stream.Stream;
 
 /** Decides which labels and taint each node should have. Pure. */
 final class Marker {
-    private record Wish(NodeInfo node, SortedMap<String, String> ours, SortedMap<String, String> labels, boolean hot) {}
-
     private final Enforcement enforcement;
     private final Set<String> claimedKeys;
     private final Marking last;
@@ -47,10 +43,11 @@ final class Marker {
             Function<String, Optional<NodeInfo>> nodes,
             Marking last,
             double maxTaintedPercent) {
-        return new Marker(enforcement, last, readings.now()).decide(readings.nodes(), nodes, maxTaintedPercent);
+        return new Marker(enforcement, last, readings.now()).decide(readings, nodes, maxTaintedPercent);
     }
 
-    private Marking decide(NodeRows rows, Function<String, Optional<NodeInfo>> nodes, double maxTaintedPercent) {
+    private Marking decide(Readings readings, Function<String, Optional<NodeInfo>> nodes, double maxTaintedPercent) {
+        NodeRows rows = readings.nodes();
         List<List<Mark>> earned = Stream.<List<Mark>>generate(ArrayList::new)
                 .limit(rows.count() + 1L)
                 .toList();
@@ -58,36 +55,51 @@ final class Marker {
                 .earnings()
                 .forEach(earning -> earning.finding().rows().stream()
                         .forEach(row -> earned.get(row).add(earning.mark())));
-        List<Wish> wishes = new ArrayList<>();
+        List<NodeChange> wanted = new ArrayList<>();
         int present = 0;
         for (int row = 0; row < rows.count(); row++) {
             NodeInfo node = nodes.apply(rows.name(row)).orElse(null);
             if (node != null) {
                 present++;
                 if (!carriesJust(node, earned.get(row))) {
-                    wishes.add(wish(node, earned.get(row)));
+                    wanted.add(change(node, earned.get(row)));
                 }
             }
         }
-        List<Wish> hot = wishes.stream().filter(Wish::hot).toList();
-        // Nodes that have the taint keep it first, so that the cap causes no churn.
-        Set<String> tainted = hot.stream()
-                .sorted(Comparator.comparing(wish -> !wish.node().hasTaint(Mark.TAINT.key())))
-                .limit((long) (present * maxTaintedPercent / 100 + 1e-6))
-                .map(wish -> wish.node().name())
-                .collect(toSet());
-        List<Step> steps = new ArrayList<>();
-        wishes.forEach(wish -> NodePatch.of(
-                        wish.node(),
-                        wish.ours(),
-                        wish.labels(),
-                        tainted.contains(wish.node().name()))
-                .ifPresent(steps::add));
+        List<TaintCap.HotNode> hot = wanted.stream()
+                .filter(NodeChange::tainted)
+                .map(change -> hotNode(change.node(), readings))
+                .toList();
+        TaintCap cap =
+                TaintCap.choose(hot, (int) (present * maxTaintedPercent / 100 + 1e-6), last.outrankedSince(), now);
+        List<NodeChange> changes = wanted.stream()
+                .map(change -> new NodeChange(
+                        change.node(),
+                        change.ours(),
+                        change.labels(),
+                        cap.tainted().contains(change.node().name())))
+                .filter(change -> change.step().isPresent())
+                .toList();
         return new Marking(
-                new Plan(steps), rows, enforcement.earnings(), clearSince, taken, hot.size() - tainted.size());
+                changes,
+                rows,
+                enforcement.earnings(),
+                clearSince,
+                taken,
+                hot.size() - cap.tainted().size(),
+                cap.outrankedSince());
     }
 
-    /** True of nearly every node in nearly every pass, and far cheaper to see than to work out its {@link #wish}. */
+    private TaintCap.HotNode hotNode(NodeInfo node, Readings readings) {
+        int row = readings.nodes().row(node.name());
+        double excess = enforcement.tainting().stream()
+                .mapToDouble(strategy -> readings.excess(strategy, row))
+                .max()
+                .orElse(Double.NEGATIVE_INFINITY);
+        return new TaintCap.HotNode(node.name(), NodeTaint.HOT.isOn(node), excess);
+    }
+
+    /** True of nearly every node in nearly every pass, and far cheaper to see than to work out its {@link #change}. */
     private boolean carriesJust(NodeInfo node, List<Mark> earned) {
         SortedMap<String, String> labels = new TreeMap<>();
         for (Mark mark : earned) {
@@ -101,11 +113,12 @@ final class Marker {
             claimed += claimedKeys.contains(key) ? 1 : 0;
         }
         return claimed == labels.size()
-                && !node.hasTaint(Mark.TAINT.key())
+                && !NodeTaint.HOT.isOn(node)
                 && Objects.equals(OwnedLabels.format(labels), node.annotations().get(OwnedLabels.ANNOTATION));
     }
 
-    private Wish wish(NodeInfo node, List<Mark> earned) {
+    /** Before the cap on tainted nodes. */
+    private NodeChange change(NodeInfo node, List<Mark> earned) {
         SortedMap<String, String> ours = OwnedLabels.of(node);
         node.labels().forEach((key, value) -> {
             if (claimedKeys.contains(key) && enforcement.claims().containsKey(new Mark(key, value))) {
@@ -128,7 +141,7 @@ final class Marker {
                 labels.put(key, value);
             }
         });
-        return new Wish(node, ours, labels, hot || (node.hasTaint(Mark.TAINT.key()) && stays(node.name(), Mark.TAINT)));
+        return new NodeChange(node, ours, labels, hot || (NodeTaint.HOT.isOn(node) && stays(node.name(), Mark.TAINT)));
     }
 
     /** Whether a mark that the node has, and does not earn, is kept for now. */

@@ -13,15 +13,24 @@ import java.util.Map;
  * @param clearSince by node, since when each mark that it still carries has been unearned
  * @param taken by label, the nodes that earn it but have its key from someone else
  * @param untainted how many hot nodes go without the taint because of the cap
+ * @param outrankedSince as in {@link TaintCap}
  */
 public record Marking(
-        Plan plan,
+        List<NodeChange> changes,
         NodeRows nodes,
         List<Earning> earnings,
         Map<String, Map<Mark, Instant>> clearSince,
         Map<Mark, List<String>> taken,
-        int untainted) {
-    static final Marking NONE = new Marking(Plan.EMPTY, new NodeRows(List.of()), List.of(), Map.of(), Map.of(), 0);
+        int untainted,
+        Map<String, Instant> outrankedSince) {
+    static final Marking NONE =
+            new Marking(List.of(), new NodeRows(List.of()), List.of(), Map.of(), Map.of(), 0, Map.of());
+
+    /** One patch for each node that is not as it should be. */
+    public Plan plan() {
+        return new Plan(
+                changes.stream().flatMap(change -> change.step().stream()).toList());
+    }
 
     /** The marks that the node earns or is still holding, each with its reason. */
     public Map<Mark, String> reasons(String node) {

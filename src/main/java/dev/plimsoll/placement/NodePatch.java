@@ -5,6 +5,7 @@ import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.plan.Precondition;
 import dev.plimsoll.plan.Step;
+import dev.plimsoll.taint.NodeTaint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,8 @@ import java.util.SortedMap;
 
 /** The one write that gives a node its labels and taint. */
 final class NodePatch {
+    private static final int LISTED_CHANGES = 20;
+
     private NodePatch() {}
 
     /**
@@ -23,7 +26,7 @@ final class NodePatch {
             NodeInfo node, Map<String, String> ours, SortedMap<String, String> wanted, boolean tainted) {
         String record = OwnedLabels.format(wanted);
         boolean recordChanges = !Objects.equals(record, node.annotations().get(OwnedLabels.ANNOTATION));
-        boolean taintChanges = tainted != node.hasTaint(Mark.TAINT.key());
+        boolean taintChanges = !NodeTaint.HOT.isAsWanted(node, tainted);
         if (!recordChanges && !taintChanges && ours.equals(wanted)) {
             return Optional.empty();
         }
@@ -42,8 +45,13 @@ final class NodePatch {
         if (recordChanges) {
             patch.withObject("/metadata/annotations").put(OwnedLabels.ANNOTATION, record);
         }
+        if (changes.size() > LISTED_CHANGES) {
+            int more = changes.size() - LISTED_CHANGES;
+            changes.subList(LISTED_CHANGES, changes.size()).clear();
+            changes.add("change " + more + " more labels");
+        }
         if (taintChanges) {
-            patch.putObject("spec").set("taints", node.taintsWith(Mark.TAINT.key(), tainted));
+            patch.putObject("spec").set("taints", NodeTaint.HOT.taintsFor(node, tainted));
             changes.add((tainted ? "taint " : "remove taint ") + Mark.TAINT);
         }
         String reason = changes.isEmpty() ? "record which labels are Plimsoll's" : String.join(", ", changes);

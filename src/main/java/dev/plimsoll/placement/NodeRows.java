@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Numbers the nodes in name order, so that a rule is one pass over arrays. One more row stands for any unknown node.
@@ -15,6 +16,7 @@ import java.util.Map;
 public final class NodeRows {
     private final List<String> names;
     private final Size[] real;
+    private final Size smallest;
     private final NameTable byBytes;
     private final Map<String, Integer> rows = new HashMap<>();
 
@@ -23,6 +25,9 @@ public final class NodeRows {
                 nodes.stream().sorted(Comparator.comparing(NodeInfo::name)).toList();
         names = sorted.stream().map(NodeInfo::name).toList();
         real = sorted.stream().map(NodeInfo::real).toArray(Size[]::new);
+        smallest = new Size(
+                Stream.of(real).mapToLong(Size::cpuMillis).min().orElse(0),
+                Stream.of(real).mapToLong(Size::memoryBytes).min().orElse(0));
         names.forEach(name -> rows.put(name, rows.size()));
         byBytes = new NameTable(names);
     }
@@ -53,6 +58,19 @@ public final class NodeRows {
     /** The known nodes among these rows. */
     public List<String> names(BitSet chosen) {
         return chosen.stream().filter(row -> row < count()).mapToObj(names::get).toList();
+    }
+
+    /** The nodes whose real size is below these requests. One that has not reported its size is not among them. */
+    BitSet smallerThan(Size requests) {
+        BitSet small = new BitSet();
+        if (!requests.fitsIn(smallest)) {
+            for (int row = 0; row < real.length; row++) {
+                if (!requests.fitsIn(real[row]) && !real[row].equals(Size.ZERO)) {
+                    small.set(row);
+                }
+            }
+        }
+        return small;
     }
 
     Size real(int row) {

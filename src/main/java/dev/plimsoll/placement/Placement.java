@@ -36,6 +36,10 @@ public class Placement {
     private final Supplier<Watch<Policy>> policies;
     private final Forecast forecast;
     private final Placer placer;
+    private final ExtenderCalls calls;
+    private final VainPreemptions vainPreemptions;
+    private final NodeWriter nodeWriter = new NodeWriter();
+    private volatile Allotment allotment = Allotment.NONE;
     private volatile Marking marking = Marking.NONE;
 
     Placement(
@@ -43,6 +47,7 @@ public class Placement {
             Watches watches,
             Telemetry telemetry,
             StrategyRegistry registry,
+            Callers callers,
             Settings settings,
             PlacementOptions options,
             Clock clock) {
@@ -58,7 +63,13 @@ public class Placement {
                 Watches.Scope.ALL,
                 object -> PolicyReader.read(object, registry, settings.namespace())));
         forecast = new Forecast(() -> cluster.nodes().values(), telemetry::metric, options.podWarmup());
-        placer = new Placer(this::policyOf, forecast, clock);
+        calls = new ExtenderCalls(this::pending, callers::consulted);
+        placer = new Placer(this::policyOf, forecast, calls, clock);
+        vainPreemptions = new VainPreemptions(
+                (pod, node) -> Optional.ofNullable(new Verdicts(policyOf(pod).orElse(null), measured())
+                        .forRequests(pod.requests())
+                        .rejection(node)),
+                choice::of);
     }
 
     /** The stored policies, keyed by {@code namespace/name}. */
@@ -66,8 +77,9 @@ public class Placement {
         return policies.get();
     }
 
+    /** The policy as it applies, which is less than is stored where it is over a limit. */
     public Optional<Policy> policy(PolicyId id) {
-        return policies().get(id.toString());
+        return policies().get(id.toString()).map(allotment::apply);
     }
 
     /** The policy that the pod's label or {@code --default-policy} names, which may not exist. */
@@ -84,7 +96,7 @@ public class Placement {
         return forecast.measured(clock.instant());
     }
 
-    /** The readings plus the pods placed since, which the extender follows. */
+    /** The readings plus the pods bound since, which the extender follows. */
     public Readings expected() {
         return forecast.expected(clock.instant());
     }
@@ -99,8 +111,14 @@ public class Placement {
         return marking;
     }
 
+    /** Of a policy as {@link #policy} gives it. */
     public TasPolicy.Status status(Policy policy) {
-        return PolicyStatus.of(policy, measured(), marking);
+        return statuses(measured(), marking).of(policy);
+    }
+
+    PolicyStatus statuses(Readings readings, Marking decided) {
+        return new PolicyStatus(
+                readings, decided, nodeWriter.failures(decided.changes()), vainPreemptions.byPolicy(readings.now()));
     }
 
     /**
@@ -108,7 +126,19 @@ public class Placement {
      * preview.
      */
     public Policy read(ObjectNode object) {
-        return PolicyReader.read(object, registry, settings.namespace());
+        Policy policy = PolicyReader.read(object, registry, settings.namespace());
+        // Applying it would keep its stored namesake's age, on which its labels and its share of the limits depend.
+        policy.object()
+                .withObject("/metadata")
+                .put(
+                        "creationTimestamp",
+                        policies()
+                                .get(policy.id().toString())
+                                .map(stored -> stored.object()
+                                        .at("/metadata/creationTimestamp")
+                                        .asText())
+                                .orElse(null));
+        return policy;
     }
 
     /** The next pass, were this policy stored in place of its namesake. It changes nothing. */
@@ -119,9 +149,12 @@ public class Placement {
                         Stream.of(policy))
                 .toList();
         Readings readings = measured();
-        Marking trial = decide(registry.copy(), all, readings);
+        Allotment allotted = new Allotment(all, settings.namespace());
+        Marking trial =
+                decide(registry.copy(), all.stream().map(allotted::apply).toList(), allotted, readings);
+        Policy applied = allotted.apply(policy);
         return new Preview(
-                policy, PolicyStatus.of(policy, readings, trial), verdicts(Optional.of(policy)), trial.plan());
+                applied, statuses(readings, trial).of(applied), verdicts(Optional.of(applied)), trial.plan());
     }
 
     public Placer placer() {
@@ -155,21 +188,58 @@ public class Placement {
 
     void start() {
         cluster.nodes().listen(forecast::nodeChanged);
-        cluster.pods().listen((before, after) -> forecast.podChanged(before, after, oldestReading()));
+        cluster.pods().listen((before, after) -> {
+            Instant now = clock.instant();
+            // In this order, so that no answer in between misses a pod whose guess has just given way to its binding.
+            forecast.podChanged(before, after, now.minus(settings.maxMetricAge()));
+            calls.podChanged(before, after, now);
+            vainPreemptions.podChanged(before, after, now);
+        });
+    }
+
+    /** Shares the limits out anew, and gives the stored policies as they apply, the oldest first. */
+    List<Policy> allot() {
+        List<Policy> stored = List.copyOf(policies().values());
+        Allotment next = new Allotment(stored, settings.namespace());
+        allotment = next;
+        return stored.stream().sorted(Policy.OLDEST_FIRST).map(next::apply).toList();
     }
 
     /** Runs the registry over these readings and remembers the result. */
-    Marking enforce(Collection<Policy> stored, Set<String> metrics, Readings readings) {
+    Marking enforce(Collection<Policy> applied, Set<String> metrics, Readings readings) {
         forecast.tidy(metrics, oldestReading());
-        Marking next = decide(registry, stored, readings);
+        Marking next = decide(registry, applied, allotment, readings);
         marking = next;
         return next;
     }
 
-    private Marking decide(StrategyRegistry strategies, Collection<Policy> stored, Readings readings) {
-        strategies.follow(stored);
+    NodeWriter nodeWriter() {
+        return nodeWriter;
+    }
+
+    VainPreemptions vainPreemptions() {
+        return vainPreemptions;
+    }
+
+    private Marking decide(
+            StrategyRegistry strategies, Collection<Policy> applied, Allotment allotted, Readings readings) {
+        strategies.follow(applied);
         return Marker.decide(
-                strategies.enforce(readings), readings, cluster.nodes()::get, marking, options.maxTaintedPercent());
+                strategies.enforce(readings, allotted::mayMark),
+                readings,
+                cluster.nodes()::get,
+                marking,
+                options.maxTaintedPercent());
+    }
+
+    /** Without the right to read pods a caller's word must do. It then misleads only that caller. */
+    private boolean pending(PodInfo claimed) {
+        return !cluster.pods().loaded()
+                || cluster.pods()
+                        .get(claimed.ref().key())
+                        .filter(pod -> pod.uid().equals(claimed.uid())
+                                && pod.nodeName().isEmpty())
+                        .isPresent();
     }
 
     private Instant oldestReading() {

@@ -1,5 +1,6 @@
 package dev.plimsoll.placement;
 
+import java.util.HashSet;
 import static java.util.stream.Collectors.toSet;
 
 import dev.plimsoll.cluster.ClusterState;
@@ -19,7 +20,6 @@ import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,12 +29,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs placement's pass: every replica decides, and the lease holder writes labels, taints, status and wake-ups. */
 @ApplicationScoped
 class PlacementController implements Controller {
-    /** TAS's own role may not write status; asking at every pass would only fill the audit log. */
-    private static final Duration REST_WHEN_FORBIDDEN = Duration.ofMinutes(1);
+    /** The oldest policies' come first. */
+    private static final int MOST_SERIES = 2_000;
+
+    /** What a pass decided on, for the policies whose metrics have loaded. */
+    private record Pass(List<Policy> policies, Readings readings, Marking marking) {}
 
     private final Placement placement;
     private final ClusterState cluster;
@@ -44,11 +49,10 @@ class PlacementController implements Controller {
     private final Clock clock;
     private final MultiGauge violatingNodes;
     private final Map<String, PodInfo> unscheduled = new ConcurrentHashMap<>();
-    private volatile boolean warm;
-    private Plan nodeWrites = Plan.EMPTY;
-    private Plan statusWrites = Plan.EMPTY;
+    private final StatusWriter statusWriter = new StatusWriter();
+    private @Nullable Set<String> awaited;
+    private @Nullable Pass pass;
     private Instant nextRequeue = Instant.MIN;
-    private Instant nextStatus = Instant.MIN;
 
     PlacementController(
             Placement placement,
@@ -105,17 +109,27 @@ class PlacementController implements Controller {
         });
     }
 
-    /** Only the first metrics are waited for: a later policy must not take a replica out of service. */
+    /** Only the first metrics are waited for: neither a later policy nor endless edits may keep a replica out of service. */
     @Override
-    public Optional<String> waitingFor() {
-        if (warm) {
-            return Optional.empty();
+    public synchronized Optional<String> waitingFor() {
+        if (awaited == null) {
+            Optional<String> caches = placement.waitingForCaches();
+            if (caches.isPresent()) {
+                return caches;
+            }
+            awaited = new HashSet<>(metricsInUse());
         }
-        Optional<String> waiting = placement
-                .waitingForCaches()
-                .or(() -> placement.loading(metricsOf(placement.policies().values())));
-        warm = waiting.isEmpty();
-        return waiting;
+        if (!awaited.isEmpty()) {
+            awaited.retainAll(metricsInUse());
+            awaited.removeIf(metric -> telemetry.metric(metric).phase() != Metric.Phase.LOADING);
+        }
+        return placement.loading(awaited);
+    }
+
+    private Set<String> metricsInUse() {
+        return metricsOf(placement.policies().values().stream()
+                .flatMap(stored -> placement.policy(stored.id()).stream())
+                .toList());
     }
 
     @Override
@@ -125,11 +139,10 @@ class PlacementController implements Controller {
 
     @Override
     public void observe() {
-        nodeWrites = Plan.EMPTY;
-        statusWrites = Plan.EMPTY;
+        pass = null;
         // Asked before the copy is taken: a list that ends in between must not make a part look like the whole.
         boolean complete = placement.policies().current() && cluster.nodes().current();
-        List<Policy> policies = List.copyOf(placement.policies().values());
+        List<Policy> policies = placement.allot();
         Set<String> metrics = metricsOf(policies);
         telemetry.want(name(), metrics);
         if (!complete) {
@@ -137,37 +150,56 @@ class PlacementController implements Controller {
         }
         Readings readings = placement.measured();
         Marking marking = placement.enforce(policies, metrics, readings);
-        nodeWrites = marking.plan();
-        List<Plan> statuses = new ArrayList<>();
+        List<Policy> loaded = policies.stream()
+                .filter(policy -> policy.metrics().stream()
+                        .noneMatch(metric -> readings.metric(metric).phase() == Metric.Phase.LOADING))
+                .toList();
+        pass = new Pass(loaded, readings, marking);
         List<MultiGauge.Row<?>> rows = new ArrayList<>();
-        for (Policy policy : policies) {
-            if (policy.metrics().stream()
-                    .noneMatch(metric -> readings.metric(metric).phase() == Metric.Phase.LOADING)) {
-                TasPolicy.Status status = PolicyStatus.of(policy, readings, marking);
-                statuses.add(PolicyStatus.plan(policy, status));
-                status.violations()
+        for (Policy policy : loaded) {
+            if (rows.size() < MOST_SERIES) {
+                PolicyStatus.violations(policy, readings)
                         .forEach(violation -> rows.add(MultiGauge.Row.of(
                                 Tags.of("policy", policy.id().toString(), "strategy", violation.strategy()),
                                 violation.count())));
             }
         }
-        statusWrites = Plan.concat(statuses);
         violatingNodes.register(rows, true);
     }
 
     @Override
     public void reconcile() {
-        writer.ensureEach(name(), nodeWrites).stream().filter(Outcome::done).forEach(this::record);
-        Instant now = clock.instant();
-        if (now.isAfter(nextStatus)
-                && writer.ensureEach(name(), statusWrites).stream()
-                        .anyMatch(outcome ->
-                                outcome.error() != null && outcome.error().forbidden())) {
-            nextStatus = now.plus(REST_WHEN_FORBIDDEN);
+        Pass decided = pass;
+        if (decided != null) {
+            write(decided);
         }
+        placement
+                .vainPreemptions()
+                .pods()
+                .forEach(pod -> events.holds(
+                        name(),
+                        new Events.Event(
+                                pod.ref(), pod.uid(), true, "PreemptingInVain", VainPreemptions.describe(pod))));
+        Instant now = clock.instant();
         if (now.isAfter(nextRequeue) && !writer.ensure(name(), requeue()).isEmpty()) {
             nextRequeue = now.plus(Requeue.INTERVAL);
         }
+    }
+
+    /** Nodes first, so that status says what came of it. */
+    private void write(Pass decided) {
+        Function<Plan, List<Outcome>> send = plan -> writer.ensureEach(name(), plan);
+        placement
+                .nodeWriter()
+                .write(decided.marking().changes(), send, clock.instant())
+                .forEach(this::record);
+        PolicyStatus statuses = placement.statuses(decided.readings(), decided.marking());
+        statusWriter.write(
+                Plan.concat(decided.policies().stream()
+                        .map(policy -> PolicyStatus.plan(policy, statuses.of(policy)))
+                        .toList()),
+                send,
+                clock.instant());
     }
 
     private Plan requeue() {

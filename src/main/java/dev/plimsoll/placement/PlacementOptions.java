@@ -30,7 +30,7 @@ public final class PlacementOptions {
     @Option(
             names = "--max-tainted-percent",
             paramLabel = "N",
-            description = "The most nodes that may carry the plimsoll.dev/hot taint (a third).")
+            description = "The most nodes that may carry the taint for hot nodes (a third).")
     private double maxTaintedPercent = 100.0 / 3;
 
     @Option(

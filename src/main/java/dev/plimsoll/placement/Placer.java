@@ -2,28 +2,31 @@ package dev.plimsoll.placement;
 
 import dev.plimsoll.cluster.PodInfo;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scheduler's two questions, answered from memory. Each answer also notes where the pod is likely to go.
- * Thread-safe.
+ * The scheduler's three questions, answered from memory. Thread-safe.
  */
 public final class Placer {
     private final Function<PodInfo, Optional<Policy>> policies;
     private final Forecast forecast;
+    private final ExtenderCalls calls;
     private final Clock clock;
 
-    Placer(Function<PodInfo, Optional<Policy>> policies, Forecast forecast, Clock clock) {
+    Placer(Function<PodInfo, Optional<Policy>> policies, Forecast forecast, ExtenderCalls calls, Clock clock) {
         this.policies = policies;
         this.forecast = forecast;
+        this.calls = calls;
         this.clock = clock;
     }
 
     /** For each candidate why it is rejected, or null. */
-    public @Nullable String[] filter(PodInfo pod, Candidates candidates) {
-        Verdicts verdicts = verdicts(pod);
+    public @Nullable String[] filter(ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates) {
+        Verdicts verdicts = verdicts(connection, pod, List.of());
         int[] rows = candidates.rowsIn(verdicts.readings().nodes());
         @Nullable String[] rejections = new String[rows.length];
         int passing = 0;
@@ -37,14 +40,14 @@ public final class Placer {
         }
         // With one node left the scheduler does not ask for scores.
         if (passing == 1) {
-            guess(pod, verdicts, rows[last]);
+            guess(connection, pod, verdicts, rows[last]);
         }
         return rejections;
     }
 
     /** For each candidate its {@linkplain Verdicts#score score}. */
-    public int[] prioritize(PodInfo pod, Candidates candidates) {
-        Verdicts verdicts = verdicts(pod);
+    public int[] prioritize(ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates) {
+        Verdicts verdicts = verdicts(connection, pod, List.of());
         int[] rows = candidates.rowsIn(verdicts.readings().nodes());
         double[] ratings = verdicts.ratings(rows);
         int[] scores = new int[ratings.length];
@@ -56,21 +59,33 @@ public final class Placer {
             }
         }
         if (best >= 0) {
-            guess(pod, verdicts, rows[best]);
+            guess(connection, pod, verdicts, rows[best]);
         }
         return scores;
     }
 
-    private void guess(PodInfo pod, Verdicts verdicts, int row) {
+    /** For each candidate why the filter would reject it even with those victims gone, or null. */
+    public @Nullable String[] preempt(
+            ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates, List<String> victimUids) {
+        Verdicts verdicts = verdicts(connection, pod, victimUids);
+        int[] rows = candidates.rowsIn(verdicts.readings().nodes());
+        @Nullable String[] rejections = new String[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            rejections[i] = verdicts.rejection(rows[i]);
+        }
+        return rejections;
+    }
+
+    private void guess(ExtenderCalls.Connection connection, PodInfo pod, Verdicts verdicts, int row) {
         NodeRows nodes = verdicts.readings().nodes();
         if (row < nodes.count()) {
-            forecast.guess(pod, nodes.name(row), clock.instant());
+            calls.guess(connection, pod, nodes.name(row));
         }
     }
 
-    private Verdicts verdicts(PodInfo pod) {
-        // On a second attempt the pod must not be held against its own first choice.
-        forecast.dropGuess(pod);
-        return new Verdicts(policies.apply(pod).orElse(null), forecast.expected(clock.instant()));
+    private Verdicts verdicts(ExtenderCalls.Connection connection, PodInfo pod, List<String> victimUids) {
+        Instant now = clock.instant();
+        Readings readings = forecast.expected(now, calls.asked(connection, pod, now), victimUids);
+        return new Verdicts(policies.apply(pod).orElse(null), readings).forRequests(pod.requests());
     }
 }

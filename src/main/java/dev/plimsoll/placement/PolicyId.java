@@ -1,7 +1,6 @@
 package dev.plimsoll.placement;
 
 import dev.plimsoll.cluster.BadInputException;
-import java.util.Comparator;
 
 /** A policy's identity. Namesakes in two namespaces are two policies. */
 public record PolicyId(String namespace, String name) implements Comparable<PolicyId> {
@@ -16,9 +15,8 @@ public record PolicyId(String namespace, String name) implements Comparable<Poli
 
     @Override
     public int compareTo(PolicyId other) {
-        return Comparator.comparing(PolicyId::namespace)
-                .thenComparing(PolicyId::name)
-                .compare(this, other);
+        int order = namespace.compareTo(other.namespace);
+        return order != 0 ? order : name.compareTo(other.name);
     }
 
     @Override

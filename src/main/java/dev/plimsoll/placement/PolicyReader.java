@@ -2,13 +2,17 @@ package dev.plimsoll.placement;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Durations;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.telemetry.Metric;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +22,17 @@ final class PolicyReader {
     private static final String HOLD_FOR = "plimsoll.dev/hold-for";
     private static final String TAINT = "plimsoll.dev/taint";
 
+    static final int MOST_RULES = 200;
+    static final int MOST_LABELS = 200;
+    static final int MOST_METRICS = 100;
+    private static final int MOST_PROBLEMS = 20;
+    private static final int LONGEST_PROBLEM = 700;
+    /** Longer than any legal one, so a label that is cut stays illegal. */
+    private static final int LONGEST_LABEL = 140;
+
     private final ObjectNode object;
+    private final Map<String, String> metricNames = new HashMap<>();
+    private final List<String> exceeded = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
     private PolicyReader(ObjectNode object) {
@@ -51,11 +65,14 @@ final class PolicyReader {
                                 .orElseThrow(
                                         () -> new BadInputException(path + ": unknown strategy, skipped; the types are "
                                                 + String.join(", ", registry.types())));
+                        if (!withinLimits(type, entry.getValue().path("rules"), path, id)) {
+                            return;
+                        }
                         TasPolicy.StrategySpec spec = Json.bind(entry.getValue(), TasPolicy.StrategySpec.class, path);
                         Strategy strategy = new Strategy(
                                 type,
                                 id,
-                                rules(spec, path),
+                                rules(type, spec, path),
                                 spec.logicalOperator() == TasPolicy.Logic.ALL_OF,
                                 holdFor,
                                 taints);
@@ -68,20 +85,72 @@ final class PolicyReader {
         if (taints && !object.at("/spec/strategies").has(DontSchedule.NAME)) {
             problems.add(TAINT + ": has no effect without a dontschedule strategy");
         }
-        return new Policy(object, id, List.copyOf(strategies), denyMissing, List.copyOf(problems));
+        Policy policy =
+                new Policy(kept(), id, List.copyOf(strategies), denyMissing, shownProblems(), !exceeded.isEmpty());
+        int metrics = policy.metrics().size();
+        return metrics > MOST_METRICS
+                ? policy.refused("it names " + metrics + " metrics, and the limit is " + MOST_METRICS)
+                : policy;
+    }
+
+    private boolean withinLimits(StrategyType type, JsonNode rules, String path, PolicyId id) {
+        int labels = type.readsLabels()
+                ? rules.valueStream()
+                        .mapToInt(rule -> rule.path("labels").size())
+                        .sum()
+                : 0;
+        if (rules.size() <= MOST_RULES && labels <= MOST_LABELS) {
+            return true;
+        }
+        exceeded.add(path + " of TASPolicy " + id + " is skipped: it has "
+                + (rules.size() > MOST_RULES
+                        ? rules.size() + " rules, and the limit is " + MOST_RULES
+                        : labels + " labels, and the limit is " + MOST_LABELS));
+        return false;
+    }
+
+    /** They quote the policy, which may be a megabyte of mistakes. */
+    private List<String> shownProblems() {
+        List<String> shown = new ArrayList<>(exceeded);
+        problems.stream()
+                .limit(MOST_PROBLEMS)
+                .forEach(problem -> shown.add(Ascii.truncate(problem, LONGEST_PROBLEM, "...")));
+        if (problems.size() > MOST_PROBLEMS) {
+            shown.add("and " + (problems.size() - MOST_PROBLEMS) + " more problems");
+        }
+        return List.copyOf(shown);
+    }
+
+    /** The spec, annotations and managed fields may be of any size, and are not needed again. */
+    private ObjectNode kept() {
+        ObjectNode kept = Json.object().setAll(object);
+        kept.retain("apiVersion", "kind", "status");
+        kept.putObject("metadata")
+                .<ObjectNode>setAll((ObjectNode) object.path("metadata"))
+                .retain("name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp");
+        return kept;
     }
 
     /** A broken rule drops its whole strategy: under allOf, leaving only the rule out would flag more nodes. */
-    private static List<Rule> rules(TasPolicy.StrategySpec spec, String path) {
+    private List<Rule> rules(StrategyType type, TasPolicy.StrategySpec spec, String path) {
         List<Rule> rules = new ArrayList<>();
         for (TasPolicy.RuleSpec rule : requireNonNullElse(spec.rules(), List.<TasPolicy.RuleSpec>of())) {
             if (rule == null || rule.metricname() == null || rule.operator() == null) {
                 throw new BadInputException(path + ".rules[" + rules.size() + "]: needs metricname and operator");
             }
-            List<String> labels = requireNonNullElse(rule.labels(), List.<String>of()).stream()
-                    .map(String::valueOf)
-                    .toList();
-            rules.add(new Rule(rule.metricname(), rule.operator(), rule.target(), labels));
+            if (!Metric.isName(rule.metricname())) {
+                throw new BadInputException(path + ".rules[" + rules.size() + "].metricname: " + Metric.NAME_RULE);
+            }
+            List<String> labels = type.readsLabels() && rule.labels() != null
+                    ? rule.labels().stream()
+                            .map(label -> Ascii.truncate(String.valueOf(label), LONGEST_LABEL, "..."))
+                            .toList()
+                    : List.of();
+            rules.add(new Rule(
+                    metricNames.computeIfAbsent(rule.metricname(), name -> name),
+                    rule.operator(),
+                    rule.target(),
+                    labels));
         }
         return List.copyOf(rules);
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Every node's metrics at one moment: the snapshot that placement decides on. For one thread at a time. */
@@ -30,6 +31,16 @@ public final class Readings {
 
         double rise(int row) {
             return rise == null ? 0 : rise[row];
+        }
+
+        Column column() {
+            return column;
+        }
+
+        void raise(int row, double more) {
+            if (rise != null) {
+                rise[row] += more;
+            }
         }
     }
 
@@ -146,6 +157,18 @@ public final class Readings {
         BitSet violating = new BitSet();
         violations(strategy, "").forEach(finding -> violating.or(finding.rows()));
         return violating;
+    }
+
+    /**
+     * How far the node is beyond the strategy's thresholds, as a share of each: the furthest rule counts, and under allOf
+     * the nearest. Below zero if it does not violate the strategy.
+     */
+    double excess(Strategy strategy, int row) {
+        DoubleStream shares = strategy.rules().stream()
+                .mapToDouble(rule -> fresh(rule.metric(), row)
+                        .map(reading -> rule.excess(reading.approximate()))
+                        .orElse(Double.NEGATIVE_INFINITY));
+        return (strategy.allOf() ? shares.min() : shares.max()).orElse(Double.NEGATIVE_INFINITY);
     }
 
     private Series series(String metric) {

@@ -13,6 +13,16 @@ public record Rule(String metric, Operator operator, long target, List<String> l
         return operator.accepts(value.compareTo(BigDecimal.valueOf(target)));
     }
 
+    /** How far the value is beyond the target, as a share of that. */
+    double excess(double value) {
+        double share = (value - (double) target) / Math.max(1, Math.abs((double) target));
+        return switch (operator) {
+            case GREATER_THAN -> share;
+            case LESS_THAN -> -share;
+            case EQUALS -> -Math.abs(share);
+        };
+    }
+
     /** As in a filter's reason: {@code node_cpu_percent > 80}. */
     public String describe() {
         return metric + " " + operator.symbol() + " " + target;

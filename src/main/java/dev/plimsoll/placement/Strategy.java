@@ -2,6 +2,7 @@ package dev.plimsoll.placement;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 
 /**
  * One entry of a policy's {@code strategies}. Its type gives it behaviour.
@@ -16,20 +17,17 @@ public record Strategy(
         return type instanceof StrategyType.Scoring && !rules.isEmpty() ? rules.subList(0, 1) : rules;
     }
 
+    /** Every mark that it could set. */
+    Set<Mark> declared() {
+        return type instanceof StrategyType.Enforceable enforceable ? enforceable.declares(this) : Set.of();
+    }
+
     /** The registry's equality, under which a strategy with no rules equals nothing. */
     boolean sameAs(Strategy other) {
         return !rules.isEmpty()
-                && type.name().equals(other.type.name())
                 && policy.equals(other.policy)
-                && identity().equals(other.identity());
-    }
-
-    private List<Rule> identity() {
-        return type.readsLabels()
-                ? rules
-                : rules.stream()
-                        .map(rule -> new Rule(rule.metric(), rule.operator(), rule.target()))
-                        .toList();
+                && type.name().equals(other.type.name())
+                && rules.equals(other.rules);
     }
 
     /** Names it in messages: {@code default/cool-nodes deschedule}. */

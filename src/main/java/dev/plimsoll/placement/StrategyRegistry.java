@@ -2,6 +2,7 @@ package dev.plimsoll.placement;
 
 import static java.util.stream.Collectors.toCollection;
 
+import com.google.common.collect.Sets;
 import dev.plimsoll.telemetry.Metric;
 import io.quarkus.arc.All;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import org.jboss.logging.Logger;
 
 /** The strategy types, and for each the strategies that mark nodes. Thread-safe. */
@@ -39,7 +41,7 @@ public class StrategyRegistry {
 
     /** Drops the type and its strategies, and leaves their marks on the nodes. An unknown type is ignored. */
     public synchronized void unregister(String type) {
-        strategies(type).forEach(strategy -> abandoned.addAll(declared(strategy)));
+        strategies(type).forEach(strategy -> abandoned.addAll(strategy.declared()));
         entries.remove(type);
     }
 
@@ -64,10 +66,10 @@ public class StrategyRegistry {
     public synchronized void add(Strategy strategy) {
         Entry entry = entries.get(strategy.type().name());
         if (entry != null
-                && !declared(strategy).isEmpty()
+                && !strategy.declared().isEmpty()
                 && entry.strategies().stream().noneMatch(strategy::sameAs)) {
             entry.strategies().add(strategy);
-            abandoned.removeAll(declared(strategy));
+            abandoned.removeAll(strategy.declared());
         }
     }
 
@@ -80,7 +82,7 @@ public class StrategyRegistry {
         if (entry != null) {
             entry.strategies().removeIf(stored -> stored.equals(strategy) || stored.sameAs(strategy));
         }
-        toCleanUp.addAll(declared(strategy));
+        toCleanUp.addAll(strategy.declared());
     }
 
     /** Makes the stored strategies those of these policies, changing only what differs. */
@@ -104,23 +106,37 @@ public class StrategyRegistry {
         return copy;
     }
 
-    /** Runs every strategy. One that throws is logged and keeps its marks, and the rest go on. */
-    public synchronized Enforcement enforce(Readings readings) {
+    /**
+     * Runs every strategy, for the marks that its policy may set. One that throws is logged and keeps its marks, and the
+     * rest go on.
+     */
+    public synchronized Enforcement enforce(Readings readings, BiPredicate<PolicyId, Mark> allowed) {
         List<Earning> earnings = new ArrayList<>();
         Map<Mark, Enforcement.Claim> claims = new HashMap<>();
+        List<Strategy> tainting = new ArrayList<>();
         toCleanUp.forEach(mark -> claims.put(mark, Enforcement.Claim.NONE));
         toCleanUp.clear();
         abandoned.forEach(mark -> claims.put(mark, Enforcement.Claim.FROZEN));
         for (Strategy strategy : stored()) {
-            Enforcement.Claim claim = run(strategy, readings, earnings);
-            declared(strategy).forEach(mark -> claims.merge(mark, claim, Enforcement.Claim::strongest));
+            Set<Mark> marks = Sets.filter(strategy.declared(), mark -> allowed.test(strategy.policy(), mark));
+            if (!marks.isEmpty()) {
+                Enforcement.Claim claim = run(strategy, marks, readings, earnings);
+                marks.forEach(mark -> claims.merge(mark, claim, Enforcement.Claim::strongest));
+            }
+            if (marks.contains(Mark.TAINT)) {
+                tainting.add(strategy);
+            }
         }
-        return new Enforcement(earnings, claims);
+        return new Enforcement(earnings, claims, tainting);
     }
 
-    private static Enforcement.Claim run(Strategy strategy, Readings readings, List<Earning> earnings) {
+    private static Enforcement.Claim run(
+            Strategy strategy, Set<Mark> marks, Readings readings, List<Earning> earnings) {
         try {
-            earnings.addAll(((StrategyType.Enforceable) strategy.type()).enforce(strategy, readings));
+            earnings.addAll(((StrategyType.Enforceable) strategy.type())
+                    .enforce(strategy, readings).stream()
+                            .filter(earning -> marks.contains(earning.mark()))
+                            .toList());
         } catch (RuntimeException e) {
             LOG.errorf(e, "cannot enforce %s", strategy.describe());
             return Enforcement.Claim.FROZEN;
@@ -130,15 +146,11 @@ public class StrategyRegistry {
         return new Enforcement.Claim(strategy.holdFor(), !known, false);
     }
 
-    /** In a fixed order, so that of two namesake policies the same one always wins a key. */
+    /** In a fixed order, so that every pass gives the same reasons. */
     private List<Strategy> stored() {
         return entries.values().stream()
                 .flatMap(entry -> entry.strategies().stream())
                 .sorted(Comparator.comparing(Strategy::policy))
                 .toList();
-    }
-
-    private static Set<Mark> declared(Strategy strategy) {
-        return strategy.type() instanceof StrategyType.Enforceable type ? type.declares(strategy) : Set.of();
     }
 }

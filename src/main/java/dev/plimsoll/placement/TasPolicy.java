@@ -97,7 +97,7 @@ public final class TasPolicy extends CustomResource<TasPolicy.Spec, TasPolicy.St
     @RegisterForReflection
     public record Status(
             @JsonPropertyDescription(
-                    "Violating if any node violates a strategy, else Unknown if readings are missing, else Compliant.")
+                    "Violating if any node violates a strategy, else Unknown if readings are missing or a limit is exceeded, else Compliant.")
             String compliance,
 
             @JsonPropertyDescription("The violations, missing metrics and problems in one line.")
@@ -107,13 +107,13 @@ public final class TasPolicy extends CustomResource<TasPolicy.Spec, TasPolicy.St
             long observedGeneration,
 
             @JsonPropertyDescription(
-                    "Valid is False while a part of the policy is skipped; MetricsAvailable while a node lacks a reading.")
+                    "Valid is False while a part of the policy is skipped or cannot be written; MetricsAvailable while a node lacks a reading. PreemptingInVain appears when a scheduler lacks preemptVerb.")
             List<Condition> conditions,
 
             @JsonPropertyDescription("The strategies that nodes violate.")
             List<Violation> violations,
 
-            @JsonPropertyDescription("The metrics that some node has no fresh reading of.")
+            @JsonPropertyDescription("The first 20 metrics that some node has no fresh reading of.")
             List<MissingMetric> missingMetrics) {}
 
     @RegisterForReflection

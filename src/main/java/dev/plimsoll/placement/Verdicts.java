@@ -2,6 +2,7 @@ package dev.plimsoll.placement;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.cluster.Size;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -13,6 +14,8 @@ public final class Verdicts {
     public static final int UNSCORED = -1;
 
     public static final int BEST_SCORE = 10;
+
+    public static final String TOO_SMALL = "node(s) really have less CPU or memory than the pod requests";
 
     private final @Nullable Policy policy;
     private final Readings readings;
@@ -35,6 +38,19 @@ public final class Verdicts {
                     .forEach(metric -> rejections.add(new Finding(
                             readings.missing(metric), policy.id().name() + ": no fresh reading of " + metric)));
         }
+    }
+
+    private Verdicts(Verdicts others, Finding first) {
+        policy = others.policy;
+        readings = others.readings;
+        rejections.add(first);
+        rejections.addAll(others.rejections);
+    }
+
+    /** For a pod with these requests. Overcommit lets many pods share a node, but makes no room for one that is larger. */
+    public Verdicts forRequests(Size requests) {
+        BitSet small = readings.nodes().smallerThan(requests);
+        return small.isEmpty() ? this : new Verdicts(this, new Finding(small, TOO_SMALL));
     }
 
     public Readings readings() {

@@ -24,6 +24,7 @@ public final class SchedulerConfig {
                   - urlPrefix: http://%s:%d/scheduler
                     filterVerb: filter
                     prioritizeVerb: prioritize
+                    preemptVerb: preempt
                     weight: 100
                     nodeCacheCapable: true
                     httpTimeout: 30s

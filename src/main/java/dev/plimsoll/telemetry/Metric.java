@@ -98,6 +98,10 @@ public record Metric(
 
     /** Why nodes lack a fresh reading, in words that stay the same while the cause does. */
     public String whyMissing(Instant now) {
+        return warnings.isEmpty() ? cause(now) : cause(now) + "; " + String.join("; ", warnings);
+    }
+
+    private String cause(Instant now) {
         boolean expired = freshCount(now) < readings.size();
         String age = "readings expired after " + Durations.format(maxAge);
         if (!problem.isEmpty()) {

@@ -7,11 +7,16 @@ import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.plan.Step;
+import dev.plimsoll.taint.NodeTaint;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -83,15 +88,24 @@ class MarkerTest {
     }
 
     @Test
-    void namesakesShareALabelWhileEitherEarnsIt() {
-        scene.read("m", "90", "10");
-        Policy first = scene.policy(
-                "name: p, namespace: one", DESCHEDULE + "," + strategy("labeling", above("m", 50, "x=1", "y=2")));
-        scene.policy("name: p, namespace: two", DESCHEDULE + "," + strategy("labeling", above("m", 50, "x=1")));
+    void theOlderNamesakeOwnsALabelAndTheOtherIsToldAndInheritsIt() {
+        scene.read("m", "10", "10");
+        Policy older = scene.policy(
+                "name: p, namespace: team", DESCHEDULE + "," + strategy("labeling", above("m", 50, "x=1")));
+        scene.now = scene.now.plusSeconds(1);
+        Policy younger = scene.policy(
+                "name: p, namespace: a-tenant, annotations: {plimsoll.dev/hold-for: 1h}",
+                strategy("deschedule", above("m", 0)) + "," + strategy("labeling", above("m", 0, "x=2", "y=2")));
+        scene.add(node("a").label("p", "violating"));
         scene.pass();
-        scene.policies.remove(first.id());
+        assertThat(scene.labels("a")).isEqualTo(Map.of(PREFIX + "y", "2"));
+        assertThat(scene.status(older).message()).isEqualTo("no node violates it");
+        assertThat(scene.status(younger).conditions().get(0).status()).isEqualTo("False");
+        assertThat(scene.status(younger).message())
+                .contains("label p, " + PREFIX + "x belongs to the older TASPolicy team/p");
+        scene.policies.remove(older.id());
         scene.pass();
-        assertThat(scene.labels("a")).isEqualTo(Map.of("p", "violating", PREFIX + "x", "1"));
+        assertThat(scene.labels("a")).isEqualTo(Map.of("p", "violating", PREFIX + "x", "2", PREFIX + "y", "2"));
     }
 
     @Test
@@ -109,8 +123,7 @@ class MarkerTest {
         assertThat(scene.labels("a"))
                 .isEqualTo(Map.of("gpu", "a100", "telemetry.aware.scheduling.other/x", "1", "stranger", "violating"));
         assertThat(scene.labels("b")).isEmpty();
-        assertThat(PolicyStatus.of(gpu, scene.readings(), scene.marking).message())
-                .endsWith("label gpu was set by someone else, and is left alone, on a");
+        assertThat(scene.status(gpu).message()).endsWith("label gpu was set by someone else, and is left alone, on a");
     }
 
     @Test
@@ -181,14 +194,90 @@ class MarkerTest {
         scene.pass();
         assertThat(scene.info("c").taints())
                 .extracting(Taint::getKey, Taint::getEffect)
-                .containsExactly(tuple("theirs", "NoExecute"), tuple("plimsoll.dev/hot", "NoSchedule"));
+                .containsExactly(
+                        tuple("theirs", "NoExecute"),
+                        tuple("status-taint.cluster-autoscaler.kubernetes.io/plimsoll-hot", "NoSchedule"));
         scene.read("m", "90", "90", "90");
         assertThat(scene.pass().steps()).isEmpty();
-        assertThat(PolicyStatus.of(policy, scene.readings(), scene.marking).message())
-                .contains("leaves 2 violating nodes without the taint");
+        assertThat(scene.status(policy).message()).contains("leaves 2 violating nodes without the taint");
         scene.policies.clear();
         scene.pass();
         assertThat(scene.info("c").taints()).extracting(Taint::getKey).containsExactly("theirs");
+    }
+
+    private List<String> taintedAfter(int seconds, String... values) {
+        scene.now = scene.now.plusSeconds(seconds);
+        scene.read("m", values);
+        scene.pass();
+        return scene.nodes().stream()
+                .filter(NodeTaint.HOT::isOn)
+                .map(NodeInfo::name)
+                .toList();
+    }
+
+    @Test
+    void theCapTaintsTheHottestAndMovesTheTaintOnlyForAClearAndLastingLead() {
+        scene.add(node("c"));
+        scene.policy(TAINTING, strategy("dontschedule", above("m", 80)));
+        assertThat(taintedAfter(0, "81", "85", "90")).containsExactly("c");
+        assertThat(taintedAfter(60, "93", "92", "90")).containsExactly("c");
+        assertThat(taintedAfter(60, "92", "93", "90")).as("a slight lead").containsExactly("c");
+        assertThat(taintedAfter(60, "99", "85", "90")).containsExactly("c");
+        assertThat(taintedAfter(20, "85", "85", "90")).as("a brief lead").containsExactly("c");
+        assertThat(taintedAfter(20, "85", "99", "90")).containsExactly("c");
+        assertThat(taintedAfter(30, "85", "99", "90")).containsExactly("b");
+        assertThat(taintedAfter(1, "85", "10", "90")).as("a free place").containsExactly("c");
+    }
+
+    @Test
+    void heatIsMeasuredAgainstEachRulesOwnThreshold() {
+        scene.add(node("c"));
+        scene.policy(TAINTING, strategy("dontschedule", above("m", 1000), rule("free", "LessThan", 10)));
+        scene.read("free", "50", "9", "2");
+        assertThat(taintedAfter(0, "1100", "0", "0")).containsExactly("c");
+    }
+
+    @Test
+    void aStoredTaintGetsTheAutoscalersKey() {
+        scene.add(node("c").taint("plimsoll.dev/hot", "NoSchedule"));
+        scene.policy(TAINTING, strategy("dontschedule", above("m", 80)));
+        assertThat(taintedAfter(0, "10", "10", "90")).containsExactly("c");
+        assertThat(scene.info("c").taints()).extracting(Taint::getKey).containsExactly(NodeTaint.HOT.key());
+    }
+
+    @Test
+    void aRefusedLabelHoldsUpNothingElseAndShowsInItsPolicysStatus() {
+        scene.add(node("c"));
+        Policy good = scene.policy(TAINTING, DESCHEDULE + "," + strategy("dontschedule", above("m", 50)));
+        Policy bad = scene.policy("name: bad", DESCHEDULE);
+        scene.refuses = step -> step.patch().at("/metadata/labels").has("bad");
+        assertThat(taintedAfter(0, "90", "10", "10")).containsExactly("a");
+        assertThat(scene.labels("a")).containsOnlyKeys("p");
+        assertThat(scene.info("a").annotations()).containsEntry(OwnedLabels.ANNOTATION, "p=violating");
+        assertThat(scene.status(good).conditions().get(0).reason()).isEqualTo("Accepted");
+        assertThat(scene.status(bad).conditions().get(0).reason()).isEqualTo("WriteFailed");
+        assertThat(scene.status(bad).message()).endsWith("cannot set or remove bad=violating on a: denied");
+        assertThat(scene.pass().steps()).as("during the back-off").isEmpty();
+        scene.refuses = step -> false;
+        scene.now = scene.now.plus(NodeWriter.BACK_OFF);
+        scene.pass();
+        assertThat(scene.labels("a")).containsOnlyKeys("p", "bad");
+        assertThat(scene.status(bad).conditions().get(0).reason()).isEqualTo("Accepted");
+    }
+
+    @Test
+    void aLabelThatEveryNodeRefusesIsRetriedOnAFewAtATime() {
+        IntStream.range(0, 98).forEach(i -> scene.add(node("n" + i)));
+        scene.policy("name: bad", DESCHEDULE);
+        scene.refuses = step -> true;
+        scene.read("m", Collections.nCopies(100, "90").toArray(String[]::new));
+        assertThat(scene.pass().steps()).hasSize(100);
+        scene.now = scene.now.plus(NodeWriter.BACK_OFF);
+        List<Step> first = scene.pass().steps();
+        scene.now = scene.now.plus(NodeWriter.BACK_OFF);
+        assertThat(first)
+                .hasSize(NodeWriter.RETRIES_PER_PASS)
+                .doesNotContainAnyElementsOf(scene.pass().steps());
     }
 
     @Test

@@ -42,6 +42,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Fork(1)
 public class PlacementBenchmark {
     private final Scene scene = new Scene();
+    private final ExtenderCalls.Connection connection = new ExtenderCalls.Connection(false);
     private Placer placer;
     private Forecast forecast;
     private Map<String, NodeInfo> nodes;
@@ -67,8 +68,18 @@ public class PlacementBenchmark {
         scene.pass();
         nodes = Maps.uniqueIndex(scene.nodes(), NodeInfo::name);
         forecast = new Forecast(nodes::values, scene::metric, Duration.ofSeconds(30));
-        placer = new Placer(pod -> Optional.of(policy), forecast, Clock.fixed(scene.now, ZoneOffset.UTC));
-        body = Json.tree(Map.of("Pod", pod("p").requests("1", "1Gi").get(), "NodeNames", scene.names()))
+        placer = new Placer(
+                pod -> Optional.of(policy),
+                forecast,
+                new ExtenderCalls(pod -> true, (pod, certified) -> {}),
+                Clock.fixed(scene.now, ZoneOffset.UTC));
+        body = Json.tree(Map.of(
+                        "Pod",
+                        pod("p").requests("1", "1Gi")
+                                .edit(pod -> pod.withObject("/metadata").put("uid", "p"))
+                                .get(),
+                        "NodeNames",
+                        scene.names()))
                 .toString()
                 .getBytes(UTF_8);
     }
@@ -76,13 +87,13 @@ public class PlacementBenchmark {
     @Benchmark
     public ByteBuf filter() {
         ExtenderRequest request = ExtenderRequest.parse(body);
-        return ExtenderReply.filter(request, placer.filter(request.pod(), request));
+        return ExtenderReply.filter(request, placer.filter(connection, request.pod(), request));
     }
 
     @Benchmark
     public ByteBuf prioritize() {
         ExtenderRequest request = ExtenderRequest.parse(body);
-        return ExtenderReply.prioritize(request, placer.prioritize(request.pod(), request));
+        return ExtenderReply.prioritize(request, placer.prioritize(connection, request.pod(), request));
     }
 
     @Benchmark
@@ -90,6 +101,10 @@ public class PlacementBenchmark {
         Readings readings = forecast.measured(scene.now);
         scene.registry.follow(scene.policies.values());
         return Marker.decide(
-                scene.registry.enforce(readings), readings, name -> Optional.of(nodes.get(name)), scene.marking, 0);
+                scene.registry.enforce(readings, (policy, mark) -> true),
+                readings,
+                name -> Optional.of(nodes.get(name)),
+                scene.marking,
+                0);
     }
 }

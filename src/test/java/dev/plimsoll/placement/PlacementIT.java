@@ -16,9 +16,13 @@ import dev.plimsoll.cluster.ResourceType;
 import dev.plimsoll.plan.Outcome;
 import dev.plimsoll.plan.Step;
 import dev.plimsoll.plan.StepRunner;
+import dev.plimsoll.sandbox.SchedulerConfig;
+import dev.plimsoll.taint.NodeTaint;
+import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
+import dev.plimsoll.testing.TestPod;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -37,14 +41,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The example policy on built-in metrics, with the real scheduler. */
+/** The example policy on built-in metrics, with the real scheduler. Any order works; this one starts fewest replicas. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class PlacementIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.SCHEDULER_WITH_EXTENDER, Part.METRICS);
 
     private static final ObjectRef POLICY = TasPolicy.TYPE.named("default", "cool-nodes");
-    private static final String FEATURES = "--features=placement";
+    private static final String FEATURES = "--features=placement,rebalance";
     private static Replica plimsoll;
 
     @BeforeAll
@@ -54,8 +58,12 @@ class PlacementIT {
 
     @BeforeEach
     void reset() {
+        if (!plimsoll.alive()) {
+            serve();
+        }
         cluster.deleteAll(ResourceType.POD, "default");
         cluster.deleteAll(ResourceType.NODE, "");
+        cluster.deleteAll(TasPolicy.TYPE, "tenant");
         cluster.apply(Path.of("examples/cool-nodes.yaml"));
     }
 
@@ -108,7 +116,144 @@ class PlacementIT {
         assertThat(plimsoll.metric("plimsoll_extender_seconds_count") - before).isBetween(1.0, 4.0);
     }
 
-    /** Last, as it stops the replica that the others share. */
+    @Test
+    @Order(Integer.MAX_VALUE - 1)
+    void nobodyIsPreemptedOnAHotNodeAndASchedulerThatDoesNotAskIsReported() {
+        cluster.apply("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent}, value: 1000}");
+        cluster.setUsage("full", "90%", "1Gi");
+        cluster.create(node("full"));
+        cluster.create(victim("full"));
+        awaitStatus("dontschedule is violated by full");
+        ObjectNode refused = cluster.create(urgent("refused"));
+        eventually(() -> assertThat(PodInfo.of(cluster.get(refused)).whyUnscheduled())
+                .contains("no candidate node for preemption"));
+        assertThat(cluster.pods("default", "")).hasSize(2).noneMatch(PodInfo::terminating);
+
+        cluster.delete(cluster.ref(refused));
+        cluster.setUsage("cool", "10%", "1Gi");
+        cluster.create(node("cool"));
+        cluster.create(victim("cool"));
+        ObjectNode placed = cluster.create(urgent("placed"));
+        eventually(() -> assertThat(PodInfo.of(cluster.get(placed)).nodeName()).isEqualTo("cool"));
+        assertThat(cluster.pods("default", "")).extracting(PodInfo::name).containsExactly("on-full", "placed");
+        assertThat(cluster.get(POLICY).at("/status/message").asText()).doesNotContain("in vain");
+
+        cluster.stop(Part.SCHEDULER_WITH_EXTENDER);
+        cluster.controlPlane()
+                .startScheduler(SchedulerConfig.withExtender(cluster.kubeconfig(), cluster.extenderPort())
+                        .replace("preemptVerb: preempt", ""));
+        try {
+            cluster.create(urgent("vain"));
+            eventually(() -> assertThat(Admin.condition(cluster.get(POLICY), "PreemptingInVain")
+                            .path("message")
+                            .asText())
+                    .contains("in vain for default/vain", "preemptVerb: preempt"));
+            eventually(() -> assertThat(cluster.events("vain")).anyMatch(event -> event.contains("in vain")));
+        } finally {
+            // The report would stay in the status that other tests compare.
+            plimsoll.stop();
+            cluster.stop(Part.SCHEDULER_WITH_EXTENDER);
+            cluster.start(Part.SCHEDULER_WITH_EXTENDER);
+        }
+    }
+
+    /** No kubelet would end its grace period. */
+    private static TestPod victim(String node) {
+        return pod("on-" + node)
+                .on(node)
+                .requests("1", "1Gi")
+                .edit(object -> object.withObject("/spec").put("terminationGracePeriodSeconds", 0));
+    }
+
+    private static TestPod urgent(String name) {
+        return pod(name)
+                .requests("7500m", "1Gi")
+                .edit(object -> object.withObject("/spec").put("priorityClassName", "urgent"));
+    }
+
+    @Test
+    void aCallerThatIsNoSchedulerChangesNothing() throws IOException {
+        nodeAt("quiet", 70);
+        awaitStatus("no node violates it");
+        ObjectNode real = cluster.create(pod("real")
+                .requests("30", "1Gi")
+                .edit(object -> object.withObject("/spec").put("schedulerName", "absent")));
+        ObjectNode invented = real.deepCopy();
+        invented.withObject("/metadata").put("name", "invented").put("uid", "invented");
+        for (ObjectNode pod : List.of(real, invented)) {
+            String call = "{\"Pod\":" + pod + ",\"NodeNames\":[\"quiet\"]}";
+            assertThat(plimsoll.post("/scheduler/filter", call).statusCode()).isEqualTo(200);
+        }
+        ObjectNode next = cluster.create(pod("next"));
+        eventually(() -> assertThat(PodInfo.of(cluster.get(next)).nodeName()).isEqualTo("quiet"));
+        assertThat(cluster.events("next")).noneMatch(event -> event.contains("node_cpu_percent"));
+        eventually(() -> assertThat(cluster.get(Callers.lease(TestCluster.NAMESPACE))
+                        .at("/metadata/annotations")
+                        .toString())
+                .contains("default-scheduler in default")
+                .doesNotContain("absent"));
+    }
+
+    @Test
+    void aTenantsPoliciesHurtOnlyThemselves() {
+        cluster.apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicy
+                metadata: {name: no-such-label}
+                spec:
+                  matchConstraints:
+                    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [nodes]}]
+                  validations: [{expression: "!('banned' in object.metadata.labels)", message: the label is banned}]
+                ---
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicyBinding
+                metadata: {name: no-such-label}
+                spec: {policyName: no-such-label, validationActions: [Deny]}
+                """);
+        nodeAt("shared", 10);
+        eventually(() -> assertThat(cluster.kubectl("label", "node", "shared", "banned=x", "--dry-run=server")
+                        .toString())
+                .contains("the label is banned"));
+        String tenant = cluster.createNamespace("tenant");
+        String always = Scene.above("node_cpu_percent", 0);
+        String labels = Scene.above(
+                "node_cpu_percent",
+                0,
+                IntStream.range(0, 1800)
+                        .mapToObj(i -> "k" + i + "=" + "v".repeat(63))
+                        .toArray(String[]::new));
+        String names = Scene.strategy(
+                "dontschedule",
+                IntStream.range(0, 5000).mapToObj(i -> Scene.above("m" + i, 0)).toArray(String[]::new));
+        Map<ObjectNode, String> messages = Map.of(
+                policy(tenant, "labels", Scene.strategy("labeling", labels)),
+                        "TASPolicy tenant/labels is skipped: it has 1800 labels",
+                policy(tenant, "names", names), "TASPolicy tenant/names is skipped: it has 5000 rules",
+                policy(tenant, "banned", Scene.strategy("deschedule", always)), "the label is banned",
+                policy(tenant, "cool-nodes", Scene.strategy("deschedule", always)),
+                        "belongs to the older TASPolicy default/cool-nodes");
+        messages.forEach((policy, message) -> eventually(() -> assertThat(Admin.condition(cluster.get(policy), "Valid")
+                        .path("message")
+                        .asText())
+                .contains(message)));
+        assertThat(info("shared").labels()).doesNotContainKey("cool-nodes");
+        cluster.setUsage("shared", "95%", "1Gi");
+        eventually(() -> assertThat(info("shared").labels()).containsKey("cool-nodes"));
+
+        cluster.setUsage("shared", "100000%", "1Gi");
+        eventually(() -> assertThat(cluster.get(POLICY).at("/status/message").asText())
+                .contains("discarded readings that the node cannot have had: shared"));
+        cluster.silence("shared");
+        nodeAt("other", 85);
+        awaitStatus("deschedule is violated by shared; dontschedule is violated by other, shared");
+    }
+
+    private static ObjectNode policy(String namespace, String name, String strategies) {
+        return cluster.apply(
+                "{apiVersion: telemetry.intel.com/v1alpha1, kind: TASPolicy, metadata: {name: %s, namespace: %s}, spec: {strategies: {%s}}}"
+                        .formatted(name, namespace, strategies));
+    }
+
     @Test
     @Order(Integer.MAX_VALUE)
     void aRestartWritesNothingAndCleansUpAfterWhatWasDeletedMeanwhile() {
@@ -124,8 +269,7 @@ class PlacementIT {
         nodeAt("third", 10);
         awaitStatus("deschedule is violated by kept; dontschedule is violated by kept");
         eventually(() -> assertThat(info("kept"))
-                .matches(node ->
-                        node.hasTaint("plimsoll.dev/hot") && node.labels().containsKey("cool-nodes")));
+                .matches(node -> NodeTaint.HOT.isOn(node) && node.labels().containsKey("cool-nodes")));
         List<ObjectNode> before = cluster.api().list(ResourceType.NODE, "", "");
 
         plimsoll.stop();
@@ -167,6 +311,7 @@ class PlacementIT {
         byte[] large = new byte[2 << 20];
         assertReply(plimsoll.post("/scheduler/filter", "{\"Pod\":"), 400, "not valid JSON");
         assertReply(plimsoll.post("/scheduler/prioritize", "{\"NodeNames\":[]}"), 400, "Pod is missing");
+        assertReply(plimsoll.post("/scheduler/preempt", "{}"), 400, "Pod is missing");
         assertReply(plimsoll.get("/scheduler/filter"), 405, "POST");
         assertReply(post("text/plain", HttpRequest.BodyPublishers.ofString(good)), 415, "Content-Type");
         assertReply(post(Api.JSON, HttpRequest.BodyPublishers.ofByteArray(large)), 413, "--max-extender-body");

@@ -5,10 +5,12 @@ import static dev.plimsoll.testing.TestNode.node;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.Manifests;
 import dev.plimsoll.cluster.NodeInfo;
 import dev.plimsoll.cluster.Quantities;
+import dev.plimsoll.plan.Outcome;
 import dev.plimsoll.plan.Plan;
 import dev.plimsoll.plan.Step;
 import dev.plimsoll.telemetry.Metric;
@@ -17,11 +19,13 @@ import dev.plimsoll.telemetry.Reading;
 import dev.plimsoll.testing.TestNode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A small cluster in memory with a hand-moved clock, on which passes run and their patches land. */
@@ -33,6 +37,11 @@ final class Scene {
     final Map<PolicyId, Policy> policies = new TreeMap<>();
     Instant now = Instant.parse("2030-01-01T00:00:00Z");
     Marking marking = Marking.NONE;
+    /** Which patches the API server refuses. */
+    Predicate<Step.Patch> refuses = patch -> false;
+
+    private final NodeWriter writer = new NodeWriter();
+    private Allotment allotment = Allotment.NONE;
 
     private final Map<String, ObjectNode> nodes = new TreeMap<>();
     private final Map<String, Metric> metrics = new HashMap<>();
@@ -52,7 +61,9 @@ final class Scene {
                         .formatted(
                                 metadata.contains("namespace:") ? metadata : metadata + ", namespace: default",
                                 strategies);
-        Policy policy = PolicyReader.read(Manifests.parse(yaml, "policy").get(0).object(), registry, "plimsoll-system");
+        ObjectNode object = Manifests.parse(yaml, "policy").get(0).object();
+        object.withObject("/metadata").put("creationTimestamp", now.toString());
+        Policy policy = PolicyReader.read(object, registry, "plimsoll-system");
         policies.put(policy.id(), policy);
         return policy;
     }
@@ -115,16 +126,49 @@ final class Scene {
         return new Verdicts(policy, readings());
     }
 
+    /** As the last pass left it. */
+    TasPolicy.Status status(Policy policy) {
+        return new PolicyStatus(readings(), marking, writer.failures(marking.changes()), Map.of())
+                .of(allotment.apply(policy));
+    }
+
+    /** Gives the patches that were sent. */
     Plan pass() {
-        registry.follow(policies.values());
+        allotment = new Allotment(policies.values(), "plimsoll-system");
+        registry.follow(policies.values().stream().map(allotment::apply).toList());
         return enforce();
     }
 
     Plan enforce() {
         Readings readings = readings();
         marking = Marker.decide(
-                registry.enforce(readings), readings, name -> Optional.of(info(name)), marking, 100.0 / 3);
-        return land(marking.plan());
+                registry.enforce(readings, allotment::mayMark),
+                readings,
+                name -> Optional.of(info(name)),
+                marking,
+                100.0 / 3);
+        List<Plan> sent = new ArrayList<>();
+        writer.write(
+                marking.changes(),
+                plan -> {
+                    sent.add(plan);
+                    return plan.steps().stream().map(this::answer).toList();
+                },
+                now);
+        return Plan.concat(sent);
+    }
+
+    private Outcome answer(Step step) {
+        if (refuses.test((Step.Patch) step)) {
+            return new Outcome(
+                    step,
+                    Outcome.Result.FAILED,
+                    Json.object(),
+                    new ApiException(422, "denied", Json.object(), Duration.ZERO));
+        }
+        land(Plan.of(step));
+        return new Outcome(
+                step, Outcome.Result.DONE, nodes.get(step.target().name()).deepCopy(), null);
     }
 
     Plan land(Plan plan) {

@@ -81,7 +81,7 @@ class VerdictsTest {
         scene.now = scene.now.plus(Scene.MAX_AGE).plusSeconds(1);
         assertThat(scene.verdicts(allow).rejection("a")).isNull();
         assertThat(scene.verdicts(deny).passing().cardinality()).isZero();
-        TasPolicy.Status status = PolicyStatus.of(allow, scene.readings(), Marking.NONE);
+        TasPolicy.Status status = scene.status(allow);
         assertThat(status.compliance()).isEqualTo("Unknown");
         assertThat(status.message()).isEqualTo("no fresh reading of m for a, b, c (readings expired after 3m)");
     }

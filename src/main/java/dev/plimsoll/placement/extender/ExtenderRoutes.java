@@ -2,19 +2,25 @@ package dev.plimsoll.placement.extender;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.plimsoll.admission.ClientCertificates;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.cluster.Feature;
+import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.cluster.Settings;
 import dev.plimsoll.cluster.Threads;
 import dev.plimsoll.cluster.http.BodyReader;
 import dev.plimsoll.cluster.http.Replies;
-import dev.plimsoll.placement.Callers;
+import dev.plimsoll.placement.Candidates;
+import dev.plimsoll.placement.ExtenderCalls;
 import dev.plimsoll.placement.Placement;
 import dev.plimsoll.placement.PlacementOptions;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.buffer.ByteBuf;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -24,9 +30,10 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
-/** {@code POST /scheduler/filter} and {@code /scheduler/prioritize}. */
+/** {@code POST /scheduler/filter}, {@code /scheduler/prioritize} and {@code /scheduler/preempt}. */
 @ApplicationScoped
 class ExtenderRoutes {
     /** Under the scheduler's default timeout of five seconds. */
@@ -36,23 +43,27 @@ class ExtenderRoutes {
     /** A larger body would hold the event loop for more than a few milliseconds. */
     private static final int LARGE_BODY = 1 << 20;
 
+    private record Question(PodInfo pod, Supplier<ByteBuf> answer) {}
+
     private final Placement placement;
-    private final Callers callers;
     private final ClientCertificates clients;
     private final Settings settings;
     private final MeterRegistry meters;
     private final BodyReader bodies;
     private final Executor largeBodies = Threads.pool("extender", 1);
+    /** Callers with a certificate are all schedulers, and see each other's guesses. */
+    private final ExtenderCalls.Connection certified = new ExtenderCalls.Connection(true);
+
+    private final LoadingCache<HttpConnection, ExtenderCalls.Connection> anonymous =
+            CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(() -> new ExtenderCalls.Connection(false)));
 
     ExtenderRoutes(
             Placement placement,
-            Callers callers,
             ClientCertificates clients,
             Settings settings,
             PlacementOptions options,
             MeterRegistry meters) {
         this.placement = placement;
-        this.callers = callers;
         this.clients = clients;
         this.settings = settings;
         this.meters = meters;
@@ -60,20 +71,37 @@ class ExtenderRoutes {
     }
 
     void route(@Observes Router router) {
-        if (settings.enabled(Feature.PLACEMENT)) {
-            route(
-                    router,
-                    "filter",
-                    request -> ExtenderReply.filter(request, placement.placer().filter(request.pod(), request)));
-            route(
-                    router,
-                    "prioritize",
-                    request ->
-                            ExtenderReply.prioritize(request, placement.placer().prioritize(request.pod(), request)));
+        if (!settings.enabled(Feature.PLACEMENT)) {
+            return;
         }
+        route(router, "filter", (body, connection) -> {
+            ExtenderRequest request = ExtenderRequest.parse(body);
+            return new Question(
+                    request.pod(),
+                    () -> ExtenderReply.filter(request, placement.placer().filter(connection, request.pod(), request)));
+        });
+        route(router, "prioritize", (body, connection) -> {
+            ExtenderRequest request = ExtenderRequest.parse(body);
+            return new Question(
+                    request.pod(),
+                    () -> ExtenderReply.prioritize(
+                            request, placement.placer().prioritize(connection, request.pod(), request)));
+        });
+        route(router, "preempt", (body, connection) -> {
+            PreemptionRequest request = PreemptionRequest.parse(body);
+            return new Question(
+                    request.pod(),
+                    () -> request.reply(placement
+                            .placer()
+                            .preempt(
+                                    connection,
+                                    request.pod(),
+                                    Candidates.named(request.nodes()),
+                                    request.victimUids())));
+        });
     }
 
-    private void route(Router router, String verb, Function<ExtenderRequest, ByteBuf> answer) {
+    private void route(Router router, String verb, BiFunction<byte[], ExtenderCalls.Connection, Question> read) {
         router.route("/scheduler/" + verb).handler(context -> {
             long start = System.nanoTime();
             context.addEndHandler(ended -> meters.timer(
@@ -84,12 +112,12 @@ class ExtenderRoutes {
                             String.valueOf(context.response().getStatusCode()))
                     .record(System.nanoTime() - start, TimeUnit.NANOSECONDS));
             if (clients.admit(context) && acceptable(context)) {
+                ExtenderCalls.Connection connection = clients.required()
+                        ? certified
+                        : anonymous.getUnchecked(context.request().connection());
                 bodies.read(context, body -> {
                     Executor executor = body.length > LARGE_BODY ? largeBodies : Runnable::run;
-                    run(
-                            executor,
-                            context,
-                            () -> respond(executor, context, ExtenderRequest.parse(body), answer, start));
+                    run(executor, context, () -> respond(executor, context, read.apply(body, connection), start));
                 });
             }
         });
@@ -109,23 +137,17 @@ class ExtenderRoutes {
     }
 
     /** An empty cache would pass every node, so a call that comes too early waits, and then fails. */
-    private void respond(
-            Executor executor,
-            RoutingContext context,
-            ExtenderRequest request,
-            Function<ExtenderRequest, ByteBuf> answer,
-            long start) {
-        Optional<String> waiting = placement.waitingFor(request.pod());
+    private void respond(Executor executor, RoutingContext context, Question question, long start) {
+        Optional<String> waiting = placement.waitingFor(question.pod());
         if (waiting.isEmpty()) {
-            callers.called(request.pod());
-            Replies.json(context, 200, answer.apply(request));
+            Replies.json(context, 200, question.answer().get());
         } else if (System.nanoTime() - start > PATIENCE_NANOS) {
             Replies.error(context, 503, "still waiting for " + waiting.get());
         } else {
             context.vertx()
                     .setTimer(
                             POLL_MILLIS,
-                            id -> run(executor, context, () -> respond(executor, context, request, answer, start)));
+                            id -> run(executor, context, () -> respond(executor, context, question, start)));
         }
     }
 

@@ -22,8 +22,8 @@ final class JsonCursor {
     private static final long EACH_BYTE = 0x0101010101010101L;
     private static final int END = -1;
 
-    /** In bytes. No key that is looked for comes near it, even if each letter is escaped. */
-    private static final int LONGEST_KEY = 128;
+    /** In bytes. Enough for a node's name. A longer key is read as an empty one. */
+    private static final int LONGEST_KEY = 256;
 
     private final byte[] text;
     private int at;
@@ -62,6 +62,25 @@ final class JsonCursor {
             } else {
                 visit.accept(key);
             }
+        }
+    }
+
+    /** Passes over the object here, and leaves that key's value to {@code read}. */
+    void member(String wanted, Runnable read) {
+        members(key -> {
+            if (key.equalsIgnoreCase(wanted)) {
+                read.run();
+            } else {
+                skipValue();
+            }
+        });
+    }
+
+    /** Broken syntax is reported as that, not as a wrong shape. */
+    void requireValue(char first, String message) {
+        if (!sees(first)) {
+            skipValue();
+            throw new BadInputException(message);
         }
     }
 

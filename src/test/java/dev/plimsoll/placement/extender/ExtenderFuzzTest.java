@@ -49,6 +49,19 @@ class ExtenderFuzzTest {
     }
 
     @Test
+    void aDamagedPreemptionIsRefusedOrAnsweredForTheSameNodes() {
+        Fuzz.bytes(
+                List.of(PreemptionRequestTest.UIDS, PreemptionRequestTest.WHOLE),
+                List.of("\"UID\":1,", "null"),
+                body -> {
+                    PreemptionRequest request = PreemptionRequest.parse(body);
+                    JsonNode reply = Json.MAPPER.readTree(
+                            request.reply(new String[request.nodes().size()]).toString(UTF_8));
+                    assertThat(reply.path("NodeNameToMetaVictims")).hasSameSizeAs(request.nodes());
+                });
+    }
+
+    @Test
     void wrongShapesAreRefusedOrAnsweredForTheSameNodes() {
         Fuzz.trees(
                 SAMPLES.stream()
