@@ -2,7 +2,6 @@ package dev.plimsoll.admission;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
-import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -28,12 +27,7 @@ final class ReviewDrain {
     private void arrived(RoutingContext context) {
         quietAt = System.nanoTime() + QUIET_NANOS;
         if (stopping) {
-            if (context.request().version() == HttpVersion.HTTP_2) {
-                // Stream 2^31 - 1 lets the requests that are already on their way finish.
-                context.request().connection().goAway(0, Integer.MAX_VALUE);
-            } else {
-                context.response().putHeader("Connection", "close");
-            }
+            context.response().putHeader("Connection", "close");
         }
         context.next();
     }

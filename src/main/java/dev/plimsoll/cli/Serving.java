@@ -4,6 +4,7 @@ import dev.plimsoll.cluster.Bundled;
 import dev.plimsoll.cluster.Controllers;
 import dev.plimsoll.cluster.Leadership;
 import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.cluster.http.ConnectionLimits;
 import io.quarkus.runtime.Quarkus;
 import java.util.concurrent.Callable;
 import org.jboss.logging.Logger;
@@ -26,6 +27,7 @@ interface Serving extends Callable<Integer> {
     /** Runs the controllers until the process is told to stop. */
     @Override
     default Integer call() throws Exception {
+        Beans.get(ConnectionLimits.class).enforce();
         // Connecting first reports a bad kubeconfig as bad input, not as a bean that failed.
         Launch.api();
         Controllers controllers = Beans.get(Controllers.class);

@@ -3,19 +3,24 @@ package dev.plimsoll.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.plimsoll.cluster.connection.Connection;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.RequestConfig;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.WebSocket;
+import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +35,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,58 +50,76 @@ public class Api implements AutoCloseable {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
 
-    private final KubernetesClient client;
-    private final RequestConfig requests;
-    private final HttpClient http;
-    private final String server;
+    private static final ResourceType SERVICE_ACCOUNT =
+            new ResourceType("", "v1", "ServiceAccount", "serviceaccounts", true);
+    private static final ResourceType USER = new ResourceType("", "v1", "User", "users", false);
+
+    private final Connection connection;
+    private final String actingAs;
     private final Consumer<String> warnings;
+    private volatile boolean mayActAs;
 
-    public Api(KubernetesClient client) {
-        this(client, client.getConfiguration().getRequestConfig());
+    Api(Connection connection) {
+        this(connection, "", warning -> {});
     }
 
-    // A derived client's getConfiguration() is still the original's, so its request settings are passed along.
-    private Api(KubernetesClient client, RequestConfig requests) {
-        this.client = client;
-        this.requests = requests;
-        // fabric8 would repeat a denied eviction, or a write whose sender has lost the lease meanwhile.
-        this.http = client.newClient(
-                        requestConfig().withRequestRetryBackoffLimit(0).build())
-                .getHttpClient();
-        this.server = client.getMasterUrl().toString().replaceFirst("/$", "");
-        this.warnings = warning -> {};
-    }
-
-    private Api(Api same, Consumer<String> warnings) {
-        this.client = same.client;
-        this.requests = same.requests;
-        this.http = same.http;
-        this.server = same.server;
+    private Api(Connection connection, String actingAs, Consumer<String> warnings) {
+        this.connection = connection;
+        this.actingAs = actingAs;
         this.warnings = warnings;
+        mayActAs = actingAs.isEmpty() || !connection.impersonates();
     }
 
     /** The same connection, passing on the text of each warning that the server sends. Do not close the result. */
     public Api reportingWarnings(Consumer<String> listener) {
-        return new Api(this, listener);
-    }
-
-    private RequestConfigBuilder requestConfig() {
-        return new RequestConfigBuilder(requests);
-    }
-
-    /** For watches and port forwarding. */
-    public KubernetesClient client() {
-        return client;
+        return new Api(connection, actingAs, listener);
     }
 
     /** The same connection acting as another user. Do not close the result. */
     public Api impersonating(String user) {
-        RequestConfig asUser = requestConfig()
-                .withImpersonateUsername(user)
-                .withImpersonateGroups()
-                .withImpersonateExtras(Map.of())
-                .build();
-        return new Api(client.newClient(asUser).adapt(KubernetesClient.class), asUser);
+        return new Api(connection, user, warnings);
+    }
+
+    /** For port forwarding. */
+    public KubernetesClient client() {
+        KubernetesClient client = connection.client();
+        if (actingAs.isEmpty()) {
+            return client;
+        }
+        if (!mayActAs) {
+            requireRightToActAs();
+        }
+        return client.newClient(
+                        new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+                                .withImpersonateUsername(actingAs)
+                                .build())
+                .adapt(KubernetesClient.class);
+    }
+
+    /** Impersonation does not chain, so the server would ask only whether the user behind {@code as} may do it. */
+    private void requireRightToActAs() {
+        Matcher account = Pattern.compile("system:serviceaccount:(.*):(.*)").matcher(actingAs);
+        ObjectRef target =
+                account.matches() ? SERVICE_ACCOUNT.named(account.group(1), account.group(2)) : USER.named(actingAs);
+        if (!new Api(connection).may("impersonate", target.type(), "", target.namespace(), target.name())) {
+            throw new ApiException(
+                    403, "the kubeconfig's `as` user may not impersonate " + actingAs, Json.object(), Duration.ZERO);
+        }
+        mayActAs = true;
+    }
+
+    public URI server() {
+        return connection.server();
+    }
+
+    /** The kubeconfig context's, else {@code default}. */
+    public String namespace() {
+        return connection.namespace();
+    }
+
+    /** The token that proves this connection's user to others, if there is one. */
+    public Optional<String> bearerToken() {
+        return connection.bearerToken().filter(token -> actingAs.isEmpty());
     }
 
     public ObjectNode get(String path) {
@@ -150,23 +174,72 @@ public class Api implements AutoCloseable {
         return objects;
     }
 
-    /** Lists page by page, so that a large cluster is never in memory whole. */
+    /** Reads one object at a time, so that a large cluster is never in memory whole. */
     public void forEach(
             ResourceType type, String namespace, Map<String, String> parameters, Consumer<ObjectNode> action) {
+        // Items of built-in kinds carry no type of their own.
+        forEach(
+                type,
+                namespace,
+                parameters,
+                ObjectNode.class,
+                item -> action.accept(item.put("apiVersion", type.apiVersion()).put("kind", type.kind())));
+    }
+
+    /** Gives the list's resourceVersion. */
+    <T> String forEach(
+            ResourceType type, String namespace, Map<String, String> parameters, Class<T> as, Consumer<T> action) {
         Map<String, String> query = new TreeMap<>(parameters);
         query.put("limit", "500");
         while (true) {
-            ObjectNode page = get(type.path(namespace) + query(query));
-            // Items of built-in kinds carry no type of their own.
-            page.path("items")
-                    .forEach(item -> action.accept(((ObjectNode) item)
-                            .put("apiVersion", type.apiVersion())
-                            .put("kind", type.kind())));
-            String next = page.at("/metadata/continue").asText();
+            JsonNode page = retryThrottled(() -> page(type.path(namespace) + query(query), as, action));
+            String next = page.path("continue").asText();
             if (next.isEmpty()) {
-                return;
+                return page.path("resourceVersion").asText();
             }
             query.put("continue", next);
+        }
+    }
+
+    private <T> JsonNode page(String path, Class<T> as, Consumer<T> action) {
+        try (ResponseStream body = new ResponseStream(TIMEOUT)) {
+            HttpResponse<AsyncBody> response = connection.authenticated(
+                    () -> {
+                        HttpClient http = client().getHttpClient();
+                        return body.start(
+                                await(http.consumeBytes(request(http, path).build(), body), TIMEOUT));
+                    },
+                    reply -> reply.code() == 401);
+            if (!response.isSuccessful()) {
+                throw refusal(response, body.readNBytes(1 << 20));
+            }
+            try (JsonParser list = ServerJson.MAPPER.createParser(body)) {
+                return ServerJson.readList(list, as, action);
+            }
+        } catch (IOException e) {
+            throw new ApiException("the reply to " + path + " broke off, or is not a list", e);
+        }
+    }
+
+    /** Returns once it is open. A refusal carries only its code. */
+    WebSocket openSocket(String path, WebSocket.Listener listener) {
+        try {
+            return await(
+                    client().getHttpClient()
+                            .newWebSocketBuilder()
+                            .uri(URI.create(server() + path))
+                            // The API server refuses a WebSocket with no origin.
+                            .header("Origin", server().toString())
+                            .connectTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                            .buildAsync(listener),
+                    TIMEOUT);
+        } catch (ApiException e) {
+            for (Throwable cause : Throwables.getCausalChain(e)) {
+                if (cause instanceof WebSocketHandshakeException refused) {
+                    throw refusal(refused.getResponse(), new byte[0]);
+                }
+            }
+            throw e;
         }
     }
 
@@ -198,6 +271,10 @@ public class Api implements AutoCloseable {
 
     /** Whether this connection's user may do that. An empty namespace asks about all of them. */
     public boolean may(String verb, ResourceType type, String subresource, String namespace) {
+        return may(verb, type, subresource, namespace, "");
+    }
+
+    private boolean may(String verb, ResourceType type, String subresource, String namespace, String name) {
         ObjectNode review =
                 Json.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");
         review.putObject("spec")
@@ -206,7 +283,8 @@ public class Api implements AutoCloseable {
                 .put("group", type.group())
                 .put("resource", type.plural())
                 .put("subresource", subresource)
-                .put("namespace", namespace);
+                .put("namespace", namespace)
+                .put("name", name);
         return retryThrottled(() ->
                         send("POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", JSON, review, TIMEOUT))
                 .at("/status/allowed")
@@ -224,33 +302,41 @@ public class Api implements AutoCloseable {
 
     private HttpResponse<byte[]> exchange(
             String method, String path, String contentType, @Nullable JsonNode body, Duration timeout) {
-        HttpRequest.Builder request = http.newHttpRequestBuilder()
-                .uri(server + path)
-                .header("Accept", JSON)
-                .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
-        if (body != null) {
-            request.method(method, contentType, body.toString());
-        } else if (!method.equals("GET")) {
-            request.method(method, contentType, "");
-        }
-        CompletableFuture<HttpResponse<byte[]>> reply = http.sendAsync(request.build(), byte[].class);
+        HttpResponse<byte[]> response = connection.authenticated(
+                () -> {
+                    HttpClient http = client().getHttpClient();
+                    HttpRequest.Builder request =
+                            request(http, path).timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
+                    if (body != null || !method.equals("GET")) {
+                        request.method(method, contentType, body == null ? "" : body.toString());
+                    }
+                    return await(http.sendAsync(request.build(), byte[].class), timeout);
+                },
+                reply -> reply.code() == 401);
+        response.headers("Warning").stream()
+                .flatMap(header -> WARNING.matcher(header).results())
+                .forEach(warning -> warnings.accept(warning.group(1).replaceAll("\\\\(.)", "$1")));
+        return response;
+    }
+
+    private HttpRequest.Builder request(HttpClient http, String path) {
+        return http.newHttpRequestBuilder().uri(server() + path).header("Accept", JSON);
+    }
+
+    private <T> T await(CompletableFuture<T> reply, Duration timeout) {
         try {
-            HttpResponse<byte[]> response = reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            response.headers("Warning").stream()
-                    .flatMap(header -> WARNING.matcher(header).results())
-                    .forEach(warning -> warnings.accept(warning.group(1).replaceAll("\\\\(.)", "$1")));
-            return response;
+            return reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             reply.cancel(true);
-            throw new ApiException("interrupted while calling " + server, e);
+            throw new ApiException("interrupted while calling " + server(), e);
         } catch (ExecutionException | TimeoutException e) {
             reply.cancel(true);
             Throwable cause = Throwables.getRootCause(e);
             String why = cause instanceof TimeoutException
                     ? " within " + Durations.format(timeout)
                     : ": " + cause.getMessage();
-            throw new ApiException("no answer from " + server + why, e);
+            throw new ApiException("no answer from " + server() + why, e);
         }
     }
 
@@ -259,7 +345,10 @@ public class Api implements AutoCloseable {
     }
 
     private static ApiException refusal(HttpResponse<byte[]> response) {
-        byte[] bytes = bodyOf(response);
+        return refusal(response, bodyOf(response));
+    }
+
+    private static ApiException refusal(HttpResponse<?> response, byte[] bytes) {
         ObjectNode status = parse(bytes).orElseGet(Json::object);
         String text = new String(bytes, 0, Math.min(bytes.length, 200), UTF_8).strip();
         Long wait = Longs.tryParse(requireNonNullElse(response.header("Retry-After"), ""));
@@ -308,6 +397,6 @@ public class Api implements AutoCloseable {
 
     @Override
     public void close() {
-        client.close();
+        connection.close();
     }
 }

@@ -2,6 +2,7 @@ package dev.plimsoll.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** A call that the API server refused, or that got no answer. */
 public final class ApiException extends RuntimeException {
@@ -16,7 +17,8 @@ public final class ApiException extends RuntimeException {
         this.retryAfter = retryAfter;
     }
 
-    ApiException(String message, Throwable cause) {
+    /** With no answer. */
+    public ApiException(String message, @Nullable Throwable cause) {
         this(0, message, Json.object(), Duration.ZERO);
         initCause(cause);
     }

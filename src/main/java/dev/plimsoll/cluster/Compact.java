@@ -1,5 +1,6 @@
 package dev.plimsoll.cluster;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import java.time.Instant;
@@ -22,6 +23,9 @@ final class Compact {
             "descheduler.alpha.kubernetes.io/",
             "kubernetes.io/config.mirror");
 
+    /** The API server sets no length for an owner's kind, a scheduler's name or a condition's message. */
+    private static final int LONGEST_TEXT = 2048;
+
     private Compact() {}
 
     // An interned value equals the given one, so it has the same contract, and callers pass only immutable ones.
@@ -31,18 +35,27 @@ final class Compact {
     }
 
     static String text(@Nullable String value) {
-        return value == null ? "" : share(value);
+        return value == null ? "" : share(Ascii.truncate(value, LONGEST_TEXT, "..."));
     }
 
     static Map<String, String> map(@Nullable Map<String, ?> values) {
-        return filtered(values, key -> true);
+        return map(values, MemoryBudget.ofNodeField());
+    }
+
+    static Map<String, String> map(@Nullable Map<String, ?> values, MemoryBudget budget) {
+        return filtered(values, key -> true, budget);
     }
 
     static Map<String, String> annotations(@Nullable Map<String, String> values) {
-        return filtered(values, key -> KEPT_ANNOTATIONS.stream().anyMatch(key::contains));
+        return annotations(values, MemoryBudget.ofNodeField());
     }
 
-    private static Map<String, String> filtered(@Nullable Map<String, ?> values, Predicate<String> keep) {
+    static Map<String, String> annotations(@Nullable Map<String, String> values, MemoryBudget budget) {
+        return filtered(values, key -> KEPT_ANNOTATIONS.stream().anyMatch(key::contains), budget);
+    }
+
+    private static Map<String, String> filtered(
+            @Nullable Map<String, ?> values, Predicate<String> keep, MemoryBudget budget) {
         if (values == null) {
             return Map.of();
         }
@@ -52,7 +65,7 @@ final class Compact {
                 kept.put(share(key), share(Objects.toString(value, "")));
             }
         });
-        return share(Map.copyOf(kept));
+        return share(Map.copyOf(budget.entries(kept)));
     }
 
     static <T> List<T> list(@Nullable List<T> values) {

@@ -14,12 +14,16 @@ final class ControlLoop {
     private static final long SHORTEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** Then the loop dies, and with it liveness: the heap is held by something that only a restart frees. */
+    private static final int MOST_OUT_OF_MEMORY_PASSES = 5;
+
     private final Controller controller;
     private final BooleanSupplier leading;
     private final Timer passes;
     private final Counter failures;
     private final Semaphore wakes = new Semaphore(1);
     private final Thread thread;
+    private int outOfMemoryPasses;
 
     ControlLoop(Controller controller, BooleanSupplier leading, MeterRegistry meters) {
         this.controller = controller;
@@ -35,6 +39,10 @@ final class ControlLoop {
 
     void start() {
         thread.start();
+    }
+
+    boolean dead() {
+        return thread.getState() == Thread.State.TERMINATED;
     }
 
     void wake() {
@@ -70,10 +78,14 @@ final class ControlLoop {
             if (leading.getAsBoolean() && controller.waitingFor().isEmpty()) {
                 controller.reconcile();
             }
+            outOfMemoryPasses = 0;
         } catch (ApiException e) {
             failures.increment();
             LOG.warnf("%s: %s", controller.name(), e.getMessage());
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            if (e instanceof OutOfMemoryError && ++outOfMemoryPasses == MOST_OUT_OF_MEMORY_PASSES) {
+                throw e;
+            }
             failures.increment();
             LOG.errorf(e, "%s: the pass failed, and the next will try again", controller.name());
         }

@@ -71,6 +71,18 @@ public class Controllers {
         return waiting;
     }
 
+    /** What has stopped working for good. Empty while this replica is live. */
+    Map<String, String> dead() {
+        Map<String, String> dead = new TreeMap<>();
+        loops.stream()
+                .filter(loop -> loop.dead() && running)
+                .forEach(loop -> dead.put(loop.controller().name(), "its loop has died"));
+        Threads.fatalError()
+                .ifPresent(error ->
+                        dead.put("threads", "a task died of " + error.getClass().getName()));
+        return dead;
+    }
+
     /** On a signal Quarkus closes the connections without waiting for the command, so the hand-over must come first. */
     void shuttingDown(@Observes(notifyObserver = Reception.IF_EXISTS) ShutdownEvent event) {
         stop();

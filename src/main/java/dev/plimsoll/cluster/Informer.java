@@ -1,119 +1,185 @@
 package dev.plimsoll.cluster;
 
-import com.google.common.base.Throwables;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.Informable;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import java.util.Optional;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.MoreExecutors;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.http.WebSocket;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one {@link Watch} fed: whenever fabric8's informer gives up, it says why and starts another. */
-final class Informer<T extends HasMetadata, R> {
+/**
+ * Keeps one {@link Watch} fed by listing and then watching. Each object is reduced as it arrives, and the next is not
+ * read until then. fabric8's informer holds a whole page in memory, and hides a watch that it cannot resume.
+ *
+ * <p>Its steps run one at a time, and it holds no thread between them.
+ */
+final class Informer<T, R> {
     private static final Logger LOG = Logger.getLogger(Informer.class);
-    private static final long PAGE_SIZE = 250;
     private static final long FIRST_RETRY_MILLIS = 250;
     private static final long LAST_RETRY_MILLIS = 3000;
-    private static final int SECONDS_TO_RESUME = 5;
 
-    private final String name;
-    private final Informable<T> source;
-    private final Supplier<T> blank;
-    private final Function<T, @Nullable R> reduce;
+    /** After this many tries a new list shows whether the kind, the right or the server has gone. */
+    private static final int RESUME_ATTEMPTS = 4;
+
+    private static final int SHORTEST_WATCH_SECONDS = 300;
+    private static final int NORMAL_CLOSURE = 1000;
+
+    /** How objects are read: as what, where their metadata is, and what is kept of them. */
+    record Reading<T, R>(Class<T> as, Function<T, ObjectMeta> metadata, Function<T, @Nullable R> reduce) {}
+
+    private final Api api;
+    private final ResourceType type;
+    private final Watches.Scope scope;
+    private final Reading<T, R> reading;
     private final ScheduledExecutorService timer;
+    private final Executor steps;
     private final Watch<R> watch = new Watch<>();
-    private volatile @Nullable SharedIndexInformer<T> running;
+
+    private String resourceVersion = "";
     private long retryMillis = FIRST_RETRY_MILLIS;
+    private int failedResumes;
+    private @Nullable EventStream stream;
+    private @Nullable Future<?> scheduled;
 
     Informer(
-            String name,
-            Informable<T> source,
-            Supplier<T> blank,
-            Function<T, @Nullable R> reduce,
-            ScheduledExecutorService timer) {
-        this.name = name;
-        this.source = source.withLimit(PAGE_SIZE);
-        this.blank = blank;
-        this.reduce = reduce;
+            Api api,
+            ResourceType type,
+            Watches.Scope scope,
+            Reading<T, R> reading,
+            ScheduledExecutorService timer,
+            Executor workers) {
+        this.api = api;
+        this.type = type;
+        this.scope = scope;
+        this.reading = reading;
         this.timer = timer;
+        steps = MoreExecutors.newSequentialExecutor(workers);
     }
 
     Watch<R> open() {
-        var unused = watch.closed().thenRun(this::stop);
-        timer.execute(this::start);
+        var unused = watch.closed().thenRun(() -> steps.execute(this::disconnect));
+        submit(this::list);
         return watch;
     }
 
-    private synchronized void start() {
+    /** Whatever a step dies of, the cache may have missed a change, so it is listed again. */
+    private void submit(Runnable step) {
+        steps.execute(() -> {
+            try {
+                if (!watch.closed().isDone()) {
+                    step.run();
+                }
+            } catch (RuntimeException | Error e) {
+                failed(e);
+            }
+        });
+    }
+
+    private void list() {
+        Set<String> listed = new HashSet<>();
+        resourceVersion = api.forEach(type, scope.namespace(), scope.selectors(), reading.as(), object -> {
+            if (watch.closed().isDone()) {
+                throw new IllegalStateException("the watch was closed");
+            }
+            listed.add(store(object, true));
+        });
+        List.copyOf(Sets.difference(watch.keys(), listed)).forEach(gone -> watch.set(gone, null));
+        if (watch.state() != Watch.State.SYNCED) {
+            retryMillis = FIRST_RETRY_MILLIS;
+        }
+        enter(Watch.State.SYNCED, "");
+        failedResumes = 0;
+        resume();
+    }
+
+    private void resume() {
+        int seconds = ThreadLocalRandom.current().nextInt(SHORTEST_WATCH_SECONDS, 2 * SHORTEST_WATCH_SECONDS);
+        Map<String, String> query = new HashMap<>(scope.selectors());
+        query.put("watch", "true");
+        query.put("allowWatchBookmarks", "true");
+        query.put("resourceVersion", resourceVersion);
+        query.put("timeoutSeconds", String.valueOf(seconds));
+        try {
+            EventStream opened = new EventStream();
+            opened.socket = api.openSocket(type.path(scope.namespace()) + Api.query(query), opened);
+            stream = opened;
+            // The server should have ended it by then; a dead connection says nothing.
+            later(Duration.ofSeconds(seconds).plus(Api.TIMEOUT).toMillis(), () -> interrupted(0));
+        } catch (ApiException e) {
+            interrupted(e.code());
+        }
+    }
+
+    /** A role that may list but not watch, and a kind that cannot be watched, are polled by these retries. */
+    private void interrupted(int code) {
+        disconnect();
+        boolean resumable = !Set.of(403, 404, 405, 410).contains(code) && ++failedResumes <= RESUME_ATTEMPTS;
+        retry(resumable ? this::resume : this::list);
+    }
+
+    private void failed(Throwable failure) {
+        disconnect();
         if (watch.closed().isDone()) {
             return;
         }
-        SharedIndexInformer<T> informer = source.runnableInformer(0);
-        informer.removeNamespaceIndex()
-                .itemStore(new CompactStore<T>(watch.keys(), (key, object) -> store(informer, key, object), blank))
-                .exceptionHandler((started, error) -> {
-                    // Not on the informer's own thread, which may hold its locks.
-                    timer.execute(() -> failed(informer, started, error));
-                    return false;
-                });
-        running = informer;
-        informer.start().thenRunAsync(() -> started(informer), timer);
-    }
-
-    private synchronized void started(SharedIndexInformer<T> informer) {
-        if (informer.equals(running)) {
-            retryMillis = FIRST_RETRY_MILLIS;
-            enter(Watch.State.SYNCED, "");
-            supervise(informer, 0);
-        }
-    }
-
-    /**
-     * fabric8 tries to resume a broken watch for ever and tells nobody, whatever its reconnect limit. Listing again
-     * shows whether the kind, the right or the server has gone.
-     */
-    private synchronized void supervise(SharedIndexInformer<T> informer, int secondsDown) {
-        if (!informer.equals(running)) {
-            return;
-        }
-        if (secondsDown >= SECONDS_TO_RESUME) {
-            stop();
-            start();
-        } else {
-            var unused = timer.schedule(
-                    () -> supervise(informer, informer.isWatching() ? 0 : secondsDown + 1), 1, TimeUnit.SECONDS);
-        }
-    }
-
-    private synchronized void failed(SharedIndexInformer<T> informer, boolean started, Throwable error) {
-        if (!informer.equals(running)) {
-            return;
-        }
-        boolean listed = !started && informer.lastSyncResourceVersion() != null;
-        stop();
-        Optional<KubernetesClientException> refusal = Throwables.getCausalChain(error).stream()
-                .filter(cause -> cause instanceof KubernetesClientException e && e.getCode() > 0)
-                .map(KubernetesClientException.class::cast)
-                .findFirst();
-        int code = refusal.map(KubernetesClientException::getCode).orElse(0);
-        String why = refusal.map(KubernetesClientException::getStatus)
-                .map(status -> status.getMessage())
-                .orElseGet(() -> String.valueOf(Throwables.getRootCause(error).getMessage()));
-        if (listed && (code == 403 || code == 404 || code == 405)) {
-            // A role that may list but not watch, or a kind that cannot be watched: the retries poll it.
-            enter(Watch.State.SYNCED, "");
-        } else if (code == 404) {
+        retry(this::list);
+        if (!(failure instanceof ApiException refusal)) {
+            enter(Watch.State.FAILING, failure.toString());
+        } else if (refusal.notFound()) {
             enter(Watch.State.NOT_SERVED, "");
         } else {
-            enter(code == 403 ? Watch.State.FORBIDDEN : Watch.State.FAILING, why);
+            enter(
+                    refusal.forbidden() ? Watch.State.FORBIDDEN : Watch.State.FAILING,
+                    String.valueOf(refusal.getMessage()));
         }
-        var unused = timer.schedule(this::start, retryMillis, TimeUnit.MILLISECONDS);
+    }
+
+    private void retry(Runnable step) {
+        later(retryMillis, step);
         retryMillis = Math.min(2 * retryMillis, LAST_RETRY_MILLIS);
+    }
+
+    private void later(long millis, Runnable step) {
+        EventStream during = stream;
+        scheduled = timer.schedule(() -> submitDuring(during, step), millis, TimeUnit.MILLISECONDS);
+    }
+
+    /** What a stream that has been given up still brings is ignored. */
+    private void submitDuring(@Nullable EventStream expected, Runnable step) {
+        submit(() -> {
+            if (stream == expected) {
+                step.run();
+            }
+        });
+    }
+
+    private void disconnect() {
+        if (scheduled != null) {
+            scheduled.cancel(false);
+        }
+        if (stream != null && stream.socket != null) {
+            stream.socket.sendClose(NORMAL_CLOSURE, null);
+        }
+        stream = null;
     }
 
     private void enter(Watch.State state, String why) {
@@ -122,30 +188,87 @@ final class Informer<T extends HasMetadata, R> {
             return;
         }
         if (!why.isEmpty()) {
-            LOG.warnf("cannot watch %s, and will keep trying: %s", name, why);
+            LOG.warnf("cannot watch %s, and will keep trying: %s", type.qualifiedPlural(), why);
         } else if (state == Watch.State.NOT_SERVED) {
-            LOG.infof("%s is not served; waiting for it", name);
+            LOG.infof("%s is not served; waiting for it", type.qualifiedPlural());
         } else if (before != Watch.State.LOADING) {
-            LOG.infof("watching %s", name);
+            LOG.infof("watching %s", type.qualifiedPlural());
         }
     }
 
-    private void store(SharedIndexInformer<T> informer, String key, @Nullable T object) {
-        // A stopped informer still finishes its list, which may be older than what its successor has stored.
-        if (!informer.equals(running)) {
-            return;
-        }
+    /** Gives the object's key. */
+    private String store(T object, boolean present) {
+        ObjectMeta metadata = reading.metadata().apply(object);
+        String key = metadata.getNamespace() == null
+                ? metadata.getName()
+                : metadata.getNamespace() + "/" + metadata.getName();
         try {
-            watch.set(key, object == null ? null : reduce.apply(object));
+            watch.set(key, present ? reading.reduce().apply(object) : null);
         } catch (RuntimeException e) {
-            LOG.errorf(e, "cannot take in %s %s", name, key);
+            LOG.errorf(e, "cannot take in %s %s", type.qualifiedPlural(), key);
+        }
+        return key;
+    }
+
+    private void receive(String event) {
+        try (JsonParser parser = ServerJson.MAPPER.createParser(event)) {
+            String change = "";
+            parser.nextToken();
+            while (parser.nextToken() == JsonToken.FIELD_NAME) {
+                String field = parser.currentName();
+                parser.nextToken();
+                if (field.equals("type")) {
+                    change = parser.getText();
+                } else if (!field.equals("object")) {
+                    parser.skipChildren();
+                } else if (change.equals("ERROR")) {
+                    JsonNode status = ServerJson.MAPPER.readTree(parser);
+                    interrupted(status.path("code").asInt());
+                } else {
+                    apply(change, ServerJson.MAPPER.readValue(parser, reading.as()));
+                }
+            }
+        } catch (IOException e) {
+            throw new ApiException("an event of the watch cannot be read", e);
         }
     }
 
-    private synchronized void stop() {
-        if (running != null) {
-            running.stop();
-            running = null;
+    private void apply(String change, T object) {
+        switch (change) {
+            case "ADDED", "MODIFIED" -> store(object, true);
+            case "DELETED" -> store(object, false);
+            case "BOOKMARK" -> {}
+            default -> throw new ApiException("an event of the watch has no known type", null);
+        }
+        resourceVersion = reading.metadata().apply(object).getResourceVersion();
+        retryMillis = FIRST_RETRY_MILLIS;
+        failedResumes = 0;
+    }
+
+    private final class EventStream implements WebSocket.Listener {
+        private @Nullable WebSocket socket;
+
+        @Override
+        public void onMessage(WebSocket from, String event) {
+            submitDuring(this, () -> {
+                receive(event);
+                from.request();
+            });
+        }
+
+        @Override
+        public void onMessage(WebSocket from, ByteBuffer event) {
+            onMessage(from, UTF_8.decode(event).toString());
+        }
+
+        @Override
+        public void onClose(WebSocket from, int code, String reason) {
+            submitDuring(this, () -> interrupted(0));
+        }
+
+        @Override
+        public void onError(WebSocket from, Throwable error) {
+            submitDuring(this, () -> interrupted(0));
         }
     }
 }

@@ -8,7 +8,6 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.UUID;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
@@ -26,7 +25,7 @@ public class Leadership {
     private final Settings settings;
     private final Clock clock;
     private final String identity;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("lease"));
+    private final ScheduledExecutorService timer = Threads.timer("lease");
     private volatile @Nullable LeaseElection election;
     private volatile boolean alone;
     private boolean led;
@@ -76,7 +75,8 @@ public class Leadership {
         try {
             current.round();
             lastProblem = "";
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError e) {
+            // A periodic task that throws is never run again.
             String problem = String.valueOf(e.getMessage());
             boolean lostRace = e instanceof ApiException refused && refused.conflict();
             if (!lostRace && !problem.equals(lastProblem) && !timer.isShutdown()) {

@@ -38,6 +38,8 @@ public record NodeInfo(
         Map<String, String> allocatable,
         Size advertised,
         Size real) {
+    /** The kubelet writes them, and the API server sets no limit. */
+    private static final int MOST_ADDRESSES = 1024;
 
     public static NodeInfo of(JsonNode node) {
         return of(Json.bind(node, Node.class, "Node"));
@@ -65,6 +67,7 @@ public record NodeInfo(
                         .findFirst()
                         .orElse(""),
                 Compact.list(status.getAddresses()).stream()
+                        .limit(MOST_ADDRESSES)
                         .map(NodeAddress::getAddress)
                         .map(Compact::text)
                         .toList(),

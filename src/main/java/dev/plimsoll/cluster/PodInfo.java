@@ -49,13 +49,14 @@ public record PodInfo(
         ObjectMeta metadata = Objects.requireNonNullElseGet(pod.getMetadata(), ObjectMeta::new);
         PodSpec spec = Objects.requireNonNullElseGet(pod.getSpec(), PodSpec::new);
         PodStatus status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+        MemoryBudget budget = MemoryBudget.ofPod();
         return new PodInfo(
                 Compact.text(metadata.getNamespace()),
                 requireNonNullElse(metadata.getName(), ""),
                 requireNonNullElse(metadata.getUid(), ""),
                 requireNonNullElse(metadata.getResourceVersion(), ""),
-                Compact.map(metadata.getLabels()),
-                Compact.annotations(metadata.getAnnotations()),
+                Compact.map(metadata.getLabels(), budget),
+                Compact.annotations(metadata.getAnnotations(), budget),
                 Compact.list(metadata.getOwnerReferences()).stream()
                         .filter(owner -> Boolean.TRUE.equals(owner.getController()))
                         .map(owner -> Compact.share(new Owner(
@@ -75,7 +76,7 @@ public record PodInfo(
                 Compact.text(condition(status, "PodScheduled", "False")
                         .map(PodCondition::getMessage)
                         .orElse("")),
-                PodShape.of(spec, status));
+                PodShape.of(spec, status, budget));
     }
 
     private static Optional<PodCondition> condition(PodStatus status, String type, String value) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param claims whether it has persistent or ephemeral volume claims, or device claims
  * @param runsToCompletion whether its restart policy lets it finish, as a Job's pod does
  * @param guaranteed whether its QoS class is Guaranteed
+ * @param tooComplex whether any part of the pod, its labels included, was too large to keep. Such a pod is never moved
  */
 public record PodShape(
         Size size,
@@ -40,36 +41,40 @@ public record PodShape(
         boolean localStorage,
         boolean claims,
         boolean runsToCompletion,
-        boolean guaranteed) {
+        boolean guaranteed,
+        boolean tooComplex) {
 
-    static PodShape of(PodSpec spec, PodStatus status) {
-        Map<String, Long> requests = PodRequests.of(spec, status);
+    static PodShape of(PodSpec spec, PodStatus status, MemoryBudget budget) {
+        Map<String, Long> requests = Map.copyOf(budget.entries(PodRequests.of(spec, status)));
+        List<Toleration> tolerations = Compact.share(budget.list(spec.getTolerations()));
+        Map<String, Integer> namedPorts = Map.copyOf(budget.entries(namedPorts(spec)));
         List<Volume> volumes = Compact.list(spec.getVolumes());
         return Compact.share(new PodShape(
                 new Size(requests.getOrDefault("cpu", 0L), requests.getOrDefault("memory", 0L)),
                 requests,
-                requireNonNullElse(spec.getSchedulerName(), "default-scheduler"),
+                Compact.text(requireNonNullElse(spec.getSchedulerName(), "default-scheduler")),
                 requireNonNullElse(spec.getPriority(), 0),
                 requireNonNullElse(spec.getPriorityClassName(), ""),
-                Compact.map(spec.getNodeSelector()),
-                spec.getAffinity(),
-                Compact.share(Compact.list(spec.getTolerations())),
-                Compact.list(spec.getTopologySpreadConstraints()),
-                Stream.concat(
+                Compact.map(spec.getNodeSelector(), budget),
+                spec.getAffinity() != null && budget.fits(spec.getAffinity()) ? spec.getAffinity() : null,
+                tolerations,
+                budget.list(spec.getTopologySpreadConstraints()),
+                budget.list(Stream.concat(
                                 Compact.list(spec.getInitContainers()).stream().filter(PodRequests::sidecar),
                                 Compact.list(spec.getContainers()).stream())
                         .flatMap(container -> Compact.list(container.getPorts()).stream())
                         .filter(port -> requireNonNullElse(port.getHostPort(), 0) > 0)
                         .map(port -> requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getHostPort())
-                        .toList(),
-                namedPorts(spec),
+                        .toList()),
+                namedPorts,
                 volumes.stream().anyMatch(volume -> volume.getEmptyDir() != null || volume.getHostPath() != null),
                 volumes.stream()
                                 .anyMatch(volume ->
                                         volume.getPersistentVolumeClaim() != null || volume.getEphemeral() != null)
                         || !Compact.list(spec.getResourceClaims()).isEmpty(),
                 !requireNonNullElse(spec.getRestartPolicy(), "Always").equals("Always"),
-                "Guaranteed".equals(status.getQosClass())));
+                "Guaranteed".equals(status.getQosClass()),
+                budget.exceeded()));
     }
 
     private static Map<String, Integer> namedPorts(PodSpec spec) {
@@ -78,6 +83,6 @@ public record PodShape(
                 .flatMap(container -> Compact.list(container.getPorts()).stream())
                 .filter(port -> port.getName() != null && port.getContainerPort() != null)
                 .forEach(port -> ports.putIfAbsent(port.getName(), port.getContainerPort()));
-        return Map.copyOf(ports);
+        return ports;
     }
 }

@@ -1,18 +1,18 @@
 package dev.plimsoll.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.dsl.Informable;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens watches. Each starts at once, outlives any failure, and runs until it or this is closed. */
@@ -28,11 +28,25 @@ public class Watches implements AutoCloseable {
         public static Scope only(ObjectRef ref) {
             return new Scope(ref.namespace(), "", ref.name());
         }
+
+        Map<String, String> selectors() {
+            Map<String, String> parameters = new HashMap<>();
+            if (!labelSelector.isEmpty()) {
+                parameters.put("labelSelector", labelSelector);
+            }
+            if (!name.isEmpty()) {
+                parameters.put("fieldSelector", "metadata.name=" + name.replaceAll("[\\\\,=]", "\\\\$0"));
+            }
+            return parameters;
+        }
     }
 
     private final Api api;
     private final Set<Watch<?>> open = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("watches"));
+    private final ScheduledExecutorService timer = Threads.timer("watches");
+
+    /** At most a thread for each watch. It is never shut down, as a closed watch still has to hang up. */
+    private final Executor workers = Executors.newCachedThreadPool(Threads.named("watch"));
 
     public Watches(Api api) {
         this.api = api;
@@ -50,43 +64,33 @@ public class Watches implements AutoCloseable {
 
     /** The same through another connection, such as an impersonating one. */
     public <R> Watch<R> watch(Api through, ResourceType type, Scope scope, Function<ObjectNode, @Nullable R> reduce) {
-        var all = through.client()
-                .genericKubernetesResources(new ResourceDefinitionContext.Builder()
-                        .withGroup(type.group())
-                        .withVersion(type.version())
-                        .withKind(type.kind())
-                        .withPlural(type.plural())
-                        .withNamespaced(type.namespaced())
-                        .build());
-        var filter = (scope.namespace().isEmpty() || !type.namespaced()
-                        ? all.inAnyNamespace()
-                        : all.inNamespace(scope.namespace()))
-                .withNewFilter();
-        if (!scope.labelSelector().isEmpty()) {
-            filter = filter.withLabelSelector(scope.labelSelector());
-        }
-        if (!scope.name().isEmpty()) {
-            filter = filter.withField("metadata.name", scope.name());
-        }
-        return open(
-                type,
-                filter.endFilter(),
-                GenericKubernetesResource::new,
-                object -> reduce.apply(
-                        Json.tree(object).put("apiVersion", type.apiVersion()).put("kind", type.kind())));
+        return open(through, type, scope, new Informer.Reading<>(ObjectNode.class, Watches::metadata, object -> {
+            if (ServerJson.deeperThan(object, ServerJson.DEEPEST)) {
+                throw new BadInputException("it is nested deeper than " + ServerJson.DEEPEST + " levels");
+            }
+            return reduce.apply(object.put("apiVersion", type.apiVersion()).put("kind", type.kind()));
+        }));
+    }
+
+    private static ObjectMeta metadata(JsonNode object) {
+        ObjectMeta metadata = new ObjectMeta();
+        metadata.setNamespace(object.at("/metadata/namespace").textValue());
+        metadata.setName(object.at("/metadata/name").asText());
+        metadata.setResourceVersion(object.at("/metadata/resourceVersion").asText());
+        return metadata;
     }
 
     Watch<NodeInfo> nodes() {
-        return open(ResourceType.NODE, api.client().nodes(), Node::new, NodeInfo::of);
+        return open(
+                api, ResourceType.NODE, Scope.ALL, new Informer.Reading<>(Node.class, Node::getMetadata, NodeInfo::of));
     }
 
     Watch<PodInfo> pods() {
-        return open(ResourceType.POD, api.client().pods().inAnyNamespace(), Pod::new, PodInfo::of);
+        return open(api, ResourceType.POD, Scope.ALL, new Informer.Reading<>(Pod.class, Pod::getMetadata, PodInfo::of));
     }
 
-    private <T extends HasMetadata, R> Watch<R> open(
-            ResourceType type, Informable<T> source, Supplier<T> blank, Function<T, @Nullable R> reduce) {
-        Watch<R> watch = new Informer<T, R>(type.qualifiedPlural(), source, blank, reduce, timer).open();
+    private <T, R> Watch<R> open(Api through, ResourceType type, Scope scope, Informer.Reading<T, R> reading) {
+        Watch<R> watch = new Informer<>(through, type, scope, reading, timer, workers).open();
         open.add(watch);
         var unused = watch.closed().thenRun(() -> open.remove(watch));
         return watch;

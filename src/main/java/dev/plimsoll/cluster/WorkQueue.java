@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -41,7 +40,7 @@ public final class WorkQueue<K> implements AutoCloseable {
         this.firstRetry = firstRetry;
         this.lastRetry = lastRetry;
         workers = Threads.pool(name, threads);
-        timer = Executors.newSingleThreadScheduledExecutor(Threads.named(name + "-timer"));
+        timer = Threads.timer(name + "-timer");
     }
 
     /** Runs the key as soon as a thread is free, cutting any delay short. */
@@ -89,7 +88,7 @@ public final class WorkQueue<K> implements AutoCloseable {
         try {
             work.accept(key);
             succeeded = true;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             LOG.warnf("%s: %s failed and will be retried: %s", name, key, requireNonNullElse(e.getMessage(), e));
         } finally {
             finish(key, succeeded);

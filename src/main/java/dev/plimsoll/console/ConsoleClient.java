@@ -3,13 +3,11 @@ package dev.plimsoll.console;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Strings;
 import dev.plimsoll.cluster.Api;
 import dev.plimsoll.cluster.ApiException;
 import dev.plimsoll.cluster.Json;
 import dev.plimsoll.cluster.ObjectRef;
 import dev.plimsoll.cluster.ResourceType;
-import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -95,9 +93,7 @@ public final class ConsoleClient implements AutoCloseable {
             throw new ConsoleException(
                     tunnel + " wants a token, which is not sent over plain HTTP; use https or a port-forward");
         }
-        Config config = cluster.get().client().getConfiguration();
-        token = Strings.emptyToNull(
-                config.getOauthToken() == null ? config.getAutoOAuthToken() : config.getOauthToken());
+        token = cluster.get().bearerToken().orElse(null);
         if (token != null) {
             HttpResponse<String> response = send(request);
             if (response.statusCode() != 401 && response.statusCode() != 403) {

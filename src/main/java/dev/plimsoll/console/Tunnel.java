@@ -116,8 +116,7 @@ public final class Tunnel implements AutoCloseable {
 
     /** Only a cluster on this machine is believed about a port of this machine. */
     private static Optional<Integer> sandboxPort(Api api, String namespace) {
-        if (!OtherSites.loopback(api.client().getMasterUrl().getHost())
-                || !api.may("get", ResourceType.NAMESPACE, "", "")) {
+        if (!OtherSites.loopback(api.server().getHost()) || !api.may("get", ResourceType.NAMESPACE, "", "")) {
             return Optional.empty();
         }
         return api.find(ResourceType.NAMESPACE.named(namespace))

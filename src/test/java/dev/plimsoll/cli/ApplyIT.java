@@ -134,7 +134,7 @@ class ApplyIT {
                 .stdin("{apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {password: hunter2}}")
                 .run()
                 .ok();
-        String token = cluster.api().client().getConfiguration().getAutoOAuthToken();
+        String token = cluster.api().bearerToken().orElseThrow();
 
         assertThat(result.stderr() + result.stdout())
                 .containsSubsequence("Secret default/key: querying...", "queried", "ensuring...", "ensured")

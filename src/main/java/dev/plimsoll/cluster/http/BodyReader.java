@@ -9,7 +9,6 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpVersion;
 import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
@@ -181,10 +180,7 @@ public final class BodyReader {
         }
 
         private void hangUp() {
-            // Over HTTP/2 the connection carries other calls too.
-            if (context.request().version() == HttpVersion.HTTP_2) {
-                context.response().reset();
-            } else if (pipeline().channel().isOpen()) {
+            if (pipeline().channel().isOpen()) {
                 // Vert.x's own close would wait for a caller that never reads to take the rest of its reply.
 
                 var unused = pipeline().firstContext().close();
