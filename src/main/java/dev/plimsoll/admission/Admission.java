@@ -1,6 +1,6 @@
 package dev.plimsoll.admission;
 
-import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.runtime.config.Settings;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.plimsoll.admission;
 
-import static dev.plimsoll.cluster.BadInputException.require;
+import static dev.plimsoll.model.text.BadInputException.require;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.ByteSizeConverter;
-import dev.plimsoll.cluster.Pem;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.config.ByteSizeConverter;
+import dev.plimsoll.runtime.kubeconfig.Pem;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

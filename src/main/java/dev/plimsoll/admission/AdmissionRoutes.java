@@ -3,10 +3,10 @@ package dev.plimsoll.admission;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.http.BodyReader;
-import dev.plimsoll.cluster.http.Replies;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.http.BodyReader;
+import dev.plimsoll.runtime.http.Replies;
+import dev.plimsoll.runtime.kube.ApiException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;

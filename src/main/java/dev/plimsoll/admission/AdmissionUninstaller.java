@@ -1,11 +1,11 @@
 package dev.plimsoll.admission;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Precondition;
-import dev.plimsoll.plan.Step;
-import dev.plimsoll.plan.Uninstaller;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.Uninstaller;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;

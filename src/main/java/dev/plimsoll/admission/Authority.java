@@ -1,7 +1,7 @@
 package dev.plimsoll.admission;
 
 import com.google.common.net.InetAddresses;
-import dev.plimsoll.cluster.Pem;
+import dev.plimsoll.runtime.kubeconfig.Pem;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;

@@ -1,16 +1,16 @@
 package dev.plimsoll.admission;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Controller;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.cluster.Watch;
-import dev.plimsoll.cluster.Watches;
-import dev.plimsoll.plan.Outcome;
-import dev.plimsoll.plan.Writer;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Writer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;

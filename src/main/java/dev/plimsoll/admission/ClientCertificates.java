@@ -3,8 +3,8 @@ package dev.plimsoll.admission;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.http.Replies;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.http.Replies;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.security.cert.Certificate;

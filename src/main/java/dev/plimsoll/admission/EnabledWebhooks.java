@@ -2,7 +2,7 @@ package dev.plimsoll.admission;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedMap;
-import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.runtime.config.Settings;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.util.Comparator;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.net.InetAddresses;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import java.net.URI;
 import java.util.Base64;
 import java.util.LinkedHashSet;

@@ -1,7 +1,7 @@
 package dev.plimsoll.admission;
 
 import com.google.common.collect.Iterables;
-import dev.plimsoll.cluster.Pem;
+import dev.plimsoll.runtime.kubeconfig.Pem;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;

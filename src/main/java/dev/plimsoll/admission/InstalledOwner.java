@@ -3,11 +3,11 @@ package dev.plimsoll.admission;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Watch;
-import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
 
 /**
  * One of the ClusterRoles in Plimsoll's manifests, as the owner of a webhook configuration or an admission policy that

@@ -1,16 +1,16 @@
 package dev.plimsoll.admission;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Controller;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.plan.Outcome;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Precondition;
-import dev.plimsoll.plan.Step;
-import dev.plimsoll.plan.Writer;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.Writer;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Instance;
 import java.util.ArrayList;

@@ -2,11 +2,11 @@ package dev.plimsoll.admission;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Comparators;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.Outcome;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.plimsoll.admission;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.meta.ResourceType;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

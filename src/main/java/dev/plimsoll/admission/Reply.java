@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import io.fabric8.zjsonpatch.JsonDiff;
 import java.util.Base64;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.plimsoll.admission;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.BoundedJson;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.BoundedJson;
 import java.io.IOException;
 
 /**

@@ -1,7 +1,7 @@
 package dev.plimsoll.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import java.util.stream.IntStream;
 
 /** Compares only the fields that Plimsoll sets, so that the API server's defaults are no drift. */

@@ -1,7 +1,7 @@
 package dev.plimsoll.admission;
 
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.config.Settings;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 

@@ -1,9 +1,9 @@
 package dev.plimsoll.applyset;
 
-import dev.plimsoll.plan.Destroyer;
-import dev.plimsoll.plan.Logged;
-import dev.plimsoll.plan.Monitor;
-import dev.plimsoll.plan.Querier;
+import dev.plimsoll.applyset.verbs.Destroyer;
+import dev.plimsoll.applyset.verbs.Logged;
+import dev.plimsoll.applyset.verbs.Monitor;
+import dev.plimsoll.applyset.verbs.Querier;
 import org.jboss.logging.Logger;
 
 /** Makes a querier or a destroyer for one parsed manifest, with no API call. */

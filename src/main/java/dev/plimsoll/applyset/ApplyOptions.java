@@ -1,6 +1,6 @@
 package dev.plimsoll.applyset;
 
-import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.model.meta.ObjectRef;
 import java.util.List;
 import java.util.function.Predicate;
 

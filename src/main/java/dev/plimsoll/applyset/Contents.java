@@ -1,13 +1,13 @@
 package dev.plimsoll.applyset;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.GroupKind;
-import dev.plimsoll.plan.Precondition;
-import dev.plimsoll.plan.Readiness;
+import dev.plimsoll.applyset.verbs.Readiness;
+import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Precondition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -2,12 +2,12 @@ package dev.plimsoll.applyset;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package dev.plimsoll.applyset;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Discovery;
-import dev.plimsoll.cluster.Manifest;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.GroupKind;
-import dev.plimsoll.plan.PlanException;
+import dev.plimsoll.applyset.verbs.PlanException;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.Discovery;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.plimsoll.applyset;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.plan.Change;
-import dev.plimsoll.plan.GroupKind;
-import dev.plimsoll.plan.Queried;
-import dev.plimsoll.plan.Querier;
-import dev.plimsoll.plan.Redaction;
+import dev.plimsoll.applyset.verbs.Change;
+import dev.plimsoll.applyset.verbs.Queried;
+import dev.plimsoll.applyset.verbs.Querier;
+import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.write.Redaction;
 import java.util.LinkedHashSet;
 import java.util.Set;
 

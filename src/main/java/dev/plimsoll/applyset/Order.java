@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.model.meta.ResourceType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.plimsoll.applyset;
 
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.plan.Change;
-import dev.plimsoll.plan.GroupKind;
+import dev.plimsoll.applyset.verbs.Change;
+import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.kube.ApiException;
 
 /**
  * Why the server refused an object, published beside its blocked {@link Change}.

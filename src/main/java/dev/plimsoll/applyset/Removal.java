@@ -1,13 +1,13 @@
 package dev.plimsoll.applyset;
 
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.Change;
-import dev.plimsoll.plan.Client;
-import dev.plimsoll.plan.Destroyer;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Precondition;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.applyset.verbs.Change;
+import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.Destroyer;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
 import java.util.List;
 
 /** Deletes one object: the very one that was read if it carries a UID, else whichever has the name. */

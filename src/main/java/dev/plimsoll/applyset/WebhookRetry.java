@@ -3,13 +3,13 @@ package dev.plimsoll.applyset;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.plan.Change;
-import dev.plimsoll.plan.Client;
-import dev.plimsoll.plan.Ensurer;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.PlanException;
-import dev.plimsoll.plan.Waits;
+import dev.plimsoll.applyset.verbs.Change;
+import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.Ensurer;
+import dev.plimsoll.applyset.verbs.PlanException;
+import dev.plimsoll.applyset.verbs.Waits;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Plan;
 import java.util.List;
 
 /** Repeats a write for a moment, as the server goes on calling a dead webhook just after it is removed or mended. */

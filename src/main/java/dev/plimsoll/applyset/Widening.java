@@ -1,14 +1,14 @@
 package dev.plimsoll.applyset;
 
 import com.google.common.base.Throwables;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.plan.Change;
-import dev.plimsoll.plan.Client;
-import dev.plimsoll.plan.Ensurer;
-import dev.plimsoll.plan.GroupKind;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.PlanException;
+import dev.plimsoll.applyset.verbs.Change;
+import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.Ensurer;
+import dev.plimsoll.applyset.verbs.PlanException;
+import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Plan;
 import java.util.List;
 
 /**

@@ -1,11 +1,11 @@
 package dev.plimsoll.cli;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Manifest;
-import dev.plimsoll.plan.Client;
-import dev.plimsoll.plan.Ensurer;
-import dev.plimsoll.plan.JobHistory;
-import dev.plimsoll.plan.Waits;
+import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.Ensurer;
+import dev.plimsoll.applyset.verbs.JobHistory;
+import dev.plimsoll.applyset.verbs.Waits;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.runtime.kube.Api;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,15 +1,15 @@
 package dev.plimsoll.cli;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Brake;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.plan.Outcome;
-import dev.plimsoll.plan.Step;
-import dev.plimsoll.plan.StepRunner;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.loop.Brake;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.StepRunner;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 

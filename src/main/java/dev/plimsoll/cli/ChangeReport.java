@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.Names;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.plan.Change;
-import dev.plimsoll.plan.Client;
-import dev.plimsoll.plan.Ensurer;
-import dev.plimsoll.plan.FieldChange;
-import dev.plimsoll.plan.PlanException;
+import dev.plimsoll.applyset.verbs.Change;
+import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.Ensurer;
+import dev.plimsoll.applyset.verbs.FieldChange;
+import dev.plimsoll.applyset.verbs.PlanException;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.model.text.Names;
 import java.util.List;
 import java.util.Optional;
 

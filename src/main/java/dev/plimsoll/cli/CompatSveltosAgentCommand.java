@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.evaluation.agent.Diagnostics;
+import dev.plimsoll.feature.evaluation.agent.Diagnostics;
+import dev.plimsoll.model.text.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

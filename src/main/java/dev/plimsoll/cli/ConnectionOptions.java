@@ -1,7 +1,7 @@
 package dev.plimsoll.cli;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Connections;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.Connections;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,10 +1,10 @@
 package dev.plimsoll.cli;
 
 import dev.plimsoll.applyset.ApplyOptions;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Manifest;
-import dev.plimsoll.plan.Client;
-import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.Ensurer;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.runtime.kube.Api;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;

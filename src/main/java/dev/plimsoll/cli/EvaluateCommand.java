@@ -1,11 +1,11 @@
 package dev.plimsoll.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.Printable;
-import dev.plimsoll.evaluation.FileEvaluation;
-import dev.plimsoll.evaluation.policy.KubernetesVersion;
+import dev.plimsoll.feature.evaluation.FileEvaluation;
+import dev.plimsoll.feature.evaluation.policy.KubernetesVersion;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.model.text.Printable;
 import dev.plimsoll.script.ScriptOptions;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

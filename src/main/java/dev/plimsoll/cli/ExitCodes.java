@@ -3,7 +3,7 @@ package dev.plimsoll.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
-import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.model.text.BadInputException;
 
 /** How a command ends. */
 public final class ExitCodes {

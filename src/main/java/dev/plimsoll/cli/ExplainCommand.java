@@ -2,11 +2,11 @@ package dev.plimsoll.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.BadInputException;
 import dev.plimsoll.console.ConsoleAddress;
 import dev.plimsoll.console.ConsoleClient;
 import dev.plimsoll.console.ExplanationText;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.kube.Api;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.regex.Pattern;

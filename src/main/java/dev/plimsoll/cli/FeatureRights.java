@@ -1,13 +1,13 @@
 package dev.plimsoll.cli;
 
-import static dev.plimsoll.cluster.Feature.EVALUATION;
-import static dev.plimsoll.cluster.Feature.GUARD;
-import static dev.plimsoll.cluster.Feature.OVERCOMMIT;
-import static dev.plimsoll.cluster.Feature.PLACEMENT;
-import static dev.plimsoll.cluster.Feature.REBALANCE;
-import static dev.plimsoll.cluster.Feature.RESOURCESETS;
+import static dev.plimsoll.runtime.config.Feature.EVALUATION;
+import static dev.plimsoll.runtime.config.Feature.GUARD;
+import static dev.plimsoll.runtime.config.Feature.OVERCOMMIT;
+import static dev.plimsoll.runtime.config.Feature.PLACEMENT;
+import static dev.plimsoll.runtime.config.Feature.REBALANCE;
+import static dev.plimsoll.runtime.config.Feature.RESOURCESETS;
 
-import dev.plimsoll.cluster.Feature;
+import dev.plimsoll.runtime.config.Feature;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;

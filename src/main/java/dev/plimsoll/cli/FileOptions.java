@@ -1,9 +1,9 @@
 package dev.plimsoll.cli;
 
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.ByteSizeConverter;
-import dev.plimsoll.cluster.Manifest;
-import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.manifest.Manifests;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.config.ByteSizeConverter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.plimsoll.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.cluster.Api;
+import dev.plimsoll.runtime.kube.Api;
 import io.quarkus.runtime.QuarkusApplication;
 import java.util.Map;
 import java.util.concurrent.Callable;

@@ -1,7 +1,7 @@
 package dev.plimsoll.cli;
 
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.Durations;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;

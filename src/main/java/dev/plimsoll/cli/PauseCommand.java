@@ -2,9 +2,9 @@ package dev.plimsoll.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.write.Step;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

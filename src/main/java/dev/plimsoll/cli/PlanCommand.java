@@ -2,11 +2,11 @@ package dev.plimsoll.cli;
 
 import dev.plimsoll.applyset.ApplyOptions;
 import dev.plimsoll.applyset.ApplySet;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.applyset.verbs.Ensurer;
 import dev.plimsoll.console.ConsoleAddress;
 import dev.plimsoll.console.PolicyEffects;
-import dev.plimsoll.plan.Ensurer;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.runtime.kube.Api;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

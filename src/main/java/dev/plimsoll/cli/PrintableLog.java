@@ -1,7 +1,7 @@
 package dev.plimsoll.cli;
 
 import com.google.common.base.Throwables;
-import dev.plimsoll.cluster.Printable;
+import dev.plimsoll.model.text.Printable;
 import io.quarkus.logging.LoggingFilter;
 import java.util.logging.Filter;
 import java.util.logging.LogRecord;

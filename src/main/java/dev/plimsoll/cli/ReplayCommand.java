@@ -1,12 +1,12 @@
 package dev.plimsoll.cli;
 
-import static dev.plimsoll.cluster.BadInputException.require;
+import static dev.plimsoll.model.text.BadInputException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.overcommit.DynamicRatio;
-import dev.plimsoll.overcommit.Resource;
+import dev.plimsoll.feature.overcommit.DynamicRatio;
+import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.replay.Replay;
 import dev.plimsoll.replay.Report;
 import dev.plimsoll.replay.Scenario;

@@ -1,10 +1,10 @@
 package dev.plimsoll.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.plan.Precondition;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -2,12 +2,12 @@ package dev.plimsoll.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Connections;
-import dev.plimsoll.cluster.Controllers;
-import dev.plimsoll.cluster.Threads;
 import dev.plimsoll.console.Tunnel;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.Connections;
+import dev.plimsoll.runtime.loop.Controllers;
+import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.sandbox.Demo;
 import dev.plimsoll.sandbox.Kubelets;
 import dev.plimsoll.sandbox.Ports;

@@ -1,15 +1,15 @@
 package dev.plimsoll.cli;
 
 import dev.plimsoll.admission.AdmissionOptions;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.cluster.Watches;
 import dev.plimsoll.console.ConsoleOptions;
-import dev.plimsoll.evaluation.EvaluationOptions;
-import dev.plimsoll.guard.GuardOptions;
-import dev.plimsoll.overcommit.OvercommitOptions;
-import dev.plimsoll.placement.PlacementOptions;
-import dev.plimsoll.rebalance.RebalanceOptions;
+import dev.plimsoll.feature.evaluation.EvaluationOptions;
+import dev.plimsoll.feature.guard.GuardOptions;
+import dev.plimsoll.feature.overcommit.OvercommitOptions;
+import dev.plimsoll.feature.placement.PlacementOptions;
+import dev.plimsoll.feature.rebalance.RebalanceOptions;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.watch.Watches;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Disposes;

@@ -1,10 +1,10 @@
 package dev.plimsoll.cli;
 
-import dev.plimsoll.cluster.Bundled;
-import dev.plimsoll.cluster.Controllers;
-import dev.plimsoll.cluster.Leadership;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.http.ConnectionLimits;
+import dev.plimsoll.manifest.Bundled;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.http.ConnectionLimits;
+import dev.plimsoll.runtime.lease.Leadership;
+import dev.plimsoll.runtime.loop.Controllers;
 import io.quarkus.runtime.Quarkus;
 import java.util.concurrent.Callable;
 import org.jboss.logging.Logger;

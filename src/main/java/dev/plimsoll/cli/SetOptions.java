@@ -3,9 +3,9 @@ package dev.plimsoll.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.applyset.ApplySet;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.kube.Api;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,15 +1,15 @@
 package dev.plimsoll.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Durations;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.plan.Client;
-import dev.plimsoll.plan.Ensurer;
-import dev.plimsoll.plan.PlanException;
-import dev.plimsoll.plan.Uninstaller;
+import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.Ensurer;
+import dev.plimsoll.applyset.verbs.PlanException;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.Durations;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.write.Uninstaller;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

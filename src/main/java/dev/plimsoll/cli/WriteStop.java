@@ -1,13 +1,13 @@
 package dev.plimsoll.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Leadership;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Precondition;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.lease.Leadership;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
 import java.time.Duration;
 import java.util.Optional;
 

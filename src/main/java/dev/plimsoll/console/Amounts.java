@@ -1,6 +1,6 @@
 package dev.plimsoll.console;
 
-import dev.plimsoll.cluster.Size;
+import dev.plimsoll.model.Size;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

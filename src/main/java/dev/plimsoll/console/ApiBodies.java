@@ -1,7 +1,7 @@
 package dev.plimsoll.console;
 
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.http.BodyReader;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.http.BodyReader;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;

@@ -2,8 +2,8 @@ package dev.plimsoll.console;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.kube.Api;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Response;
 import java.util.regex.Matcher;

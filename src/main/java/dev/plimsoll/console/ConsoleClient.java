@@ -3,11 +3,11 @@ package dev.plimsoll.console;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -49,11 +49,13 @@ public final class ConsoleClient implements AutoCloseable {
     }
 
     public NodeExplanation node(String name) {
-        return call(request("nodes/" + Api.segment(name)), NodeExplanation.class);
+        return call(request("nodes/" + ResourceType.segment(name)), NodeExplanation.class);
     }
 
     public PodExplanation pod(String podNamespace, String name) {
-        return call(request("pods/" + Api.segment(podNamespace) + "/" + Api.segment(name)), PodExplanation.class);
+        return call(
+                request("pods/" + ResourceType.segment(podNamespace) + "/" + ResourceType.segment(name)),
+                PodExplanation.class);
     }
 
     WhatIf whatIf(JsonNode object) {

@@ -1,6 +1,6 @@
 package dev.plimsoll.console;
 
-import dev.plimsoll.cluster.ByteSizeConverter;
+import dev.plimsoll.runtime.config.ByteSizeConverter;
 import java.util.List;
 import picocli.CommandLine.Option;
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Manifests;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.manifest.Manifests;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.kube.Api;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DefaultValue;

@@ -1,8 +1,8 @@
 package dev.plimsoll.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.plan.Events;
+import dev.plimsoll.decisions.Events;
+import dev.plimsoll.model.meta.ObjectRef;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 

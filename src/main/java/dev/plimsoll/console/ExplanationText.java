@@ -1,9 +1,9 @@
 package dev.plimsoll.console;
 
 import com.google.common.base.Strings;
-import dev.plimsoll.cluster.Durations;
 import dev.plimsoll.console.NodeSummary.Load;
 import dev.plimsoll.console.PodExplanation.Candidate;
+import dev.plimsoll.model.text.Durations;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -5,22 +5,22 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
-import dev.plimsoll.cluster.ClusterState;
-import dev.plimsoll.cluster.Feature;
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.cluster.Size;
 import dev.plimsoll.console.NodeSummary.Load;
 import dev.plimsoll.console.NodeSummary.Risk;
-import dev.plimsoll.overcommit.NodeDecision;
-import dev.plimsoll.overcommit.Overcommit;
-import dev.plimsoll.overcommit.Resource;
-import dev.plimsoll.placement.Deschedule;
-import dev.plimsoll.placement.DontSchedule;
-import dev.plimsoll.placement.Placement;
-import dev.plimsoll.placement.Policy;
-import dev.plimsoll.placement.Readings;
-import dev.plimsoll.telemetry.Metric;
+import dev.plimsoll.feature.overcommit.NodeDecision;
+import dev.plimsoll.feature.overcommit.Overcommit;
+import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.feature.placement.Deschedule;
+import dev.plimsoll.feature.placement.DontSchedule;
+import dev.plimsoll.feature.placement.Placement;
+import dev.plimsoll.feature.placement.Policy;
+import dev.plimsoll.feature.placement.Readings;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.telemetry.Telemetry;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
@@ -132,13 +132,13 @@ class Fleet {
     }
 
     private NodeSummary summary(NodeInfo node, @Nullable NodeDecision decision, List<String> heat) {
-        Size requested = cluster.requestedOn(node.name());
+        Size requested = cluster.snapshot().requestedOn(node.name());
         Load cpu = load(node, Resource.CPU, requested);
         Load memory = load(node, Resource.MEMORY, requested);
         return new NodeSummary(
                 node.name(),
                 node.ready(),
-                cluster.podsOn(node.name()).size(),
+                cluster.snapshot().podsOn(node.name()).size(),
                 cpu,
                 memory,
                 decision == null ? null : decision.config(),

@@ -1,20 +1,20 @@
 package dev.plimsoll.console;
 
-import dev.plimsoll.cluster.ClusterState;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.overcommit.NodeDecision;
-import dev.plimsoll.overcommit.Overcommit;
-import dev.plimsoll.overcommit.Resource;
-import dev.plimsoll.overcommit.ResourceDecision;
-import dev.plimsoll.placement.Mark;
-import dev.plimsoll.placement.Placement;
-import dev.plimsoll.placement.Policy;
-import dev.plimsoll.placement.Verdicts;
-import dev.plimsoll.rebalance.Rebalancing;
-import dev.plimsoll.taint.NodeTaint;
-import dev.plimsoll.telemetry.Metric;
-import dev.plimsoll.telemetry.Reading;
+import dev.plimsoll.feature.overcommit.NodeDecision;
+import dev.plimsoll.feature.overcommit.Overcommit;
+import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.feature.overcommit.ResourceDecision;
+import dev.plimsoll.feature.placement.Mark;
+import dev.plimsoll.feature.placement.Placement;
+import dev.plimsoll.feature.placement.Policy;
+import dev.plimsoll.feature.placement.Verdicts;
+import dev.plimsoll.feature.rebalance.Rebalancing;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.Reading;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.watch.ClusterState;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
@@ -73,7 +73,7 @@ class NodeExplainer {
                         .map(view -> view.rebalancer() + ": " + view.verdict().message()
                                 + (view.hotSince() == null ? "" : " (hot since " + view.hotSince() + ")"))
                         .toList(),
-                cluster.podsOn(name).stream()
+                cluster.snapshot().podsOn(name).stream()
                         .map(pod -> pod.ref().key())
                         .sorted()
                         .toList(),

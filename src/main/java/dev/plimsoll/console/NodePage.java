@@ -1,6 +1,6 @@
 package dev.plimsoll.console;
 
-import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.model.text.BadInputException;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.Comparator;
 import java.util.List;

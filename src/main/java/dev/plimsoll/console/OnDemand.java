@@ -3,17 +3,17 @@ package dev.plimsoll.console;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.plimsoll.cluster.ClusterState;
-import dev.plimsoll.cluster.Controller;
-import dev.plimsoll.cluster.Durations;
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.PodInfo;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.cluster.Watch;
-import dev.plimsoll.cluster.Watches;
-import dev.plimsoll.plan.Events;
-import dev.plimsoll.telemetry.Metric;
+import dev.plimsoll.decisions.Events;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Durations;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
 import dev.plimsoll.telemetry.Telemetry;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
@@ -77,8 +77,8 @@ class OnDemand implements Controller {
 
     /** Refuses rather than let a cache that is still filling pass for an empty cluster. */
     void requireCluster() {
-        Watch<NodeInfo> nodes = cluster.nodes();
-        Watch<PodInfo> pods = cluster.pods();
+        Watch<NodeInfo> nodes = cluster.nodes().start();
+        Watch<PodInfo> pods = cluster.pods().start();
         if (!settled(nodes).loaded() || settled(pods).state() == Watch.State.LOADING) {
             throw new Refusal(
                     503,

@@ -3,7 +3,7 @@ package dev.plimsoll.console;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.InetAddresses;
-import dev.plimsoll.cluster.http.Replies;
+import dev.plimsoll.runtime.http.Replies;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.enterprise.context.ApplicationScoped;

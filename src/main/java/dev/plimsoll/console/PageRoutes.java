@@ -1,7 +1,7 @@
 package dev.plimsoll.console;
 
 import com.google.common.base.Suppliers;
-import dev.plimsoll.cluster.Bundled;
+import dev.plimsoll.manifest.Bundled;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.context.ApplicationScoped;

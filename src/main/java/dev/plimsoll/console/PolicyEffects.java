@@ -1,14 +1,14 @@
 package dev.plimsoll.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Manifest;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.overcommit.NodeOvercommitConfig;
-import dev.plimsoll.placement.TasPolicy;
-import dev.plimsoll.plan.Change;
-import dev.plimsoll.plan.Effects;
+import dev.plimsoll.api.NodeOvercommitConfig;
+import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.applyset.verbs.Change;
+import dev.plimsoll.applyset.verbs.Effects;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package dev.plimsoll.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Names;
-import dev.plimsoll.cluster.PodInfo;
 import dev.plimsoll.console.PodExplanation.Permission;
-import dev.plimsoll.guard.Guard;
-import dev.plimsoll.guard.Guards;
+import dev.plimsoll.feature.guard.Guard;
+import dev.plimsoll.feature.guard.Guards;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.text.Names;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.plimsoll.console;
 
-import dev.plimsoll.cluster.Size;
+import dev.plimsoll.model.Size;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;

@@ -1,11 +1,11 @@
 package dev.plimsoll.replay;
 
 import com.google.common.collect.Comparators;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.overcommit.DynamicRatio;
-import dev.plimsoll.overcommit.LoadHistory;
-import dev.plimsoll.overcommit.Pace;
-import dev.plimsoll.telemetry.Reading;
+import dev.plimsoll.feature.overcommit.DynamicRatio;
+import dev.plimsoll.feature.overcommit.LoadHistory;
+import dev.plimsoll.feature.overcommit.Pace;
+import dev.plimsoll.model.Reading;
+import dev.plimsoll.runtime.config.Settings;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

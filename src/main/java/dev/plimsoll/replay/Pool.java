@@ -1,6 +1,6 @@
 package dev.plimsoll.replay;
 
-import dev.plimsoll.overcommit.Scale;
+import dev.plimsoll.feature.overcommit.Scale;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.plimsoll.replay;
 
 import com.google.common.base.Strings;
-import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.model.text.Durations;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.plimsoll.replay;
 
-import dev.plimsoll.overcommit.Resource;
+import dev.plimsoll.feature.overcommit.Resource;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.math.BigDecimal;
 

@@ -1,6 +1,6 @@
 package dev.plimsoll.replay;
 
-import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.model.text.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

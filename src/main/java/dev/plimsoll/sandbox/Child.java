@@ -2,7 +2,7 @@ package dev.plimsoll.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.model.text.Durations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 package dev.plimsoll.sandbox;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Bundled;
-import dev.plimsoll.cluster.Controllers;
-import dev.plimsoll.cluster.Manifest;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.telemetry.Metric;
+import dev.plimsoll.manifest.Bundled;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.loop.Controllers;
 import dev.plimsoll.telemetry.Telemetry;
 import java.time.Instant;
 import java.util.List;

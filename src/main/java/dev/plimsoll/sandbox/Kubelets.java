@@ -2,14 +2,15 @@ package dev.plimsoll.sandbox;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.PodInfo;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Watch;
-import dev.plimsoll.cluster.WorkQueue;
+import dev.plimsoll.model.Backoff;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.loop.WorkQueue;
+import dev.plimsoll.runtime.watch.Watch;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,7 +56,7 @@ public final class Kubelets implements AutoCloseable {
     }
 
     private static WorkQueue<String> queue(String name, Consumer<String> work) {
-        return new WorkQueue<>("simulated " + name, 4, FIRST_RETRY, LAST_RETRY, key -> {
+        return new WorkQueue<>("simulated " + name, 4, new Backoff(FIRST_RETRY, LAST_RETRY), key -> {
             try {
                 work.accept(key);
             } catch (ApiException e) {

@@ -2,8 +2,8 @@ package dev.plimsoll.sandbox;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.Quantities;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.model.text.Quantities;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.plimsoll.sandbox;
 
-import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.model.text.BadInputException;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -2,8 +2,8 @@ package dev.plimsoll.sandbox;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Size;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.model.meta.ResourceType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

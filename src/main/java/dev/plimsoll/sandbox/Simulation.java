@@ -1,11 +1,11 @@
 package dev.plimsoll.sandbox;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Connections;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Watch;
-import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.Connections;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.plimsoll.sandbox;
 
-import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.model.text.Durations;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 

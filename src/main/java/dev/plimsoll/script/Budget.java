@@ -1,6 +1,6 @@
 package dev.plimsoll.script;
 
-import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.model.text.Durations;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.function.LongSupplier;

@@ -1,7 +1,7 @@
 package dev.plimsoll.script;
 
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.ByteSizeConverter;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.config.ByteSizeConverter;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 

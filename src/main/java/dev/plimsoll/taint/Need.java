@@ -1,6 +1,6 @@
 package dev.plimsoll.taint;
 
-import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.model.meta.ObjectRef;
 
 /**
  * A DaemonSet needs a tainted node to be open, so that its controller makes a pod there. A new template is a new need.

@@ -2,20 +2,21 @@ package dev.plimsoll.taint;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.plimsoll.cluster.ClusterState;
-import dev.plimsoll.cluster.Controller;
-import dev.plimsoll.cluster.Feature;
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.NodeRules;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.PodInfo;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.cluster.Watch;
-import dev.plimsoll.cluster.Watches;
-import dev.plimsoll.plan.Events;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Step;
-import dev.plimsoll.plan.Writer;
+import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decide.fit.NodeRules;
+import dev.plimsoll.decisions.DecisionStream;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.Writer;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
@@ -39,7 +40,7 @@ class TaintController implements Controller {
     private final ClusterState cluster;
     private final Watches watches;
     private final Writer writer;
-    private final Events events;
+    private final DecisionStream decisionStream;
     private final Clock clock;
     private final AtomicBoolean timerSet = new AtomicBoolean();
     /** So that pods whose patch is refused do not use up every pass's writes. */
@@ -52,11 +53,11 @@ class TaintController implements Controller {
     private @Nullable Watch<DaemonSetInfo> daemonSets;
     private Openings openings = Openings.NONE;
 
-    TaintController(ClusterState cluster, Watches watches, Writer writer, Events events, Clock clock) {
+    TaintController(ClusterState cluster, Watches watches, Writer writer, DecisionStream decisionStream, Clock clock) {
         this.cluster = cluster;
         this.watches = watches;
         this.writer = writer;
-        this.events = events;
+        this.decisionStream = decisionStream;
         this.clock = clock;
     }
 
@@ -75,7 +76,7 @@ class TaintController implements Controller {
     @Override
     public void start(Runnable wakeUp) {
         wake = wakeUp;
-        cluster.nodes().onStateChange(wakeUp).listen((before, after) -> {
+        cluster.nodes().start().onStateChange(wakeUp).listen((before, after) -> {
             if (after != null
                     && (before == null
                             ? TaintList.hasAny(after)
@@ -83,7 +84,7 @@ class TaintController implements Controller {
                 wakeUp.run();
             }
         });
-        cluster.pods().onStateChange(wakeUp).listen((before, after) -> {
+        cluster.pods().start().onStateChange(wakeUp).listen((before, after) -> {
             PodInfo pod = after == null ? before : after;
             if (pod != null
                     && pod.ownedBy("DaemonSet")
@@ -160,7 +161,7 @@ class TaintController implements Controller {
     }
 
     private void warn(ObjectRef subject, String uid, String reason, String message) {
-        events.holds(name(), new Events.Event(subject, uid, true, reason, message));
+        decisionStream.holds(name(), new Reason(subject, uid, true, reason, message));
     }
 
     private void wakeSoon() {

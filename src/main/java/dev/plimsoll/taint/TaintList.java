@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Precondition;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.Set;
 
@@ -21,8 +22,8 @@ import java.util.Set;
  * cordoned already, so ending a real cordon of Plimsoll's could undo somebody's unseen. The admission policy
  * {@code plimsoll-open-nodes} stops the node lifecycle controller from tidying the substitute away.
  */
-final class TaintList {
-    static final String NO_SCHEDULE = "NoSchedule";
+public final class TaintList {
+    public static final String NO_SCHEDULE = "NoSchedule";
     static final String PREFER_NO_SCHEDULE = "PreferNoSchedule";
     private static final String SUBSTITUTE_KEY = "node.kubernetes.io/unschedulable";
     /** Tells the substitute from the taint of a real cordon, which has no value. */
@@ -30,7 +31,7 @@ final class TaintList {
 
     private TaintList() {}
 
-    static boolean isOpen(NodeInfo node) {
+    public static boolean isOpen(NodeInfo node) {
         return node.taints().stream()
                 .anyMatch(taint -> PREFER_NO_SCHEDULE.equals(taint.getEffect())
                         && NodeTaint.of(taint).isPresent());
@@ -63,7 +64,7 @@ final class TaintList {
     }
 
     /** Everybody else's taints, and then {@code ours}. */
-    static ArrayNode of(NodeInfo node, Set<NodeTaint> ours, boolean open) {
+    public static ArrayNode of(NodeInfo node, Set<NodeTaint> ours, boolean open) {
         ArrayNode list = Json.MAPPER.createArrayNode();
         boolean cordonTaint = false;
         for (Taint taint : node.taints()) {

@@ -1,11 +1,11 @@
 package dev.plimsoll.taint;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.PodInfo;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Uninstaller;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Uninstaller;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,10 @@
 package dev.plimsoll.telemetry;
 
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.Quantities;
-import dev.plimsoll.cluster.Size;
-import dev.plimsoll.cluster.Watch;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodEffect;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.model.text.Quantities;
+import dev.plimsoll.runtime.watch.Watch;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 

@@ -1,7 +1,9 @@
 package dev.plimsoll.telemetry;
 
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Quantities;
+import dev.plimsoll.model.PodEffect;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Quantities;
+import dev.plimsoll.runtime.kube.Api;
 import java.time.Duration;
 import java.util.Set;
 
@@ -31,7 +33,8 @@ record CustomMetricQuery(String metric, Api api, Duration timeout) implements Qu
                 .filter(VERSIONS::contains)
                 .findFirst()
                 .orElseThrow(() -> new SourceException("not served, and no MetricSource defines " + metric));
-        return new Fetched(api.get("/apis/" + GROUP + "/" + version + "/nodes/%2A/" + Api.segment(metric), timeout)
+        return new Fetched(api.get(
+                        "/apis/" + GROUP + "/" + version + "/nodes/%2A/" + ResourceType.segment(metric), timeout)
                 .path("items")
                 .valueStream()
                 .map(item -> new Sample(

@@ -1,6 +1,8 @@
 package dev.plimsoll.telemetry;
 
 import com.google.common.base.Ascii;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.Reading;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

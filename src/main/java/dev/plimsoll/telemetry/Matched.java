@@ -2,8 +2,9 @@ package dev.plimsoll.telemetry;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.cluster.Names;
-import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.Reading;
+import dev.plimsoll.model.text.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.plimsoll.telemetry;
 
 import com.google.common.net.HostAndPort;
-import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.model.NodeInfo;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

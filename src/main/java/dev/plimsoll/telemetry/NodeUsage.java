@@ -2,7 +2,7 @@ package dev.plimsoll.telemetry;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.cluster.Api;
+import dev.plimsoll.runtime.kube.Api;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,8 @@
 package dev.plimsoll.telemetry;
 
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.Quantities;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.text.Quantities;
 import java.math.BigDecimal;
 
 /** Which values a node can have had. The two percentages mean the same whichever source gives them. */

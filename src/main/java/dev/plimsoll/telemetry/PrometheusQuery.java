@@ -3,6 +3,8 @@ package dev.plimsoll.telemetry;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.api.MetricSource;
+import dev.plimsoll.model.PodEffect;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,5 +1,7 @@
 package dev.plimsoll.telemetry;
 
+import dev.plimsoll.model.PodEffect;
+
 /** How to fetch one metric. Equal queries keep their readings when the configuration is read again. */
 interface Query {
     String source();

@@ -1,6 +1,6 @@
 package dev.plimsoll.telemetry;
 
-import dev.plimsoll.cluster.Threads;
+import dev.plimsoll.runtime.loop.Threads;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;

@@ -1,7 +1,7 @@
 package dev.plimsoll.telemetry;
 
 import com.google.common.base.Suppliers;
-import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.model.NodeInfo;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;

@@ -2,10 +2,12 @@ package dev.plimsoll.telemetry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Conditions;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.Names;
+import dev.plimsoll.api.MetricSource;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.meta.Conditions;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.model.text.Names;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Instant;

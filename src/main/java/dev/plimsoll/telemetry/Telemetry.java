@@ -1,7 +1,9 @@
 package dev.plimsoll.telemetry;
 
 import com.google.common.base.Stopwatch;
-import dev.plimsoll.cluster.Settings;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.watch.ClusterState;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public class Telemetry {
     private static final String ONLOOKER = "onlooker";
 
+    private final ClusterState cluster;
     private final Duration maxAge;
     private final Duration period;
     private final Map<String, Set<String>> wanted = new ConcurrentHashMap<>();
@@ -28,7 +31,8 @@ public class Telemetry {
     private volatile @Nullable Stopwatch sinceRefresh;
     private volatile Runnable onDemand = () -> {};
 
-    public Telemetry(Settings settings) {
+    public Telemetry(Settings settings, ClusterState cluster) {
+        this.cluster = cluster;
         this.maxAge = settings.maxMetricAge();
         this.period = settings.period();
     }
@@ -99,10 +103,17 @@ public class Telemetry {
                 feeds.put(name, new Feed(query, metric(name), now));
             }
         });
+        publish();
         return feeds.values();
     }
 
+    /** One at a time, so that older readings never replace newer ones. */
+    private synchronized void publish() {
+        cluster.setMetrics(metrics());
+    }
+
     void refreshed() {
+        publish();
         sinceRefresh = Stopwatch.createStarted();
         refreshListeners.forEach(Runnable::run);
     }

@@ -4,18 +4,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.base.Suppliers;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.ClusterState;
-import dev.plimsoll.cluster.Controller;
-import dev.plimsoll.cluster.Discovery;
-import dev.plimsoll.cluster.Feature;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Settings;
-import dev.plimsoll.cluster.Watch;
-import dev.plimsoll.cluster.Watches;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Writer;
+import dev.plimsoll.api.MetricSource;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.Discovery;
+import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Writer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -103,7 +105,7 @@ class TelemetryController implements Controller {
         wake = wakeUp;
         telemetry.onDemand(wakeUp);
         telemetry.onRefresh(wakeUp);
-        cluster.nodes().onStateChange(wakeUp);
+        cluster.nodes().start().onStateChange(wakeUp);
         sources.get().onChange(wakeUp);
     }
 

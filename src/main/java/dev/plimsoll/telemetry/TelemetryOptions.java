@@ -1,6 +1,6 @@
 package dev.plimsoll.telemetry;
 
-import dev.plimsoll.cluster.ByteSizeConverter;
+import dev.plimsoll.runtime.config.ByteSizeConverter;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.Plan;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Step;
 import java.net.URI;
 import java.security.cert.X509Certificate;
 import java.time.Duration;

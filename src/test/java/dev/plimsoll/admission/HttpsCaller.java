@@ -1,6 +1,6 @@
 package dev.plimsoll.admission;
 
-import dev.plimsoll.cluster.Api;
+import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.Eventually;

@@ -2,10 +2,10 @@ package dev.plimsoll.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.cluster.ApiException;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.plan.Outcome;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Pem;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.runtime.kubeconfig.Pem;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.KeyPair;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.YamlText;
+import dev.plimsoll.manifest.YamlText;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.testing.Fuzz;
 import java.util.List;
 import org.junit.jupiter.api.Test;

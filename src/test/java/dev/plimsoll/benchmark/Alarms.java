@@ -1,9 +1,9 @@
 package dev.plimsoll.benchmark;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Watches;
-import dev.plimsoll.evaluation.policy.PolicyKind;
+import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.watch.Watches;
 import dev.plimsoll.testing.TestCluster;
 import java.util.List;
 import java.util.Map;

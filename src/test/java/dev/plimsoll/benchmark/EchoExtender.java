@@ -1,7 +1,7 @@
 package dev.plimsoll.benchmark;
 
-import dev.plimsoll.placement.extender.ExtenderReply;
-import dev.plimsoll.placement.extender.ExtenderRequest;
+import dev.plimsoll.feature.placement.extender.ExtenderReply;
+import dev.plimsoll.feature.placement.extender.ExtenderRequest;
 import dev.plimsoll.sandbox.Ports;
 import io.netty.buffer.ByteBufUtil;
 import io.vertx.core.Vertx;

@@ -1,7 +1,7 @@
 package dev.plimsoll.benchmark;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

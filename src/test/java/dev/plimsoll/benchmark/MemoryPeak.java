@@ -1,6 +1,6 @@
 package dev.plimsoll.benchmark;
 
-import dev.plimsoll.cluster.Threads;
+import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.sandbox.Scratch;
 import java.nio.file.Path;
 import java.util.concurrent.Executors;

@@ -3,9 +3,9 @@ package dev.plimsoll.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.cluster.Watch;
-import dev.plimsoll.cluster.Watches;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
 import dev.plimsoll.sandbox.SchedulerConfig;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.TestCluster;

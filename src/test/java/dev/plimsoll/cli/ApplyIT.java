@@ -4,9 +4,9 @@ import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.sandbox.Simulated;
 import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.Part;

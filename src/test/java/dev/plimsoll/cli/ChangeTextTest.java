@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.plimsoll.cluster.ResourceType;
-import dev.plimsoll.plan.Change;
-import dev.plimsoll.plan.FieldChange;
-import dev.plimsoll.plan.Plan;
+import dev.plimsoll.applyset.verbs.Change;
+import dev.plimsoll.applyset.verbs.FieldChange;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.write.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

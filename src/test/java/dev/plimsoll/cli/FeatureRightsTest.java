@@ -2,9 +2,9 @@ package dev.plimsoll.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.cluster.Bundled;
-import dev.plimsoll.cluster.Feature;
-import dev.plimsoll.cluster.Manifest;
+import dev.plimsoll.manifest.Bundled;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.runtime.config.Feature;
 import org.junit.jupiter.api.Test;
 
 class FeatureRightsTest {

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.Manifests;
-import dev.plimsoll.cluster.YamlText;
+import dev.plimsoll.manifest.Manifests;
+import dev.plimsoll.manifest.YamlText;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import java.net.http.HttpResponse;

@@ -3,9 +3,9 @@ package dev.plimsoll.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.applyset.ApplyOptions;
-import dev.plimsoll.cluster.Feature;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.plan.Client;
+import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;

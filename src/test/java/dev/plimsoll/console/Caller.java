@@ -2,7 +2,7 @@ package dev.plimsoll.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.testing.Replica;
 import java.io.IOException;
 import java.io.UncheckedIOException;

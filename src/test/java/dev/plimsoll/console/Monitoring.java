@@ -1,8 +1,8 @@
 package dev.plimsoll.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.Manifests;
+import dev.plimsoll.manifest.Manifests;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.sandbox.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;

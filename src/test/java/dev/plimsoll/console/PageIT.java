@@ -4,10 +4,10 @@ import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Connections;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.Connections;
 import dev.plimsoll.sandbox.Child;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.sandbox.Simulated;

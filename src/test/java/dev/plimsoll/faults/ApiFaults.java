@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import java.io.IOException;

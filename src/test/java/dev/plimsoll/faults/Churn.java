@@ -4,8 +4,8 @@ import static dev.plimsoll.testing.TestNode.node;
 import static dev.plimsoll.testing.TestPod.pod;
 
 import com.google.common.collect.Lists;
-import dev.plimsoll.cluster.Manifests;
-import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.manifest.Manifests;
+import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.testing.TestCluster;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import static dev.plimsoll.testing.Eventually.consistently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.Immutable;
-import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.model.meta.ObjectRef;
 import java.time.Duration;
 import java.util.Set;
 

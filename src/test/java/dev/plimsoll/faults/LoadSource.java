@@ -2,7 +2,7 @@ package dev.plimsoll.faults;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.sandbox.Ports;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;

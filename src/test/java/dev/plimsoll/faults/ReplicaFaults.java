@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Comparators;
-import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.Replica;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.plimsoll.faults;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
-import dev.plimsoll.cluster.Durations;
+import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;

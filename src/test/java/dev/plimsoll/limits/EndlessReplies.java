@@ -3,7 +3,7 @@ package dev.plimsoll.limits;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.plimsoll.cluster.Threads;
+import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.sandbox.Ports;
 import java.io.IOException;
 import java.util.concurrent.ExecutorService;

@@ -3,7 +3,7 @@ package dev.plimsoll.limits;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plimsoll.cluster.Threads;
+import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.testing.Eventually;
 import java.io.BufferedReader;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Bytes;
 import dev.plimsoll.admission.HttpsCaller;
-import dev.plimsoll.cluster.ObjectRef;
+import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.Cli;

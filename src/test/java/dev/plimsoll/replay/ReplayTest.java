@@ -2,7 +2,7 @@ package dev.plimsoll.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.overcommit.Resource;
+import dev.plimsoll.feature.overcommit.Resource;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.plimsoll.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.overcommit.Resource;
+import dev.plimsoll.feature.overcommit.Resource;
 import dev.plimsoll.testing.Fuzz;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plimsoll.cluster.BadInputException;
+import dev.plimsoll.model.text.BadInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.plimsoll.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plimsoll.overcommit.Resource;
+import dev.plimsoll.feature.overcommit.Resource;
 import java.io.ByteArrayInputStream;
 
 /** Made-up traces, with a sample every five minutes. */

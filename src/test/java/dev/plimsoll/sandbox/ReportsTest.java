@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.PodInfo;
-import dev.plimsoll.cluster.Size;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.Size;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -6,9 +6,9 @@ import static dev.plimsoll.testing.TestPod.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.PodInfo;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.script.cel.CelRule;
 import dev.plimsoll.script.lua.LuaScript;
 import java.time.Duration;

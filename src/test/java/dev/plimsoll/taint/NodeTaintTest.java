@@ -4,7 +4,8 @@ import static dev.plimsoll.taint.TaintedNodes.node;
 import static dev.plimsoll.taint.TaintedNodes.spelled;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
 import org.junit.jupiter.api.Test;
 
 class NodeTaintTest {

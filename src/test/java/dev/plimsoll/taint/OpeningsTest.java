@@ -4,8 +4,9 @@ import static dev.plimsoll.taint.TaintedNodes.node;
 import static dev.plimsoll.taint.TaintedNodes.spelled;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.plan.Step;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.runtime.write.Step;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.text.Json;
 import java.util.List;
 
 /** Taints as {@code kubectl taint} spells them. */
-final class TaintedNodes {
+public final class TaintedNodes {
     private TaintedNodes() {}
 
     static NodeInfo node(String... taints) {

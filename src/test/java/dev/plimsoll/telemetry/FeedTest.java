@@ -4,9 +4,13 @@ import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.NodeInfo;
-import dev.plimsoll.cluster.Quantities;
-import dev.plimsoll.cluster.YamlText;
+import dev.plimsoll.api.MetricSource;
+import dev.plimsoll.manifest.YamlText;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodEffect;
+import dev.plimsoll.model.Reading;
+import dev.plimsoll.model.text.Quantities;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

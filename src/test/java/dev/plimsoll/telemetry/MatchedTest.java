@@ -3,7 +3,7 @@ package dev.plimsoll.telemetry;
 import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.cluster.NodeInfo;
+import dev.plimsoll.model.NodeInfo;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;

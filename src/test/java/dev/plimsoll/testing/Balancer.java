@@ -1,6 +1,6 @@
 package dev.plimsoll.testing;
 
-import dev.plimsoll.cluster.Threads;
+import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.sandbox.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,7 +2,7 @@ package dev.plimsoll.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.cluster.Api;
+import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.sandbox.Child;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.sandbox.SandboxException;

@@ -2,11 +2,11 @@ package dev.plimsoll.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
-import dev.plimsoll.cluster.Api;
-import dev.plimsoll.cluster.Connections;
-import dev.plimsoll.cluster.Json;
-import dev.plimsoll.cluster.ObjectRef;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.Connections;
 import dev.plimsoll.sandbox.AggregatedApi;
 import dev.plimsoll.sandbox.ClusterFiles;
 import dev.plimsoll.sandbox.ControlPlane;

@@ -3,7 +3,7 @@ package dev.plimsoll.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.cluster.ResourceType;
+import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.sandbox.Simulated;
 import java.util.UUID;
 import java.util.function.Consumer;

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
 import dev.plimsoll.script.lua.vm.Numbers;

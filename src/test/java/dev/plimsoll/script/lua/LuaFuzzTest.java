@@ -2,8 +2,8 @@ package dev.plimsoll.script.lua;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.cluster.BadInputException;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
 import dev.plimsoll.testing.Fuzz;

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Sets;
-import dev.plimsoll.cluster.Json;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.script.Budget;
 import dev.plimsoll.script.LazyJson;
 import java.util.LinkedHashMap;

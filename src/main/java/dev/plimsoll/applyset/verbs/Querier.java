@@ -1,0 +1,25 @@
+package dev.plimsoll.applyset.verbs;
+
+import dev.plimsoll.runtime.kube.Api;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the cluster and says what must be written. It stores nothing. */
+@FunctionalInterface
+public interface Querier {
+    Ensurer query(Api api, Queried queried);
+
+    /** Queries in order and stops at the first error; the result ensures in the same order. Reductions nest. */
+    static Querier all(List<Querier> parts) {
+        return new All(List.copyOf(parts));
+    }
+
+    record All(List<Querier> parts) implements Querier {
+        @Override
+        public Ensurer query(Api api, Queried queried) {
+            List<Ensurer> found = new ArrayList<>();
+            PlanException.runDuring("querying", () -> parts.forEach(part -> found.add(part.query(api, queried))));
+            return Ensurer.all(found);
+        }
+    }
+}

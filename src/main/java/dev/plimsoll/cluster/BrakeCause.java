@@ -1,9 +1,0 @@
-package dev.plimsoll.cluster;
-
-import java.util.List;
-
-/** Something that can hold the {@link Brake} on. Any bean of this type is asked. */
-public interface BrakeCause {
-    /** Why it holds the brake now, in a constant sentence each; empty when it does not. No I/O. */
-    List<String> brakeReasons();
-}

@@ -1,5 +1,0 @@
-/** Turns a kubeconfig or a pod's service account into an authenticated client, by the rules of kubectl. */
-@NullMarked
-package dev.plimsoll.cluster.connection;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Bounded request bodies and JSON replies for the routes on the hot path. */
-@NullMarked
-package dev.plimsoll.cluster.http;
-
-import org.jspecify.annotations.NullMarked;

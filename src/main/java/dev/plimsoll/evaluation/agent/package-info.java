@@ -1,5 +1,0 @@
-/** What Sveltos expects of its agent beside reports: the version gate, the probes and the metrics port. */
-@NullMarked
-package dev.plimsoll.evaluation.agent;
-
-import org.jspecify.annotations.NullMarked;

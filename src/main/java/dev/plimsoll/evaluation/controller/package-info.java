@@ -1,5 +1,0 @@
-/** Follows the cluster's policies, and compiles and evaluates each when it is due. */
-@NullMarked
-package dev.plimsoll.evaluation.controller;
-
-import org.jspecify.annotations.NullMarked;

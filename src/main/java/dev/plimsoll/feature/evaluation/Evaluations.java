@@ -1,0 +1,71 @@
+package dev.plimsoll.feature.evaluation;
+
+import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.List;
+import java.util.Optional;
+
+/** What the policies say now, for other features. Every replica evaluates, so any can answer; nothing here does I/O. */
+@ApplicationScoped
+public class Evaluations {
+    private final PolicyStore store;
+
+    Evaluations(PolicyStore store) {
+        this.store = store;
+    }
+
+    public Verdict classifier(String name) {
+        PolicyId id = new PolicyId(PolicyKind.CLASSIFIER, name);
+        if (!store.kinds().contains(id.kind()) || !store.watch(id.kind()).current()) {
+            return new Verdict(Verdict.Answer.UNKNOWN, "Classifiers have not been read");
+        }
+        Optional<StoredPolicy> policy = store.stored(id).filter(store::handles);
+        if (policy.isEmpty()) {
+            return new Verdict(Verdict.Answer.UNKNOWN, "there is no " + id);
+        }
+        Evaluated outcome = store.outcome(policy.get());
+        if (outcome instanceof Evaluated.Succeeded done) {
+            return new Verdict(
+                    done.result().matches() ? Verdict.Answer.YES : Verdict.Answer.NO,
+                    id + " " + done.result().summary());
+        }
+        return new Verdict(
+                Verdict.Answer.UNKNOWN,
+                id
+                        + (outcome instanceof Evaluated.Failed failed
+                                ? " fails: " + failed.problem().forEveryone()
+                                : " has not been evaluated yet"));
+    }
+
+    /** Runs after any change of a policy or of its outcome, on a thread that must not be held up. */
+    public void onChange(Runnable action) {
+        store.listen(action);
+    }
+
+    /** By kind, then name; empty when evaluation is off. */
+    public List<PolicyState> policies() {
+        return store.handled().stream().map(this::state).toList();
+    }
+
+    private PolicyState state(StoredPolicy policy) {
+        Evaluated outcome = store.outcome(policy);
+        if (outcome instanceof Evaluated.Succeeded done) {
+            return state(
+                    policy,
+                    PolicyState.Stage.EVALUATED,
+                    done.result().summary(),
+                    done.result().degraded());
+        }
+        return outcome instanceof Evaluated.Failed failed
+                ? state(policy, PolicyState.Stage.FAILED, failed.problem().forEveryone(), List.of())
+                : state(policy, PolicyState.Stage.PENDING, "not evaluated yet", List.of());
+    }
+
+    private PolicyState state(StoredPolicy policy, PolicyState.Stage stage, String summary, List<String> degraded) {
+        List<String> warnings =
+                store.tracked(policy).map(TrackedPolicy::warnings).orElse(List.of());
+        return new PolicyState(
+                policy.id().kind(), policy.id().name(), stage, summary, degraded, warnings, policy.brake());
+    }
+}

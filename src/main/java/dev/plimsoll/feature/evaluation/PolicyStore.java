@@ -1,0 +1,123 @@
+package dev.plimsoll.feature.evaluation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The cluster's policies, and what this process has made of each. */
+@Singleton
+public final class PolicyStore {
+    private final Api api;
+    private final Watches watches;
+    private final Settings settings;
+    private final EvaluationOptions options;
+    private final Map<PolicyKind, Watch<StoredPolicy>> stored = new ConcurrentHashMap<>();
+    private final Map<PolicyId, TrackedPolicy> tracked = new ConcurrentHashMap<>();
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+    PolicyStore(Api api, Watches watches, Settings settings, EvaluationOptions options) {
+        this.api = api;
+        this.watches = watches;
+        this.settings = settings;
+        this.options = options;
+    }
+
+    /** ResourceSets need Classifiers even when evaluation is off. */
+    public List<PolicyKind> kinds() {
+        if (settings.enabled(Feature.EVALUATION)) {
+            return List.of(PolicyKind.values());
+        }
+        return settings.enabled(Feature.RESOURCESETS) ? List.of(PolicyKind.CLASSIFIER) : List.of();
+    }
+
+    /** Opened at first use. */
+    public Watch<StoredPolicy> watch(PolicyKind kind) {
+        return stored.computeIfAbsent(
+                kind,
+                unused -> watches.watch(kind.type(), Watches.Scope.ALL, object -> StoredPolicy.of(kind, object))
+                        .onChange(this::announce));
+    }
+
+    public Optional<StoredPolicy> stored(PolicyId id) {
+        return watch(id.kind()).get(id.name());
+    }
+
+    /** Asks the API server, as a watch that kept every spec would have no bound. Empty if that revision has gone. */
+    public Optional<JsonNode> readSpec(TrackedPolicy policy) {
+        PolicyId id = policy.id();
+        List<ObjectNode> found = new ArrayList<>();
+        api.forEach(id.kind().type(), "", Map.of("fieldSelector", "metadata.name=" + id.name()), found::add);
+        return found.stream()
+                .filter(object -> StoredPolicy.of(id.kind(), object).revision().equals(policy.revision()))
+                .findFirst()
+                .map(object -> object.path("spec"));
+    }
+
+    public boolean handles(StoredPolicy policy) {
+        return !policy.terminating() && (policy.deployedBySveltos() || !options.agent());
+    }
+
+    public List<StoredPolicy> handled() {
+        return kinds().stream()
+                .flatMap(kind -> watch(kind).values().stream())
+                .filter(this::handles)
+                .sorted(Comparator.comparing(StoredPolicy::id))
+                .toList();
+    }
+
+    /** Tracks what is new and forgets what is gone. Returns both. */
+    public Set<PolicyId> refresh() {
+        Set<PolicyId> gone = new HashSet<>(tracked.keySet());
+        Set<PolicyId> changed = new TreeSet<>();
+        for (StoredPolicy policy : handled()) {
+            gone.remove(policy.id());
+            if (tracked(policy).isEmpty()) {
+                tracked.put(policy.id(), new TrackedPolicy(policy, tracked.get(policy.id())));
+                changed.add(policy.id());
+            }
+        }
+        tracked.keySet().removeAll(gone);
+        changed.addAll(gone);
+        return changed;
+    }
+
+    public Map<PolicyId, TrackedPolicy> tracked() {
+        return Collections.unmodifiableMap(tracked);
+    }
+
+    /** Empty until that very revision is tracked. */
+    public Optional<TrackedPolicy> tracked(StoredPolicy policy) {
+        return Optional.ofNullable(tracked.get(policy.id()))
+                .filter(known -> known.revision().equals(policy.revision()));
+    }
+
+    public Evaluated outcome(StoredPolicy policy) {
+        return tracked(policy).map(TrackedPolicy::outcome).orElseGet(Evaluated.Pending::new);
+    }
+
+    public void listen(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    public void announce() {
+        listeners.forEach(Runnable::run);
+    }
+}

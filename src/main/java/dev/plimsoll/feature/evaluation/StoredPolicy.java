@@ -1,0 +1,47 @@
+package dev.plimsoll.feature.evaluation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import dev.plimsoll.runtime.write.Precondition;
+import java.util.List;
+
+/**
+ * A policy as the cluster holds it, without its spec, which is read only while it is compiled.
+ *
+ * @param revision changes with whatever can change its result
+ * @param user the tenant to list objects as; empty for none
+ */
+public record StoredPolicy(
+        PolicyId id,
+        Precondition version,
+        String revision,
+
+        String user,
+        boolean deployedBySveltos,
+        boolean brake,
+        boolean terminating,
+        List<String> finalizers) {
+    static final String BRAKE_LABEL = "plimsoll.dev/brake";
+    public static final String TENANT_NAMESPACE = "projectsveltos";
+
+    public static StoredPolicy of(PolicyKind kind, JsonNode object) {
+        JsonNode metadata = object.path("metadata");
+        JsonNode labels = metadata.path("labels");
+        String account = labels.path("projectsveltos.io/serviceaccount-name").asText();
+        String tenant = account.isEmpty() || kind == PolicyKind.CLASSIFIER
+                ? ""
+                : labels.path("projectsveltos.io/serviceaccount-namespace").asText() + "--" + account;
+        return new StoredPolicy(
+                new PolicyId(kind, metadata.path("name").asText()),
+                Precondition.of(object),
+                metadata.path("uid").asText() + "/"
+                        + metadata.path("generation").asLong() + (tenant.isEmpty() ? "" : "/" + tenant),
+                tenant.isEmpty() ? "" : "system:serviceaccount:" + TENANT_NAMESPACE + ":" + tenant,
+                metadata.path("annotations").has("projectsveltos.io/deployed-by-sveltos"),
+                kind == PolicyKind.HEALTH_CHECK
+                        && labels.path(BRAKE_LABEL).asText().equals("true"),
+                metadata.hasNonNull("deletionTimestamp"),
+                Finalizers.of(object));
+    }
+}

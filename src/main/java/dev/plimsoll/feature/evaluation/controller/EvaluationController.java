@@ -1,0 +1,176 @@
+package dev.plimsoll.feature.evaluation.controller;
+
+import com.google.common.base.Stopwatch;
+import dev.plimsoll.feature.evaluation.Evaluated;
+import dev.plimsoll.feature.evaluation.EvaluationOptions;
+import dev.plimsoll.feature.evaluation.PolicyStore;
+import dev.plimsoll.feature.evaluation.TrackedPolicy;
+import dev.plimsoll.feature.evaluation.policy.Policy;
+import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.Selector;
+import dev.plimsoll.feature.evaluation.queue.EvaluationQueue;
+import dev.plimsoll.feature.evaluation.report.PolicyEvents;
+import dev.plimsoll.feature.evaluation.report.Publisher;
+import dev.plimsoll.feature.evaluation.report.ReportSender;
+import dev.plimsoll.feature.evaluation.watch.CacheKey;
+import dev.plimsoll.feature.evaluation.watch.KindCache;
+import dev.plimsoll.feature.evaluation.watch.SharedWatches;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.watch.Watch;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Follows the policies: fits the watches to them, and queues them. The queue does the compiling and evaluating. */
+@Singleton
+final class EvaluationController implements Controller {
+    private final PolicyStore store;
+    private final SharedWatches watches;
+    private final EvaluationQueue queue;
+    private final Publisher publisher;
+    private final ReportSender sender;
+    private final PolicyEvents events;
+    private final Settings settings;
+    private final EvaluationOptions options;
+    private final ServerVersion version;
+    private final Evaluator evaluator;
+    private final Stopwatch sinceResync = Stopwatch.createStarted();
+    private volatile Runnable wake = () -> {};
+
+    EvaluationController(
+            PolicyStore store,
+            SharedWatches watches,
+            EvaluationQueue queue,
+            Publisher publisher,
+            ReportSender sender,
+            PolicyEvents events,
+            Api api,
+            Settings settings,
+            EvaluationOptions options,
+            MeterRegistry meters) {
+        this.store = store;
+        this.watches = watches;
+        this.queue = queue;
+        this.publisher = publisher;
+        this.sender = sender;
+        this.events = events;
+        this.settings = settings;
+        this.options = options;
+        version = new ServerVersion(api, this::versionChanged);
+        evaluator =
+                new Evaluator(store, watches, version, queue, options, meters, this::outcomeChanged, () -> wake.run());
+    }
+
+    @Override
+    public String name() {
+        return "evaluation";
+    }
+
+    @Override
+    public boolean enabled(Settings settings) {
+        return !store.kinds().isEmpty();
+    }
+
+    @Override
+    public void start(Runnable wake) {
+        this.wake = wake;
+        queue.start(evaluator::evaluate, options.evaluationTimeout());
+        publisher.start(wake);
+        store.kinds().forEach(kind -> store.watch(kind).onChange(wake));
+    }
+
+    /** A refusal is logged and holds the brake, but must not take the extender and the webhooks out of service. */
+    @Override
+    public Optional<String> waitingFor() {
+        return store.kinds().stream()
+                .filter(kind -> !store.watch(kind).loaded() && store.watch(kind).state() != Watch.State.FORBIDDEN)
+                .map(kind -> "the list of " + kind.type().plural())
+                .findFirst();
+    }
+
+    @Override
+    public void observe() {
+        store.refresh().forEach(queue::restart);
+        if (!needingVersion().isEmpty()) {
+            version.refresh(settings.period());
+        }
+        Set<PolicyId> due = new TreeSet<>(watches.rebuild(needs(), wake));
+        if (sinceResync.elapsed().compareTo(options.syncPeriod()) >= 0) {
+            sinceResync.reset().start();
+            due.addAll(store.tracked().keySet());
+            sender.forgetAll();
+        }
+        due.forEach(queue::request);
+    }
+
+    /** Those with the fewest selectors come first, so that one with hundreds is the one to go without. */
+    private Map<KindCache.Reader, CacheKey> needs() {
+        Map<KindCache.Reader, CacheKey> needs = new LinkedHashMap<>();
+        store.tracked().values().stream()
+                .map(tracked -> Map.entry(tracked, selectors(tracked)))
+                .sorted(Comparator.comparingInt((Map.Entry<TrackedPolicy, List<Selector>> entry) ->
+                                entry.getValue().size())
+                        .thenComparing(entry -> entry.getKey().id()))
+                .forEach(entry -> entry.getValue()
+                        .forEach(selector -> needs.put(
+                                new KindCache.Reader(entry.getKey().id(), selector),
+                                CacheKey.of(selector, entry.getKey().user()))));
+        return needs;
+    }
+
+    private List<Selector> selectors(TrackedPolicy tracked) {
+        return tracked.watchedFor()
+                .filter(policy -> !policy.needsVersion()
+                        || version.known().map(policy::selectsOn).orElse(false))
+                .map(Policy::selectors)
+                .orElse(List.of());
+    }
+
+    private List<PolicyId> needingVersion() {
+        return store.tracked().entrySet().stream()
+                .filter(entry ->
+                        entry.getValue().policy().map(Policy::needsVersion).orElse(false))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private void versionChanged() {
+        needingVersion().forEach(queue::request);
+        wake.run();
+    }
+
+    private void outcomeChanged(PolicyId id) {
+        publisher.request(id);
+        store.announce();
+    }
+
+    @Override
+    public void reconcile() {
+        publisher.sweep();
+        store.tracked().forEach((id, tracked) -> {
+            if (tracked.outcome() instanceof Evaluated.Failed failed) {
+                events.warn(id, "EvaluationFailed", failed.problem().forEveryone());
+            }
+            tracked.warnings().forEach(warning -> events.warn(id, "PolicyWarning", warning));
+        });
+    }
+
+    @Override
+    public void lastLeaderStopped() {
+        publisher.markStopped();
+    }
+
+    @PreDestroy
+    void close() {
+        version.close();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.plimsoll.feature.evaluation.policy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.api.sveltos.Classifier;
+import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.model.text.Json;
+import java.util.List;
+import java.util.Optional;
+
+/** A Classifier: the version first, then the objects. */
+final class ClassifierPolicy extends Policy {
+    private static final String OBJECTS = "spec.deployedResourceConstraint";
+
+    private final List<VersionConstraint> versions;
+    private final Optional<ListScript> aggregate;
+
+    ClassifierPolicy(Classifier.Spec spec, Compiler compiler) {
+        super(compiler, compiler.selectors(constraint(spec).resourceSelectors(), OBJECTS + ".resourceSelectors"));
+        versions = Fields.each(
+                spec.kubernetesVersionConstraints(), "spec.kubernetesVersionConstraints", VersionConstraint::of);
+        aggregate = compiler.script(constraint(spec).aggregatedClassification(), OBJECTS + ".aggregatedClassification")
+                .map(script -> new ListScript(
+                        script,
+                        (objects, returned) -> result(returned.flag("matching"), "aggregatedClassification says so")));
+    }
+
+    private static Classifier.ResourceConstraint constraint(Classifier.Spec spec) {
+        return requireNonNullElse(spec.deployedResourceConstraint(), new Classifier.ResourceConstraint(null, null));
+    }
+
+    @Override
+    public boolean needsVersion() {
+        return !versions.isEmpty();
+    }
+
+    @Override
+    public boolean selectsOn(KubernetesVersion version) {
+        return versions.stream().allMatch(constraint -> constraint.holds(version));
+    }
+
+    @Override
+    public Result evaluate(Inventory inventory) {
+        for (VersionConstraint constraint : versions) {
+            KubernetesVersion version = inventory.version();
+            if (!constraint.holds(version)) {
+                return result(false, "Kubernetes " + version + " is not " + constraint.text());
+            }
+        }
+        if (aggregate.isPresent()) {
+            return aggregate.get().run(selectAll(inventory));
+        }
+        int empty = selectEach(inventory).indexOf(List.<Candidate>of());
+        return empty < 0
+                ? result(true, "every constraint holds")
+                : result(
+                        false,
+                        "resourceSelectors[" + empty + "] selects "
+                                + selectors().get(empty).nothing());
+    }
+
+    private static Result result(boolean matches, String why) {
+        return new Result(
+                Json.object().put("match", matches).toString(),
+                (matches ? "matches: " : "does not match: ") + why,
+                matches,
+                List.of(),
+                false);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.plimsoll.feature.evaluation.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import dev.plimsoll.api.sveltos.ResourceSelector;
+import dev.plimsoll.feature.evaluation.result.PolicyException;
+import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the parts of one policy share: its settings, its size, and the warnings, at most one for each field. */
+final class Compiler {
+    private static final int MOST_WARNINGS = 20;
+    private static final long MOST_BYTES = 8 << 20;
+
+    private final PolicyKind kind;
+    private final PolicySettings settings;
+    private final Map<String, Problem> warnings = new ConcurrentSkipListMap<>();
+    private long bytes;
+
+    Compiler(PolicyKind kind, PolicySettings settings) {
+        this.kind = kind;
+        this.settings = settings;
+    }
+
+    <T> T bind(JsonNode spec, Class<T> type) {
+        try {
+            T bound = Json.bind(spec, type, "spec");
+            Fields.unknown(spec, Json.tree(bound), "spec")
+                    .forEach(field -> warn(field, "is not a field of a " + kind + ", and is ignored"));
+            return bound;
+        } catch (BadInputException e) {
+            List<String> parts = Splitter.on(": ").limit(2).splitToList(String.valueOf(e.getMessage()));
+            throw new PolicyException(parts.get(0), allowedWords(e.getCause()).orElse(parts.get(parts.size() - 1)));
+        }
+    }
+
+    private static Optional<String> allowedWords(@Nullable Throwable cause) {
+        return cause instanceof InvalidFormatException misfit
+                        && misfit.getTargetType().isEnum()
+                ? Optional.of("must be one of "
+                        + Joiner.on(", ").join(misfit.getTargetType().getEnumConstants()))
+                : Optional.empty();
+    }
+
+    List<Selector> selectors(@Nullable List<ResourceSelector> specs, String field) {
+        return Fields.each(specs, field, (spec, at) -> new Selector(spec, at, kind == PolicyKind.CLASSIFIER, this));
+    }
+
+    Optional<Script> script(@Nullable String source, String field) {
+        return Script.of(field, source, settings);
+    }
+
+    PolicySettings settings() {
+        return settings;
+    }
+
+    /** Adds to the memory that the compiled policy takes. */
+    void count(long more) {
+        bytes += more;
+        if (bytes > MOST_BYTES) {
+            throw new PolicyException(
+                    "spec", "its scripts and rules take over " + (MOST_BYTES >> 20) + "Mi when compiled");
+        }
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** The warning must hold nothing that was read from an object. */
+    void warn(String field, String warning) {
+        warn(field, Problem.of(field, warning));
+    }
+
+    void warn(String field, Problem warning) {
+        if (warnings.size() < MOST_WARNINGS) {
+            warnings.putIfAbsent(field, warning);
+        }
+    }
+
+    List<Problem> warnings() {
+        return List.copyOf(warnings.values());
+    }
+}

@@ -1,0 +1,64 @@
+package dev.plimsoll.feature.evaluation.policy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.api.sveltos.EventSource;
+import dev.plimsoll.feature.evaluation.result.Collected;
+import dev.plimsoll.feature.evaluation.result.ObjectId;
+import dev.plimsoll.feature.evaluation.result.ReportSize;
+import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.Returned;
+import dev.plimsoll.model.text.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** An EventSource: what its selectors find, or what its script makes of that. */
+final class EventSourcePolicy extends Policy {
+    private final boolean collects;
+    private final Optional<ListScript> aggregate;
+
+    EventSourcePolicy(EventSource.Spec spec, Compiler compiler) {
+        super(compiler, compiler.selectors(spec.resourceSelectors(), "spec.resourceSelectors"));
+        collects = requireNonNullElse(spec.collectResources(), false);
+        aggregate = compiler.script(spec.aggregatedSelection(), "spec.aggregatedSelection")
+                .map(script -> new ListScript(script, (objects, returned) -> read(returned.tables("resources"))));
+        if (spec.messagingMatchCriteria() != null
+                && !spec.messagingMatchCriteria().isEmpty()) {
+            compiler.warn(
+                    "spec.messagingMatchCriteria",
+                    "is not supported: Plimsoll does not connect to NATS, so no CloudEvent will match");
+        }
+    }
+
+    @Override
+    public Result evaluate(Inventory inventory) {
+        List<Candidate> objects = selectAll(inventory);
+        return aggregate
+                .map(script -> script.run(objects))
+                .orElseGet(() -> result(objects, Candidate::id, Candidate::object));
+    }
+
+    private Result read(List<Returned> objects) {
+        return result(objects, returned -> ObjectId.of(returned.table(), returned.path()), Returned::table);
+    }
+
+    private <T> Result result(List<T> matches, Function<T, ObjectId> id, Function<T, JsonNode> object) {
+        ReportSize size = newReportSize();
+        ObjectNode fields = Json.object();
+        matches.forEach(match -> fields.withArrayProperty("matchingResources")
+                .add(size.count(id.apply(match).reference())));
+        if (collects && !matches.isEmpty()) {
+            fields.put(
+                    "resources",
+                    Collected.base64(Collected.stream(matches.stream()
+                            .map(object)
+                            .map(Collected::line)
+                            .map(size::countEncoded)
+                            .toList())));
+        }
+        return new Result(fields.toString(), matches.size() + " matching", false, List.of(), false);
+    }
+}

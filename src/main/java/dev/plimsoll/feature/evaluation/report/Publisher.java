@@ -1,0 +1,252 @@
+package dev.plimsoll.feature.evaluation.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.feature.evaluation.Evaluated;
+import dev.plimsoll.feature.evaluation.EvaluationOptions;
+import dev.plimsoll.feature.evaluation.Finalizers;
+import dev.plimsoll.feature.evaluation.PolicyStore;
+import dev.plimsoll.feature.evaluation.StoredPolicy;
+import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.model.Backoff;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.lease.Freshness;
+import dev.plimsoll.runtime.lease.Leadership;
+import dev.plimsoll.runtime.loop.WorkQueue;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.Writer;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** Keeps each policy's report and finalizer in step with its outcome. Only the lease holder gets that far. */
+@Singleton
+public final class Publisher {
+    public static final String SOURCE = "evaluation";
+
+    /** As text, which is several times smaller than a tree. */
+    private record StoredReport(PolicyId id, String json) {
+        static StoredReport of(PolicyKind kind, JsonNode report) {
+            return new StoredReport(
+                    new PolicyId(kind, report.at("/metadata/name").asText()), report.toString());
+        }
+
+        ObjectNode object() {
+            return Result.parse(json);
+        }
+    }
+
+    private final PolicyStore store;
+    private final Watches watches;
+    private final Writer writer;
+    private final Leadership leadership;
+    private final Settings settings;
+    private final EvaluationOptions options;
+    private final Freshness freshness;
+    private final ReportSender sender;
+    private final PolicyEvents events;
+    private final Map<PolicyKind, Watch<StoredReport>> reports = new ConcurrentHashMap<>();
+    // Upstream's CRDs prune agentFailureMessage. A write that changed nothing is not sent again.
+    private final Map<PolicyId, Plan> pruned = new ConcurrentHashMap<>();
+    private final Set<PolicyId> attempted = ConcurrentHashMap.newKeySet();
+    private final WorkQueue<PolicyId> queue =
+            new WorkQueue<>("reports", 4, new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1)), this::publish);
+
+    Publisher(
+            PolicyStore store,
+            Watches watches,
+            Writer writer,
+            Leadership leadership,
+            Settings settings,
+            EvaluationOptions options,
+            Freshness freshness,
+            ReportSender sender,
+            PolicyEvents events) {
+        this.store = store;
+        this.watches = watches;
+        this.writer = writer;
+        this.leadership = leadership;
+        this.settings = settings;
+        this.options = options;
+        this.freshness = freshness;
+        this.sender = sender;
+        this.events = events;
+    }
+
+    public void start(Runnable wake) {
+        for (PolicyKind kind : store.kinds()) {
+            Watch<StoredReport> watch = watches.watch(
+                    kind.reportType(),
+                    Watches.Scope.namespace(settings.namespace()),
+                    report -> StoredReport.of(kind, report));
+            reports.put(kind, watch);
+            watch.onStateChange(wake)
+                    .listen((before, after) ->
+                            nudge(requireNonNullElse(after, before).id()));
+            store.watch(kind)
+                    .listen((before, after) ->
+                            request(requireNonNullElse(after, before).id()));
+        }
+    }
+
+    /** There is something new to write. */
+    public void request(PolicyId id) {
+        queue.add(id);
+    }
+
+    private void nudge(PolicyId id) {
+        if (!queue.failing(id)) {
+            queue.add(id);
+        }
+    }
+
+    /** Looks at every policy and report, which heals whatever happened while another replica led. */
+    public void sweep() {
+        reports.forEach((kind, watch) -> {
+            watch.values().forEach(report -> nudge(report.id()));
+            store.watch(kind).values().forEach(policy -> nudge(policy.id()));
+        });
+    }
+
+    /** Whether every policy has been evaluated, well or badly, and its report written or tried. */
+    public boolean firstPassDone() {
+        return store.kinds().stream().allMatch(kind -> store.watch(kind).current())
+                && store.handled().stream().allMatch(policy -> attempted.contains(policy.id()));
+    }
+
+    private void publish(PolicyId id) {
+        Watch<StoredReport> watch = reports.get(id.kind());
+        if (!leadership.leading() || watch == null || !store.watch(id.kind()).current()) {
+            return;
+        }
+        Optional<StoredPolicy> policy = store.stored(id);
+        Optional<ObjectNode> report =
+                watch.get(id.reportIn(settings.namespace()).key()).map(StoredReport::object);
+        if (policy.isPresent() && store.handles(policy.get())) {
+            update(policy.get(), watch, report);
+        } else if (watch.current() && policy.map(StoredPolicy::terminating).orElse(true)) {
+            retire(id, policy, report.filter(found -> ReportPlans.local(id.kind(), found)));
+        }
+    }
+
+    private void update(StoredPolicy policy, Watch<StoredReport> watch, Optional<ObjectNode> report) {
+        PolicyId id = policy.id();
+        Evaluated outcome = store.outcome(policy);
+        // A policy that cannot take its finalizer still gets its report, which is removed as an orphan in the end.
+        List<Outcome> finalized = writer.ensure(SOURCE, Finalizers.add(policy));
+        if (outcome instanceof Evaluated.Pending || watch.state() == Watch.State.LOADING) {
+            return;
+        }
+        try {
+            if (watch.state() != Watch.State.SYNCED) {
+                events.warn(
+                        id,
+                        "ReportNotWritten",
+                        watch.current()
+                                ? "the CRD " + id.kind().reportType().qualifiedPlural() + " is not installed"
+                                : watch.problem());
+                return;
+            }
+            converge(id, report, stored -> ReportPlans.update(policy, outcome, destination(policy), stored))
+                    .ifPresent(written -> sender.offer(id, written));
+            finalized.forEach(Publisher::throwIfFailed);
+        } catch (ApiException e) {
+            events.warn(id, "ReportNotWritten", String.valueOf(e.getMessage()));
+            throw e;
+        } finally {
+            attempted.add(id);
+        }
+    }
+
+    /** The agent's role may hold no Lease, so its reports name none. */
+    private ReportPlans.Destination destination(StoredPolicy policy) {
+        return new ReportPlans.Destination(
+                settings.namespace(),
+                options.agent() ? "" : freshness.lease(),
+                options.sendReports() || policy.deployedBySveltos());
+    }
+
+    /** No replica is left. The agent has just one, and its restart must not rewrite every report. */
+    public void markStopped() {
+        if (options.agent()) {
+            return;
+        }
+        reports.values().stream()
+                .flatMap(watch -> watch.values().stream())
+                .filter(report -> store.stored(report.id()).isPresent())
+                .forEach(report -> writer.ensureOnAnyReplica(
+                        SOURCE, ReportPlans.markStopped(report.id(), report.object()), Api.TIMEOUT));
+    }
+
+    private void retire(PolicyId id, Optional<StoredPolicy> policy, Optional<ObjectNode> report) {
+        attempted.remove(id);
+        pruned.remove(id);
+        sender.forget(id);
+        report.filter(ReportPlans::terminating).ifPresent(held -> sender.offer(id, held));
+        var unused = converge(
+                id,
+                report,
+                stored -> stored.map(found -> ReportPlans.retire(id, found)).orElse(Plan.EMPTY));
+        if (policy.isPresent() && ReportPlans.retired(id, report)) {
+            writer.ensure(SOURCE, Finalizers.remove(policy.get())).forEach(Publisher::throwIfFailed);
+        }
+    }
+
+    /**
+     * Writes until the report needs nothing, and returns it then. It gives up at a conflict or a deletion, as the watch
+     * is about to bring the newer state and queue the policy again.
+     */
+    private Optional<ObjectNode> converge(
+            PolicyId id, Optional<ObjectNode> start, Function<Optional<ObjectNode>, Plan> next) {
+        Optional<ObjectNode> report = start;
+        Set<String> done = new HashSet<>();
+        for (Plan plan = next.apply(report);
+                !plan.isEmpty() && !plan.equals(pruned.get(id));
+                plan = next.apply(report)) {
+            Step step = plan.steps().get(0);
+            if (!done.add(step.describe())) {
+                throw new IllegalStateException("the API server does not store the report as it was written");
+            }
+            Outcome outcome = writer.ensure(SOURCE, plan).get(0);
+            throwIfFailed(outcome);
+            if (!outcome.done() || step instanceof Step.Delete) {
+                return Optional.empty();
+            }
+            if (report.map(Precondition::of).equals(Optional.of(Precondition.of(outcome.object())))) {
+                pruned.put(id, plan);
+            }
+            report = Optional.of(outcome.object());
+        }
+        return report;
+    }
+
+    static void throwIfFailed(Outcome outcome) {
+        if (outcome.result() == Outcome.Result.FAILED) {
+            throw requireNonNull(outcome.error());
+        }
+    }
+
+    @PreDestroy
+    public void close() {
+        queue.close();
+    }
+}

@@ -1,0 +1,178 @@
+package dev.plimsoll.feature.evaluation.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
+import dev.plimsoll.api.sveltos.Phase;
+import dev.plimsoll.feature.evaluation.Evaluated;
+import dev.plimsoll.feature.evaluation.Finalizers;
+import dev.plimsoll.feature.evaluation.StoredPolicy;
+import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.lease.Freshness;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The next write that a local report needs. Each carries the version that was read, so plans have one step. */
+public final class ReportPlans {
+    /** The revision of the policy that a report is of, so that a restart can tell a changed policy from an old one. */
+    static final String REVISION = "plimsoll.dev/policy-revision";
+
+    private static final String PHASE = "phase";
+    private static final String FAILURE = "agentFailureMessage";
+
+    /**
+     * Where reports go.
+     *
+     * @param lease the value of {@link Freshness#ANNOTATION}; empty for none
+     * @param collected whether a management cluster takes them
+     */
+    record Destination(String namespace, String lease, boolean collected) {}
+
+    private ReportPlans() {}
+
+    /**
+     * A policy that has never had a result gets a report to hold its error, unless a management cluster would take that
+     * for a result and act on it.
+     */
+    static Plan update(StoredPolicy policy, Evaluated outcome, Destination destination, Optional<ObjectNode> stored) {
+        PolicyId id = policy.id();
+        if (outcome instanceof Evaluated.Pending) {
+            return Plan.EMPTY;
+        }
+        if (stored.isEmpty()) {
+            return outcome.reported()
+                    .or(() -> destination.collected() ? Optional.empty() : Optional.of(id.noResult()))
+                    .map(result -> Plan.of(new Step.Create(
+                            id.reportIn(destination.namespace()),
+                            withLease(wanted(policy, result, destination), destination),
+                            result.summary())))
+                    .orElse(Plan.EMPTY);
+        }
+        ObjectNode report = stored.get();
+        String failure =
+                outcome instanceof Evaluated.Failed failed ? failed.problem().message() : "";
+        return first(
+                outcome.reported()
+                        .map(result -> write(policy, report, result, destination))
+                        .orElse(Plan.EMPTY),
+                release(id, report),
+                setStatus(id, report, FAILURE, failure),
+                !destination.collected() && is(report, Phase.WaitingForDelivery)
+                        ? setStatus(id, report, PHASE, "")
+                        : Plan.EMPTY,
+                patch(id, report, withLease(report.deepCopy(), destination), "name the Lease that vouches for it"));
+    }
+
+    /** The next leader's first pass takes it back. */
+    static Plan markStopped(PolicyId id, ObjectNode report) {
+        return report.path("status").has(FAILURE)
+                ? Plan.EMPTY
+                : setStatus(id, report, FAILURE, Freshness.STOPPED_MESSAGE);
+    }
+
+    private static ObjectNode wanted(StoredPolicy policy, Result result, Destination destination) {
+        ObjectNode wanted = policy.id().report(destination.namespace(), result);
+        wanted.withObject("/metadata/annotations").put(REVISION, policy.revision());
+        return wanted;
+    }
+
+    private static ObjectNode withLease(ObjectNode report, Destination destination) {
+        if (!destination.lease().isEmpty()) {
+            report.withObject("/metadata/annotations").put(Freshness.ANNOTATION, destination.lease());
+        }
+        return report;
+    }
+
+    /**
+     * The phase is set before the spec. The other way round, a crash between the two would leave a new result marked as
+     * already delivered.
+     */
+    private static Plan write(StoredPolicy policy, ObjectNode report, Result result, Destination destination) {
+        ObjectNode wanted = wanted(policy, result, destination);
+        ObjectNode merged = report.deepCopy();
+        for (String part : List.of("/metadata/labels", "/metadata/annotations")) {
+            wanted.at(part).forEachEntry((key, value) -> merged.withObject(part).set(key, value));
+        }
+        merged.set("spec", wanted.path("spec"));
+        if (report.path("spec").has("cloudEvents")) {
+            merged.withObjectProperty("spec").set("cloudEvents", report.at("/spec/cloudEvents"));
+        }
+        Plan change = patch(policy.id(), report, merged, result.summary());
+        if (change.isEmpty() && report.path("status").has(PHASE)) {
+            return Plan.EMPTY;
+        }
+        return first(
+                setStatus(policy.id(), report, PHASE, destination.collected() ? Phase.WaitingForDelivery.name() : ""),
+                change);
+    }
+
+    private static Plan patch(PolicyId id, ObjectNode report, ObjectNode wanted, String reason) {
+        ObjectNode patch = Json.mergePatch(report, wanted);
+        return patch.isEmpty()
+                ? Plan.EMPTY
+                : Plan.of(
+                        new Step.Patch(id.kind().reportType().of(report), "", Precondition.of(report), patch, reason));
+    }
+
+    private static Plan release(PolicyId id, ObjectNode report) {
+        return is(report, Phase.Processed) ? Finalizers.removeFromReport(id.kind(), report) : Plan.EMPTY;
+    }
+
+    /** For the report of a policy that is going or gone. */
+    static Plan retire(PolicyId id, ObjectNode report) {
+        if (terminating(report)) {
+            return release(id, report);
+        }
+        return first(
+                id.kind().tracksDelivery() ? setPhase(id, report, Phase.WaitingForDelivery) : Plan.EMPTY,
+                Plan.of(new Step.Delete(
+                        id.kind().reportType().of(report), Precondition.of(report), "its policy was deleted")));
+    }
+
+    /** Whether a policy that is being deleted need wait for its report no longer. */
+    static boolean retired(PolicyId id, Optional<ObjectNode> report) {
+        return !id.kind().tracksDelivery()
+                || report.map(held -> terminating(held) && is(held, Phase.Processed))
+                        .orElse(true);
+    }
+
+    /** A management cluster keeps other clusters' reports too, and those are not this agent's to touch. */
+    static boolean local(PolicyKind kind, JsonNode report) {
+        return report.at("/spec/clusterName").asText().isEmpty()
+                && report.path("spec").path(kind.nameField()).equals(report.at("/metadata/name"));
+    }
+
+    public static boolean terminating(JsonNode report) {
+        return report.path("metadata").hasNonNull("deletionTimestamp");
+    }
+
+    static boolean is(JsonNode report, Phase phase) {
+        return report.at("/status/phase").asText().equals(phase.name());
+    }
+
+    static Plan setPhase(PolicyId id, JsonNode report, Phase phase) {
+        return setStatus(id, report, PHASE, phase.name());
+    }
+
+    /** Other fields of the status belong to the management side. An empty value removes the field. */
+    private static Plan setStatus(PolicyId id, JsonNode report, String field, String value) {
+        if (report.path("status").path(field).asText().equals(value)) {
+            return Plan.EMPTY;
+        }
+        ObjectNode patch = Json.object();
+        patch.putObject("status").put(field, Strings.emptyToNull(value));
+        return Plan.of(new Step.Patch(
+                id.kind().reportType().of(report), "status", Precondition.of(report), patch, "set its " + field));
+    }
+
+    private static Plan first(Plan... plans) {
+        return Stream.of(plans).filter(plan -> !plan.isEmpty()).findFirst().orElse(Plan.EMPTY);
+    }
+}

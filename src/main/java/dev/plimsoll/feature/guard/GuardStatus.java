@@ -1,0 +1,100 @@
+package dev.plimsoll.feature.guard;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.api.DeletionGuard;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.Conditions;
+import dev.plimsoll.model.text.Durations;
+import dev.plimsoll.runtime.lease.Freshness;
+import dev.plimsoll.runtime.write.Plan;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/**
+ * What guards' status should say in one pass.
+ *
+ * @param outageProblem why no pod would be held while Plimsoll does not answer; else empty
+ * @param freshness names the Lease that vouches for the status
+ */
+record GuardStatus(GuardIndex index, PathProof path, String outageProblem, String freshness, Instant now) {
+    private static final String READY = "Ready";
+    private static final String UP_ONLY = "pods are held only while Plimsoll answers: ";
+
+    /**
+     * The write, if any, that brings a guard's status up to date.
+     *
+     * @param neighbours the pods of its namespace
+     * @param outageRulesLoaded whether the API server has this version of the guard's rule for an outage
+     */
+    Plan plan(StoredGuard stored, List<PodInfo> neighbours, boolean outageRulesLoaded) {
+        ObjectNode object = stored.object();
+        Guard guard = stored.guard();
+        Conditions conditions = new Conditions(object, now);
+        if (guard == null) {
+            conditions.add(READY, false, "Invalid", stored.invalid());
+        } else if (index.surplus().contains(stored.version())) {
+            conditions.add(
+                    READY,
+                    false,
+                    "TooManyGuards",
+                    "only the oldest " + GuardIndex.MOST_IN_A_NAMESPACE + " guards of a namespace are in force");
+        } else if (path.state() == PathProof.State.BROKEN) {
+            conditions.add(READY, false, path.reason(), "pods are not asked whether they are busy: " + path.message());
+        } else if (index.outageRules().leftOut().contains(stored.key())) {
+            conditions.add(
+                    READY,
+                    false,
+                    "SelectorsTooLarge",
+                    UP_ONLY + "the selectors of all guards exceed " + OutageRules.LONGEST
+                            + " characters, and this namespace has used its share");
+        } else if (guard.holdsUnknown() && !outageProblem.isEmpty()) {
+            conditions.add(READY, false, "OutageRulesNotRegistered", UP_ONLY + outageProblem);
+        } else if (path.provenIn(stored.namespace()) && (outageRulesLoaded || !outageProblem.isEmpty())) {
+            conditions.add(
+                    READY, true, "Guarding", "deletions and evictions of the selected pods are checked. " + freshness);
+        } else if (object.at("/status/observedGeneration").asLong() == stored.generation()) {
+            // A restart has not proven the path yet; what was last known stands until it has, or has failed to.
+            return Plan.EMPTY;
+        } else {
+            conditions.add(READY, "Unknown", "WebhookPending", "the webhook is being registered for this namespace");
+        }
+        if (guard != null && stored.capped()) {
+            conditions.add(
+                    "MaxWaitCapped",
+                    true,
+                    "AboveLimit",
+                    "spec.maxWait is above this cluster's limit (--max-guard-wait), so pods are held for at most "
+                            + Durations.format(guard.maxWait()));
+        }
+        List<PodInfo> guarded = neighbours.stream()
+                .filter(pod -> guard != null
+                        && Subject.running(pod)
+                        && !pod.terminating()
+                        && guard.selects(pod.labels(), pod.annotations()))
+                .toList();
+        int draining = (int) guarded.stream().filter(Mark::carriedBy).count();
+        return Plan.status(
+                DeletionGuard.TYPE,
+                object,
+                new DeletionGuard.Status(stored.generation(), conditions.list(), guarded.size(), draining));
+    }
+
+    /** Turns {@code Ready=True} into Unknown, as no replica is left to vouch for it. */
+    static Plan stopped(ObjectNode object, Instant now) {
+        ObjectNode status = object.deepCopy().withObjectProperty("status");
+        status.path("conditions")
+                .valueStream()
+                .filter(condition -> condition.path("type").asText().equals(READY)
+                        && condition.path("status").asText().equals("True"))
+                .forEach(ready -> ((ObjectNode) ready)
+                        .put("status", "Unknown")
+                        .put("reason", Freshness.STOPPED_REASON)
+                        .put("message", Freshness.STOPPED_MESSAGE)
+                        .put(
+                                "lastTransitionTime",
+                                now.truncatedTo(ChronoUnit.SECONDS).toString()));
+        return Plan.status(DeletionGuard.TYPE, object, status);
+    }
+}

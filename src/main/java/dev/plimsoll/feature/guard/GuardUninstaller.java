@@ -1,0 +1,34 @@
+package dev.plimsoll.feature.guard;
+
+import dev.plimsoll.api.DeletionGuard;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Uninstaller;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
+
+/** Takes the draining marks off pods, which would otherwise go on refusing work, and Ready off the guards. */
+@ApplicationScoped
+class GuardUninstaller implements Uninstaller {
+    @Override
+    public Plan plan(Api api, String namespace) {
+        return new Plan(api.list(ResourceType.POD, "", Mark.LABEL).stream()
+                        .map(PodInfo::of)
+                        .filter(Mark::carriedBy)
+                        .map(pod -> Mark.removal(pod, "take the draining mark off"))
+                        .toList())
+                .then(statuses(api));
+    }
+
+    private static Plan statuses(Api api) {
+        if (api.find(ResourceType.CRD.named(DeletionGuard.TYPE.qualifiedPlural()))
+                .isEmpty()) {
+            return Plan.EMPTY;
+        }
+        return Plan.concat(api.list(DeletionGuard.TYPE, "", "").stream()
+                .map(guard -> GuardStatus.stopped(guard, Instant.now()))
+                .toList());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.plimsoll.feature.overcommit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.model.text.Quantities;
+import dev.plimsoll.model.text.Ratios;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What Katalyst's node agent says of a node, in its CustomNodeResource.
+ *
+ * @param caps the realtime ratios, as they were written
+ * @param writtenAt the object's last change, which is the only sign that the agent lives
+ */
+record AgentReport(Map<Resource, String> caps, long guaranteedMillis, Instant writtenAt) {
+    static final ResourceType TYPE = new ResourceType(
+            "node.katalyst.kubewharf.io", "v1alpha1", "CustomNodeResource", "customnoderesources", false);
+    static final AgentReport NONE = new AgentReport(Map.of(), 0, Instant.EPOCH);
+
+    static AgentReport of(JsonNode object) {
+        Map<String, String> annotations = Json.strings(object.at("/metadata/annotations"));
+        boolean pins = "static".equals(annotations.get(Keys.KATALYST + "overcommit_cpu_manager"));
+        Instant writtenAt = Stream.concat(
+                        Stream.of(object.at("/metadata/creationTimestamp")),
+                        object.at("/metadata/managedFields").valueStream().map(entry -> entry.path("time")))
+                .filter(JsonNode::isTextual)
+                .map(time -> Instant.parse(time.asText()))
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+        return new AgentReport(
+                caps(annotations, Keys::configuredRatio),
+                pins ? Math.max(0, Quantities.millis(annotations.get(Keys.KATALYST + "guaranteed_cpus"))) : 0,
+                writtenAt);
+    }
+
+    /** What the node last recorded of its agent, for when the agent's object cannot be read. */
+    static AgentReport recordedOn(NodeInfo node, Instant now) {
+        return new AgentReport(caps(node.annotations(), Keys::realtimeRatio), Recorded.guaranteedMillis(node), now);
+    }
+
+    private static Map<Resource, String> caps(Map<String, String> annotations, Function<Resource, String> key) {
+        Map<Resource, String> caps = new EnumMap<>(Resource.class);
+        for (Resource resource : Resource.values()) {
+            String text = annotations.getOrDefault(key.apply(resource), "");
+            Ratios.parse(text).ifPresent(readable -> caps.put(resource, text));
+        }
+        return caps;
+    }
+
+    /**
+     * Without the caps that have expired. A live agent also writes nothing while its ratio stays at 1, so a cap that is in
+     * force outlasts its age for as long as the node is {@code busy}.
+     */
+    AgentReport unexpired(NodeInfo node, Instant oldest, Predicate<Resource> busy) {
+        if (!writtenAt.isBefore(oldest)) {
+            return this;
+        }
+        Map<Resource, String> kept = Map.copyOf(Maps.filterKeys(
+                caps, resource -> node.annotations().containsKey(Keys.realtimeRatio(resource)) && busy.test(resource)));
+        return new AgentReport(kept, guaranteedMillis, writtenAt);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.plimsoll.feature.overcommit;
+
+import java.time.Duration;
+
+/**
+ * How quickly a dynamic ratio moves.
+ *
+ * @param riseEvery the span of readings that must follow a start or a change before the next rise
+ * @param window how far back the peak is sought
+ * @param maxAge a reading older than this is missing
+ * @param staleAfter how long without readings before the static ratio returns
+ */
+public record Pace(Duration riseEvery, Duration window, Duration maxAge, Duration staleAfter) {
+    private static final int PERIODS_PER_RISE = 12;
+    private static final int PERIODS_PER_WINDOW = 720;
+    private static final int AGES_UNTIL_STALE = 5;
+
+    /** The pace that the flags give by default: at a period of 5s, a rise a minute and a window of an hour. */
+    public static Pace of(Duration period, Duration maxAge) {
+        return new Pace(
+                period.multipliedBy(PERIODS_PER_RISE),
+                period.multipliedBy(PERIODS_PER_WINDOW),
+                maxAge,
+                maxAge.multipliedBy(AGES_UNTIL_STALE));
+    }
+
+    /** How long readings far above the peak may last before they count for the whole window. */
+    Duration longestSpike() {
+        return riseEvery.multipliedBy(2);
+    }
+}

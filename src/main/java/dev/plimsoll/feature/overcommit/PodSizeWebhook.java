@@ -1,0 +1,73 @@
+package dev.plimsoll.feature.overcommit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.admission.Registration;
+import dev.plimsoll.admission.Reply;
+import dev.plimsoll.admission.Review;
+import dev.plimsoll.admission.Webhook;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.watch.ClusterState;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+
+/** Adds the {@link SmallNodeAffinity}. It is called only for pods about as large as the smallest overcommitted node. */
+@ApplicationScoped
+class PodSizeWebhook implements Webhook {
+    private final Caches caches;
+    private final ClusterState cluster;
+
+    PodSizeWebhook(Caches caches, ClusterState cluster) {
+        this.caches = caches;
+        this.cluster = cluster;
+    }
+
+    @Override
+    public boolean enabled(Settings settings) {
+        return settings.enabled(Feature.OVERCOMMIT);
+    }
+
+    @Override
+    public Need need() {
+        Need need = caches.webhooksNeeded();
+        return need == Need.YES && caches.smallestNode().isEmpty() ? Need.UNKNOWN : need;
+    }
+
+    @Override
+    public Registration registration() {
+        Size smallest = caches.smallestNode().orElse(Size.ZERO);
+        return Registration.mutating("pod-size")
+                .on(ResourceType.POD, "", "CREATE")
+                .timeout(Duration.ofSeconds(2))
+                .when("unbound", "!has(object.spec.nodeName)")
+                .when(
+                        "large",
+                        requested(Resource.CPU) + " * 1000.0 > " + smallest.cpuMillis() + ".0 || "
+                                + requested(Resource.MEMORY) + " > " + smallest.memoryBytes() + ".0");
+    }
+
+    /** CEL for an upper bound. The pod's own spec has a resources field as its containers do. */
+    private static String requested(Resource resource) {
+        return """
+                ((dyn(object.spec.containers) + dyn(object.spec.?initContainers.orValue([])) + [dyn(object.spec)])
+                  .map(c, quantity(string(c.?resources.?requests.?%1$s.orValue('0'))).asApproximateFloat()).sum()
+                  + quantity(string(object.spec.?overhead.?%1$s.orValue('0'))).asApproximateFloat())\
+                """.formatted(resource);
+    }
+
+    @Override
+    public CompletionStage<Reply> review(Review review) {
+        JsonNode pod = review.object();
+        if (!pod.isObject()) {
+            return CompletableFuture.completedFuture(Reply.allow());
+        }
+        Stream<NodeInfo> overcommitted = cluster.nodes().values().stream().filter(caches::overcommits);
+        return CompletableFuture.completedFuture(Reply.patch(pod, SmallNodeAffinity.addTo(pod, overcommitted)));
+    }
+}

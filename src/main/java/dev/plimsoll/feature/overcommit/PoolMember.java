@@ -1,0 +1,64 @@
+package dev.plimsoll.feature.overcommit;
+
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.Size;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node, as the pace of its pool's step-down sees it.
+ *
+ * @param decision what it would do if nothing made it wait; null if overcommit leaves it alone
+ * @param daemonSets the part of {@code requested} that cannot move
+ * @param busy whether a fresh reading shows it so loaded that it should take no more pods
+ */
+record PoolMember(NodeInfo node, @Nullable NodeDecision decision, Size requested, Size daemonSets, boolean busy) {
+    /** As doubles, since a kubelet may report any size. */
+    static double sum(List<PoolMember> pool, Resource resource, Function<PoolMember, Size> amount) {
+        return pool.stream()
+                .mapToDouble(member -> resource.of(amount.apply(member)))
+                .sum();
+    }
+
+    String name() {
+        return node.name();
+    }
+
+    boolean held() {
+        return decision != null && decision.held();
+    }
+
+    Size target() {
+        return decision == null
+                ? node.advertised()
+                : new Size(
+                        decision.cpu().sizing().target(),
+                        decision.memory().sizing().target());
+    }
+
+    /** Whether a gradual fall lies ahead of it. One that is tainted has begun. */
+    boolean needsTurn() {
+        return decision != null
+                && !NodeTaint.OVER_TARGET.isOn(node)
+                && Stream.of(Resource.values()).anyMatch(resource -> falls(decision.of(resource), resource));
+    }
+
+    private boolean falls(ResourceDecision decided, Resource resource) {
+        return decided.limit().fallsGradually() && decided.ratio().compareTo(Recorded.ratio(node, resource)) < 0;
+    }
+
+    boolean takesPods() {
+        return node.ready() && !node.unschedulable();
+    }
+
+    /** Its requests over its target, for the fuller resource. */
+    double fill() {
+        return Stream.of(Resource.values())
+                .mapToDouble(resource -> (double) resource.of(requested) / Math.max(1, resource.of(target())))
+                .max()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.plimsoll.feature.overcommit;
+
+import dev.plimsoll.model.text.Ratios;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One resource of one node.
+ *
+ * @param ratio the ratio to put in force
+ * @param limit what keeps it from being higher, and {@code reason} the same for people
+ * @param supported for a dynamic ratio with readings, where the present load would let it settle
+ * @param configured the config's ratio as written, or the dynamic one, before any cap
+ * @param realtimeCap the ratio of Katalyst's node agent, if one counts
+ */
+@RegisterForReflection
+public record ResourceDecision(
+        BigDecimal ratio,
+        Limit limit,
+        String reason,
+        boolean dynamic,
+        @Nullable BigDecimal supported,
+        String configured,
+        @Nullable String realtimeCap,
+        Sizing sizing) {
+
+    boolean waitsToStepDown() {
+        return limit == Limit.STEP_DOWN;
+    }
+
+    /** One line with the numbers, such as {@code cpu: 4 x 2.5 = 10 (set by demo)}. */
+    public String describe() {
+        String line = sizing.resource() + ": " + sizing.realAllocatable() + " x " + Ratios.format(ratio) + " = "
+                + sizing.format(sizing.target()) + " (" + reason + ")";
+        return sizing.held() ? line + ", held at " + sizing.format(sizing.allocatable()) + " by its pods" : line;
+    }
+}

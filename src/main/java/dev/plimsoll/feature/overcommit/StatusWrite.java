@@ -1,0 +1,165 @@
+package dev.plimsoll.feature.overcommit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.model.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What to store in place of another writer's node status. It applies what the node records, and reads no config. */
+final class StatusWrite {
+    /** How often a kubelet reports an unchanged status when nothing rewrites it. */
+    static final Duration HEARTBEAT_EVERY = Duration.ofMinutes(5);
+
+    private static final String HEARTBEAT = "lastHeartbeatTime";
+    private static final Map<String, List<String>> EDITED = Map.of(
+            "metadata", List.of("labels", "annotations"),
+            "status", List.of("capacity", "allocatable", "conditions"));
+
+    private StatusWrite() {}
+
+    /** {@code needed} is what the node's pods need, and is asked only if its real size has changed. */
+    static JsonNode rewrite(JsonNode stored, JsonNode sent, Supplier<Size> needed, Instant now) {
+        NodeInfo before = sizesOf(stored);
+        NodeInfo incoming = sizesOf(asReported(sent));
+        boolean managed = Recorded.byPlimsoll(before);
+        if (!managed && !Recorded.byPlimsoll(incoming)) {
+            return sent;
+        }
+        ObjectNode result = editable(sent);
+        Map<String, String> record = Recorded.annotations(before);
+        Field.ALL.forEach(field -> record.remove(field.reportedKey()));
+        if (managed) {
+            for (Resource resource : Resource.values()) {
+                resize(before, incoming, resource, needed, now).ifPresent(sizing -> sizing.recordIn(record));
+            }
+            FormerSizes.retire(before, record, now);
+            Field.ALL.forEach(
+                    field -> field.set(result, record.getOrDefault(field.targetKey(), field.stored(incoming))));
+            result.withObject("/metadata/labels").put(Keys.MANAGED, "true");
+        } else {
+            // A stale copy from before the node was released.
+            Field.ALL.forEach(field -> field.set(result, Originals.after(before, incoming, field, now)));
+            result.withObject("/metadata/labels").remove(Keys.MANAGED);
+        }
+        ObjectNode annotations = result.withObject("/metadata/annotations");
+        annotations.remove(Keys.RECORD);
+        record.forEach(annotations::put);
+        return onlyHeartbeat(stored, result) ? stored : result;
+    }
+
+    /** The write as it was before the mutating policy, which runs ahead of webhooks, put the targets back. */
+    private static JsonNode asReported(JsonNode sent) {
+        JsonNode annotations = sent.at("/metadata/annotations");
+        List<Field> replaced = Field.ALL.stream()
+                .filter(field -> annotations.has(field.reportedKey()))
+                .toList();
+        if (replaced.isEmpty()) {
+            return sent;
+        }
+        ObjectNode reported = editable(sent);
+        for (Field field : replaced) {
+            Resource resource = field.resource();
+            String quantity = annotations.path(field.reportedKey()).asText();
+            long present = resource.amount(sent.path("status")
+                    .path(field.section())
+                    .path(resource.toString())
+                    .asText());
+            // A note that was stored during an outage does not outrank a size that this write brings.
+            if (resource.amount(quantity) > 0
+                    && present
+                            == resource.amount(
+                                    annotations.path(field.targetKey()).asText())) {
+                field.set(reported, quantity);
+            }
+        }
+        return reported;
+    }
+
+    /** Most of a node is its list of images and its managed fields, which need be neither bound nor copied. */
+    private static NodeInfo sizesOf(JsonNode node) {
+        ObjectNode sizes = Json.object();
+        sizes.set("metadata", shallowCopy(node.path("metadata")).retain("annotations"));
+        sizes.set("status", shallowCopy(node.path("status")).retain("capacity", "allocatable"));
+        return NodeInfo.of(sizes);
+    }
+
+    private static ObjectNode editable(JsonNode node) {
+        ObjectNode copy = shallowCopy(node);
+        EDITED.forEach((section, parts) -> {
+            ObjectNode own = shallowCopy(node.path(section));
+            parts.stream()
+                    .filter(own::has)
+                    .forEach(part -> own.set(part, own.get(part).deepCopy()));
+            copy.set(section, own);
+        });
+        return copy;
+    }
+
+    private static ObjectNode shallowCopy(JsonNode object) {
+        ObjectNode copy = Json.object();
+        object.forEachEntry(copy::set);
+        return copy;
+    }
+
+    /** Empty while the recorded targets still hold. */
+    private static Optional<Sizing> resize(
+            NodeInfo before, NodeInfo incoming, Resource resource, Supplier<Size> needed, Instant now) {
+        Field capacity = Field.capacity(resource);
+        Field allocatable = Field.allocatable(resource);
+        String realCapacity = Originals.after(before, incoming, capacity, now);
+        String realAllocatable = Originals.after(before, incoming, allocatable, now);
+        if (holds(before, capacity, realCapacity) && holds(before, allocatable, realAllocatable)) {
+            return Optional.empty();
+        }
+        return Optional.of(Sizing.of(
+                resource,
+                realCapacity,
+                realAllocatable,
+                Recorded.scale(before, resource),
+                resource.of(needed.get()),
+                Recorded.lastAdvertised(before, resource)));
+    }
+
+    private static boolean holds(NodeInfo before, Field field, String real) {
+        return field.resource().amount(real) == field.recordedOriginalAmount(before)
+                && field.recordedTarget(before) >= field.storedAmount(before);
+    }
+
+    /**
+     * The kubelet of an inflated node sees a difference every 10 s, and sends a new heartbeat with it. Keeping the stored
+     * object then spares etcd the write.
+     */
+    private static boolean onlyHeartbeat(JsonNode stored, ObjectNode result) {
+        JsonNode conditions = result.at("/status/conditions");
+        for (int i = 0; i < conditions.size(); i++) {
+            if (due(
+                    stored.at("/status/conditions").path(i).path(HEARTBEAT),
+                    conditions.path(i).path(HEARTBEAT))) {
+                return false;
+            }
+        }
+        return withoutBookkeeping(stored).equals(withoutBookkeeping(result));
+    }
+
+    private static boolean due(JsonNode last, JsonNode next) {
+        if (!last.isTextual() || !next.isTextual()) {
+            return !last.equals(next);
+        }
+        Duration age = Duration.between(Instant.parse(last.asText()), Instant.parse(next.asText()));
+        return age.isNegative() || age.compareTo(HEARTBEAT_EVERY) >= 0;
+    }
+
+    private static JsonNode withoutBookkeeping(JsonNode node) {
+        ObjectNode copy = editable(node);
+        copy.withObjectProperty("metadata").remove("managedFields");
+        copy.at("/status/conditions").forEach(condition -> ((ObjectNode) condition).remove(HEARTBEAT));
+        return copy;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.plimsoll.feature.placement;
+
+import java.util.List;
+
+/** The nodes that the scheduler asks about, in its order. */
+@FunctionalInterface
+public interface Candidates {
+    int[] rowsIn(NodeRows nodes);
+
+    static Candidates named(List<String> names) {
+        return nodes -> names.stream().mapToInt(nodes::row).toArray();
+    }
+}

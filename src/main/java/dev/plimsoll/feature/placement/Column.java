@@ -1,0 +1,57 @@
+package dev.plimsoll.feature.placement;
+
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.Reading;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One metric laid out by {@link NodeRows}. Immutable. */
+final class Column {
+    private final Metric metric;
+    private final @Nullable Reading[] readings;
+    private final double[] values;
+    private final long[] freshUntilMillis;
+
+    Column(Metric metric, NodeRows nodes) {
+        this.metric = metric;
+        // A name that no source knows must cost no memory for each node.
+        int rows = metric.readings().isEmpty() ? 0 : nodes.count();
+        readings = new Reading[rows];
+        values = new double[readings.length];
+        freshUntilMillis = new long[readings.length];
+        Arrays.fill(freshUntilMillis, Long.MIN_VALUE);
+        for (int row = 0; row < rows; row++) {
+            Reading reading = metric.readings().get(nodes.name(row));
+            if (reading != null) {
+                readings[row] = reading;
+                values[row] = reading.approximate();
+                freshUntilMillis[row] =
+                        reading.takenAt().toEpochMilli() + metric.maxAge().toMillis();
+            }
+        }
+    }
+
+    Metric metric() {
+        return metric;
+    }
+
+    /** Each refresh makes a new snapshot, and comparing two by value would cost as much as laying one out. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean laysOut(Metric current) {
+        return metric == current;
+    }
+
+    boolean fresh(int row, long nowMillis) {
+        return row < freshUntilMillis.length && nowMillis <= freshUntilMillis[row];
+    }
+
+    /** Only for a row that is {@link #fresh}. */
+    double value(int row) {
+        return values[row];
+    }
+
+    @Nullable
+    Reading reading(int row) {
+        return row < readings.length ? readings[row] : null;
+    }
+}

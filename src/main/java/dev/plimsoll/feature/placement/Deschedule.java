@@ -1,0 +1,40 @@
+package dev.plimsoll.feature.placement;
+
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Set;
+
+/** Labels violating nodes {@code POLICY=violating}. */
+@Singleton
+public final class Deschedule implements StrategyType.Enforceable {
+    public static final String NAME = "deschedule";
+
+    /** The label that this policy's violating nodes carry. */
+    public static Mark label(PolicyId policy) {
+        return new Mark(policy.name(), "violating");
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<String> problems(Strategy strategy) {
+        return label(strategy.policy()).legal()
+                ? List.of()
+                : List.of("sets no label, as the policy's name is over 63 characters");
+    }
+
+    @Override
+    public Set<Mark> declares(Strategy strategy) {
+        Mark label = label(strategy.policy());
+        // TAS before v0.4.0 wrote "null" instead of removing the label.
+        return label.legal() ? Set.of(label, new Mark(label.key(), "null")) : Set.of();
+    }
+
+    @Override
+    public List<Earning> enforce(Strategy strategy, Readings readings) {
+        return Earning.forViolating(label(strategy.policy()), strategy, readings);
+    }
+}

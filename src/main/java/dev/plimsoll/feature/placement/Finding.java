@@ -1,0 +1,6 @@
+package dev.plimsoll.feature.placement;
+
+import java.util.BitSet;
+
+/** Some nodes, as rows of {@link Readings}, and what is true of them. The set is never modified. */
+public record Finding(BitSet rows, String reason) {}

@@ -1,0 +1,41 @@
+package dev.plimsoll.feature.placement;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import dev.plimsoll.model.NodeInfo;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The node annotation that lists the labels Plimsoll set, so that it can take them back when their policy is long gone.
+ */
+final class OwnedLabels {
+    static final String ANNOTATION = "plimsoll.dev/labels";
+
+    private OwnedLabels() {}
+
+    /**
+     * A label whose value someone has changed since is theirs now. One that no strategy may set is never Plimsoll's: a
+     * kubelet may annotate its node, and must not shed a {@code node-restriction.kubernetes.io} label that way.
+     */
+    static SortedMap<String, String> of(NodeInfo node) {
+        SortedMap<String, String> owned = new TreeMap<>();
+        for (String pair :
+                Splitter.on(',').omitEmptyStrings().split(node.annotations().getOrDefault(ANNOTATION, ""))) {
+            int equals = pair.indexOf('=');
+            if (equals > 0 && pair.substring(equals + 1).equals(node.labels().get(pair.substring(0, equals)))) {
+                owned.put(pair.substring(0, equals), pair.substring(equals + 1));
+            }
+        }
+        owned.entrySet().removeIf(label -> !new Mark(label.getKey(), label.getValue()).legal());
+        return owned;
+    }
+
+    /** Null for none, which in a merge patch removes the annotation. */
+    static @Nullable String format(SortedMap<String, String> labels) {
+        return labels.isEmpty()
+                ? null
+                : Joiner.on(',').withKeyValueSeparator('=').join(labels);
+    }
+}

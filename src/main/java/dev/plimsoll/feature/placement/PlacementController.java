@@ -1,0 +1,237 @@
+package dev.plimsoll.feature.placement;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decisions.DecisionStream;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.StatusTurns;
+import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.Writer;
+import dev.plimsoll.telemetry.Telemetry;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs placement's pass: every replica decides, and the lease holder writes labels, taints, status and wake-ups. */
+@ApplicationScoped
+class PlacementController implements Controller {
+    /** The oldest policies' come first. */
+    private static final int MOST_SERIES = 2_000;
+
+    /** What a pass decided on, for the policies whose metrics have loaded. */
+    private record Pass(List<Policy> policies, Readings readings, Marking marking) {}
+
+    private final Placement placement;
+    private final ClusterState cluster;
+    private final Telemetry telemetry;
+    private final Writer writer;
+    private final DecisionStream decisionStream;
+    private final Clock clock;
+    private final MultiGauge violatingNodes;
+    private final Map<String, PodInfo> unscheduled = new ConcurrentHashMap<>();
+    private final StatusTurns statusWriter = new StatusTurns();
+    private @Nullable Set<String> awaited;
+    private @Nullable Pass pass;
+    private Instant nextRequeue = Instant.MIN;
+
+    PlacementController(
+            Placement placement,
+            ClusterState cluster,
+            Telemetry telemetry,
+            Writer writer,
+            DecisionStream decisionStream,
+            MeterRegistry meters,
+            Clock clock) {
+        this.placement = placement;
+        this.cluster = cluster;
+        this.telemetry = telemetry;
+        this.writer = writer;
+        this.decisionStream = decisionStream;
+        this.clock = clock;
+        violatingNodes = MultiGauge.builder("plimsoll.policy.violating.nodes")
+                .description("Nodes that violate the policy's strategy")
+                .register(meters);
+    }
+
+    @Override
+    public String name() {
+        return "placement";
+    }
+
+    /** Rebalancing acts on placement's policies and labels. */
+    @Override
+    public boolean enabled(Settings settings) {
+        return settings.enabled(Feature.PLACEMENT) || settings.enabled(Feature.REBALANCE);
+    }
+
+    @Override
+    public void start(Runnable wake) {
+        placement.start();
+        placement.policies().onChange(wake);
+        telemetry.onRefresh(wake);
+        cluster.nodes().start().onStateChange(wake).listen((before, after) -> {
+            if (before == null
+                    || after == null
+                    || !before.labels().equals(after.labels())
+                    || !before.taints().equals(after.taints())) {
+                wake.run();
+            }
+        });
+        cluster.pods().start().onStateChange(wake).listen((before, after) -> {
+            if (before != null) {
+                unscheduled.remove(before.uid());
+            }
+            if (after != null
+                    && after.nodeName().isEmpty()
+                    && !after.whyUnscheduled().isEmpty()) {
+                unscheduled.put(after.uid(), after);
+            }
+        });
+    }
+
+    /** Only the first metrics are waited for: neither a later policy nor endless edits may keep a replica out of service. */
+    @Override
+    public synchronized Optional<String> waitingFor() {
+        if (awaited == null) {
+            Optional<String> caches = placement.waitingForCaches();
+            if (caches.isPresent()) {
+                return caches;
+            }
+            awaited = new HashSet<>(metricsInUse());
+        }
+        if (!awaited.isEmpty()) {
+            awaited.retainAll(metricsInUse());
+            awaited.removeIf(metric -> telemetry.metric(metric).phase() != Metric.Phase.LOADING);
+        }
+        return placement.loading(awaited);
+    }
+
+    private Set<String> metricsInUse() {
+        return metricsOf(placement.policies().values().stream()
+                .flatMap(stored -> placement.policy(stored.id()).stream())
+                .toList());
+    }
+
+    @Override
+    public boolean needsTick() {
+        return !telemetry.refreshing();
+    }
+
+    @Override
+    public void observe() {
+        pass = null;
+        // Asked before the copy is taken: a list that ends in between must not make a part look like the whole.
+        boolean complete = placement.policies().current() && cluster.nodes().current();
+        List<Policy> policies = placement.allot();
+        Set<String> metrics = metricsOf(policies);
+        telemetry.want(name(), metrics);
+        if (!complete) {
+            return;
+        }
+        Readings readings = placement.measured();
+        Marking marking = placement.enforce(policies, metrics, readings);
+        List<Policy> loaded = policies.stream()
+                .filter(policy -> policy.metrics().stream()
+                        .noneMatch(metric -> readings.metric(metric).phase() == Metric.Phase.LOADING))
+                .toList();
+        pass = new Pass(loaded, readings, marking);
+        List<MultiGauge.Row<?>> rows = new ArrayList<>();
+        for (Policy policy : loaded) {
+            if (rows.size() < MOST_SERIES) {
+                PolicyStatus.violations(policy, readings)
+                        .forEach(violation -> rows.add(MultiGauge.Row.of(
+                                Tags.of("policy", policy.id().toString(), "strategy", violation.strategy()),
+                                violation.count())));
+            }
+        }
+        violatingNodes.register(rows, true);
+    }
+
+    @Override
+    public void reconcile() {
+        Pass decided = pass;
+        if (decided != null) {
+            write(decided);
+        }
+        placement
+                .vainPreemptions()
+                .pods()
+                .forEach(pod -> decisionStream.holds(
+                        name(),
+                        new Reason(pod.ref(), pod.uid(), true, "PreemptingInVain", VainPreemptions.describe(pod))));
+        Instant now = clock.instant();
+        if (now.isAfter(nextRequeue) && !writer.ensure(name(), requeue()).isEmpty()) {
+            nextRequeue = now.plus(Requeue.INTERVAL);
+        }
+    }
+
+    /** Nodes first, so that status says what came of it. */
+    private void write(Pass decided) {
+        Function<Plan, List<Outcome>> send = plan -> writer.ensureEach(name(), plan);
+        placement
+                .nodeWriter()
+                .write(decided.marking().changes(), send, clock.instant())
+                .forEach(this::record);
+        PolicyStatus statuses = placement.statuses(decided.readings(), decided.marking());
+        statusWriter.write(
+                Plan.concat(decided.policies().stream()
+                        .map(policy -> PolicyStatus.plan(policy, statuses.of(policy)))
+                        .toList()),
+                send,
+                clock.instant());
+    }
+
+    private Plan requeue() {
+        Map<PolicyId, List<PodInfo>> waiting = new HashMap<>();
+        unscheduled
+                .values()
+                .forEach(pod -> placement
+                        .policyIdOf(pod)
+                        .ifPresent(id -> waiting.computeIfAbsent(id, absent -> new ArrayList<>())
+                                .add(pod)));
+        return Requeue.plan(
+                waiting,
+                id -> placement.verdicts(placement.policy(id)).passing(),
+                cluster.nodes().values());
+    }
+
+    private void record(Outcome outcome) {
+        Step step = outcome.step();
+        String why = String.join(
+                "; ", placement.marking().reasons(step.target().name()).values());
+        decisionStream.happened(
+                name(),
+                new Reason(
+                        step.target(),
+                        outcome.object().at("/metadata/uid").asText(),
+                        false,
+                        "MarksChanged",
+                        step.reason() + (why.isEmpty() ? "" : " (" + why + ")")));
+    }
+
+    private static Set<String> metricsOf(Collection<Policy> policies) {
+        return policies.stream().flatMap(policy -> policy.metrics().stream()).collect(toSet());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.plimsoll.feature.placement;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.Uninstaller;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Takes back the labels, the taint and the notes that placement left. */
+@ApplicationScoped
+class PlacementUninstaller implements Uninstaller {
+    @Override
+    public Plan plan(Api api, String namespace) {
+        List<Step> steps = new ArrayList<>();
+        api.forEach(ResourceType.NODE, "", Map.of(), object -> {
+            NodeInfo node = NodeInfo.of(object);
+            NodePatch.of(node, OwnedLabels.of(node), new TreeMap<>(), false).ifPresent(steps::add);
+            if (node.annotations().containsKey(Requeue.ANNOTATION)) {
+                ObjectNode patch = Json.object();
+                patch.withObject("/metadata/annotations").putNull(Requeue.ANNOTATION);
+                steps.add(new Step.Patch(
+                        node.ref(), "", Precondition.uid(node.uid()), patch, "remove " + Requeue.ANNOTATION));
+            }
+        });
+        ObjectRef callers = Callers.lease(namespace);
+        api.find(callers)
+                .ifPresent(lease ->
+                        steps.add(new Step.Delete(callers, Precondition.of(lease), "forget the extender's callers")));
+        return new Plan(steps);
+    }
+}

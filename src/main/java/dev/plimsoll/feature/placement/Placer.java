@@ -1,0 +1,91 @@
+package dev.plimsoll.feature.placement;
+
+import dev.plimsoll.model.PodInfo;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scheduler's three questions, answered from memory. Thread-safe.
+ */
+public final class Placer {
+    private final Function<PodInfo, Optional<Policy>> policies;
+    private final Forecast forecast;
+    private final ExtenderCalls calls;
+    private final Clock clock;
+
+    Placer(Function<PodInfo, Optional<Policy>> policies, Forecast forecast, ExtenderCalls calls, Clock clock) {
+        this.policies = policies;
+        this.forecast = forecast;
+        this.calls = calls;
+        this.clock = clock;
+    }
+
+    /** For each candidate why it is rejected, or null. */
+    public @Nullable String[] filter(ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates) {
+        Verdicts verdicts = verdicts(connection, pod, List.of());
+        int[] rows = candidates.rowsIn(verdicts.readings().nodes());
+        @Nullable String[] rejections = new String[rows.length];
+        int passing = 0;
+        int last = 0;
+        for (int i = 0; i < rejections.length; i++) {
+            rejections[i] = verdicts.rejection(rows[i]);
+            if (rejections[i] == null) {
+                passing++;
+                last = i;
+            }
+        }
+        // With one node left the scheduler does not ask for scores.
+        if (passing == 1) {
+            guess(connection, pod, verdicts, rows[last]);
+        }
+        return rejections;
+    }
+
+    /** For each candidate its {@linkplain Verdicts#score score}. */
+    public int[] prioritize(ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates) {
+        Verdicts verdicts = verdicts(connection, pod, List.of());
+        int[] rows = candidates.rowsIn(verdicts.readings().nodes());
+        double[] ratings = verdicts.ratings(rows);
+        int[] scores = new int[ratings.length];
+        int best = -1;
+        for (int i = 0; i < scores.length; i++) {
+            scores[i] = Verdicts.score(ratings[i]);
+            if (scores[i] != Verdicts.UNSCORED && (best < 0 || ratings[i] > ratings[best])) {
+                best = i;
+            }
+        }
+        if (best >= 0) {
+            guess(connection, pod, verdicts, rows[best]);
+        }
+        return scores;
+    }
+
+    /** For each candidate why the filter would reject it even with those victims gone, or null. */
+    public @Nullable String[] preempt(
+            ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates, List<String> victimUids) {
+        Verdicts verdicts = verdicts(connection, pod, victimUids);
+        int[] rows = candidates.rowsIn(verdicts.readings().nodes());
+        @Nullable String[] rejections = new String[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            rejections[i] = verdicts.rejection(rows[i]);
+        }
+        return rejections;
+    }
+
+    private void guess(ExtenderCalls.Connection connection, PodInfo pod, Verdicts verdicts, int row) {
+        NodeRows nodes = verdicts.readings().nodes();
+        if (row < nodes.count()) {
+            calls.guess(connection, pod, nodes.name(row));
+        }
+    }
+
+    private Verdicts verdicts(ExtenderCalls.Connection connection, PodInfo pod, List<String> victimUids) {
+        Instant now = clock.instant();
+        Readings readings = forecast.expected(now, calls.asked(connection, pod, now), victimUids);
+        return new Verdicts(policies.apply(pod).orElse(null), readings).forRequests(pod.requests());
+    }
+}

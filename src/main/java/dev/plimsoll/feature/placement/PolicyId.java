@@ -1,0 +1,26 @@
+package dev.plimsoll.feature.placement;
+
+import dev.plimsoll.model.text.BadInputException;
+
+/** A policy's identity. Namesakes in two namespaces are two policies. */
+public record PolicyId(String namespace, String name) implements Comparable<PolicyId> {
+    /** From {@code namespace/name}. */
+    public static PolicyId parse(String text) {
+        if (!text.matches("[a-z0-9-]+/[a-z0-9.-]+")) {
+            throw new BadInputException("\"" + text + "\" is not NAMESPACE/NAME");
+        }
+        int slash = text.indexOf('/');
+        return new PolicyId(text.substring(0, slash), text.substring(slash + 1));
+    }
+
+    @Override
+    public int compareTo(PolicyId other) {
+        int order = namespace.compareTo(other.namespace);
+        return order != 0 ? order : name.compareTo(other.name);
+    }
+
+    @Override
+    public String toString() {
+        return namespace + "/" + name;
+    }
+}

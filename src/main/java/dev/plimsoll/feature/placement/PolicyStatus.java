@@ -1,0 +1,170 @@
+package dev.plimsoll.feature.placement;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
+import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.Conditions;
+import dev.plimsoll.model.text.Names;
+import dev.plimsoll.runtime.write.Plan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+
+/** Policies' status, from one pass's readings and marking. Pure. */
+final class PolicyStatus {
+    private static final int LISTED_NODES = 50;
+    private static final int LISTED_METRICS = 20;
+    private static final int LONGEST_REFUSAL = 500;
+
+    private final Readings readings;
+    private final Marking marking;
+    private final Map<Mark, SortedMap<String, String>> failedWrites;
+    private final Map<PolicyId, PodInfo> preemptedFor;
+
+    /** The last two are as {@link NodeWriter#failures} and {@link VainPreemptions#byPolicy} give them. */
+    PolicyStatus(
+            Readings readings,
+            Marking marking,
+            Map<Mark, SortedMap<String, String>> failedWrites,
+            Map<PolicyId, PodInfo> preemptedFor) {
+        this.readings = readings;
+        this.marking = marking;
+        this.failedWrites = failedWrites;
+        this.preemptedFor = preemptedFor;
+    }
+
+    TasPolicy.Status of(Policy policy) {
+        List<Mark> marks = marksToCheck(policy);
+        List<String> failures = failures(marks);
+        List<String> problems = Stream.of(failures, policy.problems(), obstacles(marks))
+                .flatMap(List::stream)
+                .toList();
+        List<TasPolicy.Violation> violations = violations(policy, readings);
+        List<TasPolicy.MissingMetric> missing = new ArrayList<>();
+        List<String> gaps = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        for (String metric : policy.metrics()) {
+            BitSet rows = readings.missing(metric);
+            rows.clear(readings.nodes().count());
+            if (!rows.isEmpty() && missing.size() < LISTED_METRICS) {
+                String why = readings.metric(metric).whyMissing(readings.now());
+                missing.add(new TasPolicy.MissingMetric(metric, rows.cardinality(), why));
+                gaps.add("no fresh reading of " + metric + " for "
+                        + Names.few(readings.nodes().names(rows)) + " (" + why + ")");
+            } else {
+                readings.metric(metric).warnings().forEach(warning -> warnings.add(metric + ": " + warning));
+            }
+        }
+        Optional<String> preemption =
+                Optional.ofNullable(preemptedFor.get(policy.id())).map(VainPreemptions::describe);
+        List<String> onReadings =
+                Stream.concat(gaps.stream(), warnings.stream()).toList();
+        Conditions conditions = new Conditions(policy.object(), readings.now())
+                .add(
+                        "Valid",
+                        problems.isEmpty(),
+                        problems.isEmpty()
+                                ? "Accepted"
+                                : policy.overLimit()
+                                        ? "OverLimit"
+                                        : failures.isEmpty() ? "PartlySkipped" : "WriteFailed",
+                        sentence(problems, "all of it applies"))
+                .add(
+                        "MetricsAvailable",
+                        gaps.isEmpty(),
+                        !gaps.isEmpty() ? "ReadingsMissing" : warnings.isEmpty() ? "Fresh" : "Incomplete",
+                        sentence(onReadings, "every node has fresh readings"));
+        preemption.ifPresent(message -> conditions.add("PreemptingInVain", true, "PreemptVerbMissing", message));
+        List<String> sentences = new ArrayList<>();
+        violations.forEach(violation -> sentences.add(violation.strategy() + " is violated by "
+                + Names.few(violating(policy.strategy(violation.strategy()).orElseThrow(), readings))));
+        preemption.ifPresent(sentences::add);
+        sentences.addAll(problems);
+        sentences.addAll(onReadings);
+        return new TasPolicy.Status(
+                !violations.isEmpty()
+                        ? "Violating"
+                        : missing.isEmpty() && !policy.overLimit() ? "Compliant" : "Unknown",
+                sentence(sentences, "no node violates it"),
+                policy.object().at("/metadata/generation").asLong(),
+                conditions.list(),
+                violations,
+                missing);
+    }
+
+    static List<TasPolicy.Violation> violations(Policy policy, Readings readings) {
+        List<TasPolicy.Violation> violations = new ArrayList<>();
+        for (Strategy strategy : policy.strategies()) {
+            List<String> nodes = violating(strategy, readings);
+            if (!nodes.isEmpty()) {
+                violations.add(new TasPolicy.Violation(
+                        strategy.type().name(),
+                        nodes.size(),
+                        nodes.stream().limit(LISTED_NODES).toList()));
+            }
+        }
+        return violations;
+    }
+
+    private static List<String> violating(Strategy strategy, Readings readings) {
+        return strategy.type() instanceof StrategyType.Scoring
+                ? List.of()
+                : readings.nodes().names(readings.violating(strategy));
+    }
+
+    /** TAS's definition drops all but two fields; writing the rest again at every pass would never end. */
+    static Plan plan(Policy policy, TasPolicy.Status status) {
+        JsonNode stored = policy.object().path("status");
+        boolean pruned = !stored.has("observedGeneration")
+                && stored.path("compliance").asText().equals(status.compliance())
+                && stored.path("message").asText().equals(status.message());
+        return pruned ? Plan.EMPTY : Plan.status(TasPolicy.TYPE, policy.object(), status);
+    }
+
+    /** None in nearly every pass, where no mark of any policy has met an obstacle. */
+    private List<Mark> marksToCheck(Policy policy) {
+        return marking.untainted() == 0 && marking.taken().isEmpty() && failedWrites.isEmpty()
+                ? List.of()
+                : policy.strategies().stream()
+                        .flatMap(strategy -> strategy.declared().stream())
+                        .sorted(Comparator.comparing(Mark::toString))
+                        .toList();
+    }
+
+    private List<String> failures(List<Mark> marks) {
+        List<String> failures = new ArrayList<>();
+        for (Mark mark : marks) {
+            SortedMap<String, String> nodes = failedWrites.get(mark);
+            if (nodes != null) {
+                failures.add("cannot set or remove " + mark + " on " + Names.few(nodes.keySet()) + ": "
+                        + Ascii.truncate(nodes.values().iterator().next(), LONGEST_REFUSAL, "..."));
+            }
+        }
+        return failures;
+    }
+
+    private List<String> obstacles(List<Mark> marks) {
+        List<String> obstacles = new ArrayList<>();
+        for (Mark mark : marks) {
+            List<String> nodes = marking.taken().get(mark);
+            if (nodes != null) {
+                obstacles.add("label " + mark.key() + " was set by someone else, and is left alone, on "
+                        + Names.few(nodes.stream().distinct().toList()));
+            } else if (mark.equals(Mark.TAINT) && marking.untainted() > 0) {
+                obstacles.add(
+                        "--max-tainted-percent leaves " + marking.untainted() + " violating nodes without the taint");
+            }
+        }
+        return obstacles;
+    }
+
+    private static String sentence(List<String> parts, String none) {
+        return parts.isEmpty() ? none : Ascii.truncate(String.join("; ", parts), 4096, "...");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.plimsoll.feature.placement;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One entry of a policy's {@code strategies}. Its type gives it behaviour.
+ *
+ * @param holdFor how long its labels and taint outlast its rules
+ * @param taints whether the policy asks for the taint and may have it
+ */
+public record Strategy(
+        StrategyType type, PolicyId policy, List<Rule> rules, boolean allOf, Duration holdFor, boolean taints) {
+    /** The rules that count: all of them, but for a strategy that only scores. */
+    public List<Rule> rulesInUse() {
+        return type instanceof StrategyType.Scoring && !rules.isEmpty() ? rules.subList(0, 1) : rules;
+    }
+
+    /** Every mark that it could set. */
+    Set<Mark> declared() {
+        return type instanceof StrategyType.Enforceable enforceable ? enforceable.declares(this) : Set.of();
+    }
+
+    /** The registry's equality, under which a strategy with no rules equals nothing. */
+    boolean sameAs(Strategy other) {
+        return !rules.isEmpty()
+                && policy.equals(other.policy)
+                && type.name().equals(other.type.name())
+                && rules.equals(other.rules);
+    }
+
+    /** Names it in messages: {@code default/cool-nodes deschedule}. */
+    public String describe() {
+        return policy + " " + type.name();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.plimsoll.feature.placement;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a key under {@code spec.strategies} means. A new type is one {@code @Singleton} class that implements one or
+ * more of the nested interfaces. All its methods are pure.
+ */
+public interface StrategyType {
+    /** The key. */
+    String name();
+
+    /** The parts of the strategy that will be skipped, a sentence each, starting with the field. */
+    default List<String> problems(Strategy strategy) {
+        return List.of();
+    }
+
+    /** Whether its rules' {@code labels} mean anything. */
+    default boolean readsLabels() {
+        return false;
+    }
+
+    /** Keeps pods off nodes. */
+    interface Filtering extends StrategyType {
+        /** The nodes to reject. The reasons must not vary with the readings, or the scheduler retries without end. */
+        List<Finding> reject(Strategy strategy, Readings readings);
+    }
+
+    /** Ranks nodes by its first rule. */
+    interface Scoring extends StrategyType {
+        /** How good each candidate row is, from 0 to 1, or NaN for no opinion. */
+        double[] rate(Strategy strategy, Policy policy, Readings readings, int[] rows);
+    }
+
+    /** Marks nodes, every period. */
+    interface Enforceable extends StrategyType {
+        /** Every mark that the strategy could set. These are adopted when found on a node, and cleaned up with it. */
+        Set<Mark> declares(Strategy strategy);
+
+        /** The marks that nodes earn now. */
+        List<Earning> enforce(Strategy strategy, Readings readings);
+    }
+}

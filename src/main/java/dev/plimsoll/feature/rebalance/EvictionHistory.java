@@ -1,0 +1,25 @@
+package dev.plimsoll.feature.rebalance;
+
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What is stored of one requester's evictions. Moves are oldest first. */
+@RegisterForReflection
+record EvictionHistory(List<Move> moves, List<Backoff> backoffs) {
+    static final EvictionHistory EMPTY = new EvictionHistory(List.of(), List.of());
+
+    // These keep a status well within the size of one object.
+    static final int MOST_MOVES = 3 * RebalancerConfig.MOST_PER_MINUTE;
+    static final int MOST_BACKOFFS = 1000;
+
+    EvictionHistory with(Move move) {
+        return new EvictionHistory(
+                Stream.concat(moves.stream(), Stream.of(move)).toList(), backoffs);
+    }
+
+    /** Whether another back-off could be kept only by ending one early. */
+    boolean full() {
+        return backoffs.size() >= MOST_BACKOFFS;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.plimsoll.feature.rebalance;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ListMultimap;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Decides whether a pod may be evicted, whoever asks. It works from one snapshot with no I/O, and is told of the evictions
+ * and refusals since.
+ */
+final class EvictionPlanner {
+    private final Snapshot cluster;
+    private final Destinations destinations;
+    private final Map<String, EvictionHistory> histories;
+    // Of all requesters, since two may share a node or a workload.
+    private final ListMultimap<String, Move> movesByNode = ArrayListMultimap.create();
+    private final Set<String> movingWorkloads = new HashSet<>();
+    private final Map<String, Instant> backoffEnds = new HashMap<>();
+    private final Set<String> deniedPods = new HashSet<>();
+    private int revision;
+
+    /** {@code histories} are by the requester's name. */
+    EvictionPlanner(Snapshot cluster, Map<String, EvictionHistory> histories) {
+        this.cluster = cluster;
+        this.histories = new HashMap<>(histories);
+        destinations = new Destinations(cluster);
+        for (EvictionHistory history : histories.values()) {
+            history.moves().forEach(this::index);
+            history.backoffs().forEach(each -> backoffEnds.merge(each.workload(), each.end(), Comparators::max));
+        }
+    }
+
+    private void index(Move move) {
+        movesByNode.put(move.node(), move);
+        if (move.result() == Move.Result.MOVING) {
+            movingWorkloads.add(move.workload());
+        }
+    }
+
+    Snapshot cluster() {
+        return cluster;
+    }
+
+    EvictionHistory history(Requester requester) {
+        return histories.getOrDefault(requester.name(), EvictionHistory.EMPTY);
+    }
+
+    List<Move> movesFrom(String node) {
+        return movesByNode.get(node);
+    }
+
+    /** Changes whenever a verdict may have. */
+    int revision() {
+        return revision;
+    }
+
+    /** Why the requester must wait before it evicts any pod. */
+    Optional<EvictionVerdict> rateStop(Requester requester) {
+        EvictionHistory history = history(requester);
+        long recent = history.moves().stream()
+                .filter(move -> move.evictedWithin(Duration.ofMinutes(1), cluster.now()))
+                .count();
+        if (history.full()) {
+            return Reason.HISTORY_FULL.stop();
+        }
+        return recent >= requester.maxPerMinute() ? Reason.RATE_LIMITED.stop() : Optional.empty();
+    }
+
+    Optional<EvictionVerdict> exemption(PodInfo pod) {
+        return Exemptions.of(pod, cluster.nodes().get(pod.nodeName()));
+    }
+
+    /** Whether the pod may be evicted now. */
+    EvictionVerdict verdict(Requester requester, PodInfo pod) {
+        EvictionVerdict verdict = exemption(pod)
+                .or(cluster::hold)
+                .or(() -> backoff(pod))
+                .or(() -> moving(pod) ? Reason.WORKLOAD_MOVING.stop() : availabilityStop(pod))
+                .or(() -> lowerPriorityWaits(requester, pod) ? Reason.LOWER_PRIORITY_FIRST.stop() : Optional.empty())
+                .orElseGet(() -> placement(requester, pod, List.of()));
+        return verdict.evictable() ? rateStop(requester).orElse(verdict) : verdict;
+    }
+
+    /** Whether it may be evicted when its turn comes: after the moves under way, and after the {@code planned} ones. */
+    EvictionVerdict eventualVerdict(Requester requester, PodInfo pod, List<Neighbours.Placed> planned) {
+        return exemption(pod)
+                .or(() -> backoff(pod))
+                .or(() -> moving(pod) ? Optional.empty() : availabilityStop(pod))
+                .orElseGet(() -> placement(requester, pod, planned));
+    }
+
+    private Optional<EvictionVerdict> backoff(PodInfo pod) {
+        return Optional.ofNullable(backoffEnds.get(Workloads.nameOf(pod)))
+                .filter(end -> end.isAfter(cluster.now()))
+                .flatMap(end ->
+                        Reason.BACKING_OFF.stop("it is left alone until " + end.truncatedTo(ChronoUnit.SECONDS)));
+    }
+
+    private boolean moving(PodInfo pod) {
+        return movingWorkloads.contains(Workloads.nameOf(pod));
+    }
+
+    /** A pod of another ReplicaSet does not count as a second replica, since a rollout may be about to delete it. */
+    private Optional<EvictionVerdict> availabilityStop(PodInfo pod) {
+        List<PodInfo> others = cluster.workloads().podsOf(Workloads.nameOf(pod)).stream()
+                .filter(other -> !other.uid().equals(pod.uid()))
+                .toList();
+        if (!others.stream().allMatch(Workloads::serving)) {
+            return Reason.WORKLOAD_MOVING.stop();
+        }
+        return others.stream().anyMatch(other -> Objects.equals(other.owner(), pod.owner()))
+                ? Optional.empty()
+                : Exemptions.unlessOptedIn(pod, Reason.ONLY_REPLICA);
+    }
+
+    /** Without this, moving a workload one pod at a time would push the more important pods out in its place. */
+    private boolean lowerPriorityWaits(Requester requester, PodInfo pod) {
+        return cluster.podsOn().apply(pod.nodeName()).stream()
+                .filter(other -> other.shape().priority() < pod.shape().priority())
+                .filter(other -> exemption(other).isEmpty() && requester.covers(other))
+                .filter(other -> movesByNode.get(other.nodeName()).stream()
+                        .noneMatch(move -> move.uid().equals(other.uid())))
+                .anyMatch(this::moving);
+    }
+
+    private EvictionVerdict placement(Requester requester, PodInfo pod, List<Neighbours.Placed> planned) {
+        NodeInfo source = cluster.nodes().get(pod.nodeName());
+        if (source == null) {
+            return EvictionVerdict.of(Reason.NO_READING);
+        } else if (destinations.admits(source, pod)) {
+            return EvictionVerdict.of(Reason.WOULD_RETURN);
+        }
+        return destinations
+                .find(requester, pod, source, planned)
+                .map(node -> refusal(pod).orElse(EvictionVerdict.movableTo(node.name())))
+                .orElse(EvictionVerdict.of(Reason.NO_ROOM));
+    }
+
+    private Optional<EvictionVerdict> refusal(PodInfo pod) {
+        return deniedPods.contains(pod.uid())
+                ? Reason.DENIED.stop()
+                : cluster.facts().refusal(pod, cluster.now());
+    }
+
+    void denied(PodInfo pod) {
+        deniedPods.add(pod.uid());
+        revision++;
+    }
+
+    void evicted(Requester requester, PodInfo pod, String destination, Move move) {
+        histories.put(requester.name(), history(requester).with(move));
+        index(move);
+        destinations.promise(pod, requireNonNull(cluster.nodes().get(destination)));
+        revision++;
+    }
+}

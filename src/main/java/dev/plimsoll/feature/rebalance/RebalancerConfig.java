@@ -1,0 +1,85 @@
+package dev.plimsoll.feature.rebalance;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.api.Rebalancer;
+import dev.plimsoll.feature.placement.Deschedule;
+import dev.plimsoll.feature.placement.Policy;
+import dev.plimsoll.feature.placement.PolicyId;
+import dev.plimsoll.feature.placement.Strategy;
+import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.text.Durations;
+import dev.plimsoll.model.text.Json;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * A stored Rebalancer, checked.
+ *
+ * @param problem why the spec cannot be used, or empty
+ */
+public record RebalancerConfig(ObjectNode object, PolicyId policy, Duration hotFor, int maxPerMinute, String problem) {
+    public static final int MOST_PER_MINUTE = 100;
+    static final int DEFAULT_PER_MINUTE = 10;
+
+    static RebalancerConfig of(ObjectNode object) {
+        try {
+            Rebalancer.Spec spec = Json.bind(object.path("spec"), Rebalancer.Spec.class, "spec");
+            return new RebalancerConfig(object, policy(spec), hotFor(spec), maxPerMinute(spec), "");
+        } catch (BadInputException e) {
+            return new RebalancerConfig(object, new PolicyId("", ""), Duration.ZERO, 0, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static PolicyId policy(Rebalancer.Spec spec) {
+        Rebalancer.PolicyReference policy = spec.policy();
+        if (policy == null || policy.namespace() == null || policy.name() == null) {
+            throw new BadInputException("spec.policy: a namespace and a name are required");
+        }
+        return new PolicyId(policy.namespace(), policy.name());
+    }
+
+    private static Duration hotFor(Rebalancer.Spec spec) {
+        try {
+            return Durations.parse(requireNonNullElse(spec.hotFor(), "2m"));
+        } catch (BadInputException e) {
+            throw new BadInputException("spec.hotFor: " + e.getMessage(), e);
+        }
+    }
+
+    private static int maxPerMinute(Rebalancer.Spec spec) {
+        int most = requireNonNullElse(spec.maxPerMinute(), DEFAULT_PER_MINUTE);
+        if (most < 0 || most > MOST_PER_MINUTE) {
+            throw new BadInputException("spec.maxPerMinute: must be from 0 to " + MOST_PER_MINUTE);
+        }
+        return most;
+    }
+
+    String name() {
+        return object.at("/metadata/name").asText();
+    }
+
+    /** {@code found} is the policy that it names. */
+    ReliefRules rules(Optional<Policy> found, PodFacts facts, double maxHotPercent) {
+        Optional<Strategy> deschedule = found.flatMap(stored -> stored.strategy(Deschedule.NAME))
+                .filter(strategy -> !strategy.rules().isEmpty());
+        Optional<EvictionVerdict> fault = Optional.empty();
+        if (!problem.isEmpty()) {
+            fault = Reason.INVALID_SPEC.stop(problem);
+        } else if (deschedule.isEmpty()) {
+            fault = (found.isEmpty() ? Reason.NO_POLICY : Reason.NO_DESCHEDULE_RULES).stop(policy.toString());
+        }
+        return new ReliefRules(
+                name(),
+                policy.toString(),
+                deschedule,
+                fault,
+                hotFor,
+                maxPerMinute,
+                maxHotPercent,
+                node -> true,
+                pod -> facts.policyId(pod).equals(Optional.of(policy)),
+                false);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.plimsoll.feature.resourcesets;
+
+import dev.plimsoll.feature.evaluation.Verdict;
+import java.util.Optional;
+
+/** What should become of a set's objects, and why. */
+record Intent(Goal goal, String reason) {
+    enum Goal {
+        PRESENT,
+        ABSENT,
+        /** Nothing is created, repaired or removed. */
+        UNTOUCHED
+    }
+
+    /** The verdict is that of the set's Classifier, if it names one. */
+    static Intent of(boolean deleting, Optional<Verdict> verdict) {
+        if (deleting) {
+            return new Intent(Goal.ABSENT, "the set is being deleted");
+        }
+        return verdict.map(known -> new Intent(
+                        switch (known.answer()) {
+                            case YES -> Goal.PRESENT;
+                            case NO -> Goal.ABSENT;
+                            case UNKNOWN -> Goal.UNTOUCHED;
+                        },
+                        known.reason()))
+                .orElse(new Intent(Goal.PRESENT, "the set has no condition"));
+    }
+}

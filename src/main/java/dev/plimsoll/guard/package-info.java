@@ -1,5 +1,0 @@
-/** Delays deleting or evicting a pod that says it still has work. */
-@NullMarked
-package dev.plimsoll.guard;
-
-import org.jspecify.annotations.NullMarked;

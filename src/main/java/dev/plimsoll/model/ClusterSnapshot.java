@@ -1,0 +1,115 @@
+package dev.plimsoll.model;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster at one moment, as every decision reads it. A changed copy shares all other records with this one.
+ *
+ * @param nodes by name
+ * @param pods by {@code namespace/name}, finished and unscheduled ones too
+ * @param podsByNode the pods that {@linkplain PodInfo#occupiesNode occupy} each node
+ * @param metrics the readings, by the metric's name
+ * @param nodesCurrent and {@code podsCurrent}: whether one that is absent here is absent from the cluster
+ */
+public record ClusterSnapshot(
+        Instant now,
+        SharedMap<NodeInfo> nodes,
+        SharedMap<PodInfo> pods,
+        SharedMap<List<PodInfo>> podsByNode,
+        SharedMap<Metric> metrics,
+        boolean nodesCurrent,
+        boolean podsCurrent) {
+
+    public static ClusterSnapshot empty(Instant now) {
+        return new ClusterSnapshot(
+                now, SharedMap.empty(), SharedMap.empty(), SharedMap.empty(), SharedMap.empty(), true, true);
+    }
+
+    public boolean current() {
+        return nodesCurrent && podsCurrent;
+    }
+
+    public Optional<NodeInfo> node(String name) {
+        return Optional.ofNullable(nodes.get(name));
+    }
+
+    public List<PodInfo> podsOn(String node) {
+        return podsByNode.getOrDefault(node, List.of());
+    }
+
+    public Size requestedOn(String node) {
+        Size sum = Size.ZERO;
+        for (PodInfo pod : podsOn(node)) {
+            sum = sum.plus(pod.requests());
+        }
+        return sum;
+    }
+
+    /** Never absent: a metric that has not been fetched is LOADING, with no readings. */
+    public Metric metric(String name) {
+        Metric metric = metrics.get(name);
+        return metric == null ? Metric.loading(name, Duration.ZERO) : metric;
+    }
+
+    /** The node's reading, unless it has none or that has expired. */
+    public Optional<Reading> reading(String metric, String node) {
+        return metric(metric).fresh(node, now);
+    }
+
+    public ClusterSnapshot at(Instant time) {
+        return new ClusterSnapshot(time, nodes, pods, podsByNode, metrics, nodesCurrent, podsCurrent);
+    }
+
+    public ClusterSnapshot whenCurrent(boolean ofNodes, boolean ofPods) {
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, ofNodes, ofPods);
+    }
+
+    public ClusterSnapshot withNodes(SharedMap<NodeInfo> all) {
+        return new ClusterSnapshot(now, all, pods, podsByNode, metrics, nodesCurrent, podsCurrent);
+    }
+
+    public ClusterSnapshot withMetrics(SharedMap<Metric> all) {
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, all, nodesCurrent, podsCurrent);
+    }
+
+    public ClusterSnapshot with(NodeInfo node) {
+        return withNodes(nodes.with(node.name(), node));
+    }
+
+    public ClusterSnapshot with(Metric metric) {
+        return withMetrics(metrics.with(metric.name(), metric));
+    }
+
+    /** Adds the pod, or replaces the one of its name. */
+    public ClusterSnapshot with(PodInfo pod) {
+        String key = pod.ref().key();
+        return withPods(pods.with(key, pod), pods.get(key), pod);
+    }
+
+    public ClusterSnapshot without(PodInfo pod) {
+        String key = pod.ref().key();
+        return withPods(pods.with(key, null), pods.get(key), null);
+    }
+
+    /** With {@code all} as its pods, which differ from this one's in one change. A null side is a creation or a deletion. */
+    public ClusterSnapshot withPods(SharedMap<PodInfo> all, @Nullable PodInfo before, @Nullable PodInfo after) {
+        SharedMap<List<PodInfo>> index = podsByNode;
+        if (before != null && before.occupiesNode()) {
+            List<PodInfo> others = new ArrayList<>(podsOn(before.nodeName()));
+            others.removeIf(
+                    pod -> pod.name().equals(before.name()) && pod.namespace().equals(before.namespace()));
+            index = index.with(before.nodeName(), others.isEmpty() ? null : List.copyOf(others));
+        }
+        if (after != null && after.occupiesNode()) {
+            List<PodInfo> present = new ArrayList<>(index.getOrDefault(after.nodeName(), List.of()));
+            present.add(after);
+            index = index.with(after.nodeName(), List.copyOf(present));
+        }
+        return new ClusterSnapshot(now, nodes, all, index, metrics, nodesCurrent, podsCurrent);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.plimsoll.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
+import io.fabric8.kubernetes.api.model.Volume;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decides where a pod can run. Pods of one workload share one instance, so treat its parts as read-only.
+ *
+ * @param requests by resource name: millicores for CPU, else whole units
+ * @param hostPorts as {@code TCP/8080}
+ * @param namedPorts the containers' ports by name; of two with one name, the first
+ * @param localStorage whether it has an emptyDir or hostPath volume
+ * @param claims whether it has persistent or ephemeral volume claims, or device claims
+ * @param runsToCompletion whether its restart policy lets it finish, as a Job's pod does
+ * @param guaranteed whether its QoS class is Guaranteed
+ * @param tooComplex whether any part of the pod, its labels included, was too large to keep. Such a pod is never moved
+ */
+public record PodShape(
+        Size size,
+        Map<String, Long> requests,
+        List<ContainerResources> containers,
+        String schedulerName,
+        int priority,
+        String priorityClassName,
+        Map<String, String> nodeSelector,
+        @Nullable Affinity affinity,
+        List<Toleration> tolerations,
+        List<TopologySpreadConstraint> topologySpread,
+        List<String> hostPorts,
+        Map<String, Integer> namedPorts,
+        boolean localStorage,
+        boolean claims,
+        boolean runsToCompletion,
+        boolean guaranteed,
+        boolean tooComplex) {
+
+    static PodShape of(PodSpec spec, PodStatus status, RecordBudget budget) {
+        Map<String, Long> requests = Map.copyOf(budget.entries(PodRequests.of(spec, status)));
+        List<Toleration> tolerations = Compact.share(budget.list(spec.getTolerations()));
+        Map<String, Integer> namedPorts = Map.copyOf(budget.entries(namedPorts(spec)));
+        List<Volume> volumes = Compact.list(spec.getVolumes());
+        return Compact.share(new PodShape(
+                PodRequests.size(requests),
+                requests,
+                Compact.share(budget.list(PodRequests.ofContainers(spec))),
+                Compact.text(requireNonNullElse(spec.getSchedulerName(), "default-scheduler")),
+                requireNonNullElse(spec.getPriority(), 0),
+                requireNonNullElse(spec.getPriorityClassName(), ""),
+                Compact.map(spec.getNodeSelector(), budget),
+                spec.getAffinity() != null && budget.fits(spec.getAffinity()) ? spec.getAffinity() : null,
+                tolerations,
+                budget.list(spec.getTopologySpreadConstraints()),
+                budget.list(PodRequests.longRunning(spec)
+                        .flatMap(container -> Compact.list(container.getPorts()).stream())
+                        .filter(port -> requireNonNullElse(port.getHostPort(), 0) > 0)
+                        .map(port -> requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getHostPort())
+                        .toList()),
+                namedPorts,
+                volumes.stream().anyMatch(volume -> volume.getEmptyDir() != null || volume.getHostPath() != null),
+                volumes.stream()
+                                .anyMatch(volume ->
+                                        volume.getPersistentVolumeClaim() != null || volume.getEphemeral() != null)
+                        || !Compact.list(spec.getResourceClaims()).isEmpty(),
+                !requireNonNullElse(spec.getRestartPolicy(), "Always").equals("Always"),
+                "Guaranteed".equals(status.getQosClass()),
+                budget.exceeded()));
+    }
+
+    private static Map<String, Integer> namedPorts(PodSpec spec) {
+        Map<String, Integer> ports = new HashMap<>();
+        Stream.concat(Compact.list(spec.getContainers()).stream(), Compact.list(spec.getInitContainers()).stream())
+                .flatMap(container -> Compact.list(container.getPorts()).stream())
+                .filter(port -> port.getName() != null && port.getContainerPort() != null)
+                .forEach(port -> ports.putIfAbsent(port.getName(), port.getContainerPort()));
+        return ports;
+    }
+}

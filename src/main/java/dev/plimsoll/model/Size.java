@@ -1,0 +1,32 @@
+package dev.plimsoll.model;
+
+import com.google.common.math.LongMath;
+import dev.plimsoll.model.text.Quantities;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.jspecify.annotations.Nullable;
+
+/** An amount of CPU and memory. */
+@RegisterForReflection
+public record Size(long cpuMillis, long memoryBytes) {
+    public static final Size ZERO = new Size(0, 0);
+
+    /** From quantities; an absent one is 0. */
+    public static Size of(@Nullable String cpu, @Nullable String memory) {
+        return new Size(Quantities.millis(cpu), Quantities.units(memory));
+    }
+
+    public Size plus(Size other) {
+        return new Size(
+                LongMath.saturatedAdd(cpuMillis, other.cpuMillis),
+                LongMath.saturatedAdd(memoryBytes, other.memoryBytes));
+    }
+
+    /** The larger amount of each resource. */
+    public Size max(Size other) {
+        return new Size(Math.max(cpuMillis, other.cpuMillis), Math.max(memoryBytes, other.memoryBytes));
+    }
+
+    public boolean fitsIn(Size room) {
+        return cpuMillis <= room.cpuMillis && memoryBytes <= room.memoryBytes;
+    }
+}

@@ -1,5 +1,0 @@
-/** The kube-scheduler extender protocol: its requests, replies and routes. */
-@NullMarked
-package dev.plimsoll.placement.extender;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** TASPolicy: keeps pods off hot nodes through the scheduler extender, labels and a taint. */
-@NullMarked
-package dev.plimsoll.placement;
-
-import org.jspecify.annotations.NullMarked;

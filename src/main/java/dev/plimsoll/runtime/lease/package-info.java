@@ -1,0 +1,5 @@
+/** Elects the replica that writes, and tells readers whether there is one. */
+@NullMarked
+package dev.plimsoll.runtime.lease;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package dev.plimsoll.runtime.write;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.meta.StatusUpdate;
+import dev.plimsoll.model.text.Json;
+import java.util.Collection;
+import java.util.List;
+
+/** Writes in order. A step that would change nothing is left out, so a converged cluster has an empty plan. */
+public record Plan(List<Step> steps) {
+    public static final Plan EMPTY = new Plan(List.of());
+
+    public Plan {
+        steps = List.copyOf(steps);
+    }
+
+    public static Plan of(Step... steps) {
+        return new Plan(List.of(steps));
+    }
+
+    public static Plan concat(Collection<Plan> plans) {
+        return new Plan(plans.stream().flatMap(plan -> plan.steps.stream()).toList());
+    }
+
+    public static Plan status(ResourceType type, JsonNode object, Object desired) {
+        return status(new StatusUpdate(type, object, desired));
+    }
+
+    /** Makes the stored object's whole status the desired one. Controllers use the {@link StatusWriter}. */
+    public static Plan status(StatusUpdate update) {
+        JsonNode object = update.object();
+        ObjectNode changes = update.changes();
+        if (changes.isEmpty()) {
+            return EMPTY;
+        }
+        ObjectNode patch = Json.object().set("status", changes);
+        return of(new Step.Patch(
+                update.type().of(object), "status", Precondition.of(object), patch, "update its status"));
+    }
+
+    public Plan then(Plan next) {
+        return concat(List.of(this, next));
+    }
+
+    public boolean isEmpty() {
+        return steps.isEmpty();
+    }
+}

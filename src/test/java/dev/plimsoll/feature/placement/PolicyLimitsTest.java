@@ -1,0 +1,190 @@
+package dev.plimsoll.feature.placement;
+
+import static dev.plimsoll.feature.placement.Scene.above;
+import static dev.plimsoll.feature.placement.Scene.strategy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.StatusTurns;
+import dev.plimsoll.runtime.write.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PolicyLimitsTest {
+    private final Scene scene = new Scene("a");
+
+    private Policy policy(String namespace, String name, String strategies) {
+        scene.now = scene.now.plusSeconds(1);
+        return scene.policy("name: " + name + ", namespace: " + namespace, strategies);
+    }
+
+    private static String metrics(String prefix, int count) {
+        return strategy(
+                "dontschedule",
+                IntStream.range(0, count).mapToObj(i -> above(prefix + i, 0)).toArray(String[]::new));
+    }
+
+    private static String labels(int count, int length) {
+        return strategy(
+                "labeling",
+                above(
+                        "m",
+                        0,
+                        IntStream.range(0, count)
+                                .mapToObj(i -> "k" + i + "=" + "v".repeat(length))
+                                .toArray(String[]::new)));
+    }
+
+    private String refusal(Policy policy) {
+        TasPolicy.Status status = scene.status(policy);
+        assertThat(status.compliance()).isNotEqualTo("Compliant");
+        assertThat(status.conditions().get(0).reason()).isEqualTo("OverLimit");
+        return status.conditions().get(0).message();
+    }
+
+    private void assertAccepted(Policy policy) {
+        assertThat(scene.status(policy).conditions().get(0).message()).isEqualTo("all of it applies");
+    }
+
+    @Test
+    void aPolicyAtItsLimitsAppliesAndOneBeyondIsToldWhy() {
+        scene.read("m", "1");
+        Policy large = policy("one", "large", labels(200, 10) + "," + metrics("x", 99));
+        Policy labels = policy("two", "labels", labels(201, 1) + "," + strategy("deschedule", above("m", 0)));
+        Policy names = policy("two", "names", metrics("x", 101));
+        Policy rules = policy("two", "rules", metrics("x", 201));
+        scene.pass();
+        assertAccepted(large);
+        assertThat(scene.labels("a")).hasSize(201).containsKey("labels");
+        assertThat(refusal(labels))
+                .isEqualTo(
+                        "spec.strategies.labeling of TASPolicy two/labels is skipped: it has 201 labels, and the limit is 200");
+        assertThat(refusal(names))
+                .isEqualTo("TASPolicy two/names is not applied: it names 101 metrics, and the limit is 100");
+        assertThat(refusal(rules)).endsWith("it has 201 rules, and the limit is 200");
+        assertThat(List.of(names, rules)).allMatch(policy -> policy.metrics().isEmpty());
+    }
+
+    @Test
+    void aNamespaceHasItsShareOfMetricsOldestFirst() {
+        Policy first = policy("tenant", "z", metrics("x", 100));
+        Policy second = policy("tenant", "y", metrics("y", 100));
+        Policy third = policy("tenant", "a", metrics("z", 1));
+        Policy sharing =
+                policy("tenant", "b", metrics("x", 5) + "," + strategy("deschedule", above("node_cpu_percent", 0)));
+        scene.pass();
+        List.of(first, second, sharing).forEach(this::assertAccepted);
+        assertThat(refusal(third))
+                .isEqualTo(
+                        "TASPolicy tenant/a is not applied: it would take the policies of namespace tenant past their limit of 200 metrics");
+    }
+
+    @Test
+    void whenTheTotalRunsOutThoseThatUseMostLoseEvenIfTheyCameFirst() {
+        List<Policy> greedy = IntStream.range(0, 5)
+                .mapToObj(i -> policy("t" + i, "p", metrics("t" + i + "_", 100)))
+                .toList();
+        Policy modest = policy("team", "p", metrics("mine", 3));
+        scene.pass();
+        assertAccepted(modest);
+        assertThat(refusal(greedy.get(4))).endsWith("all policies past their limit of 500 metrics");
+    }
+
+    @Test
+    void allLabelsTogetherFitANodesAnnotations() {
+        scene.read("m", "1");
+        List<Policy> greedy = IntStream.range(0, 30)
+                .mapToObj(i -> policy("t" + i % 10, "p" + i, labels(150, 63)))
+                .toList();
+        policy("team", "cool", strategy("deschedule", above("m", 0)));
+        scene.pass();
+        assertThat(scene.labels("a")).containsKey("cool").hasSize(4 * 150 + 1);
+        assertThat(scene.info("a").annotations().get(OwnedLabels.ANNOTATION)).hasSizeLessThan(64 << 10);
+        assertThat(refusal(greedy.get(9))).startsWith("TASPolicy t9/p9 sets no label: it would take all policies past");
+        assertThat(refusal(greedy.get(10))).contains("namespace t0 past their limit of 16384 bytes");
+    }
+
+    @Test
+    void aNamespaceHasItsShareOfRules() {
+        String rules = metrics("m", 1).replace("}]", "}" + ("," + above("m0", 1)).repeat(198) + "]");
+        List<Policy> many = IntStream.range(0, 21)
+                .mapToObj(i -> policy("tenant", "p" + i, rules))
+                .toList();
+        scene.pass();
+        assertAccepted(many.get(19));
+        assertThat(refusal(many.get(20))).endsWith("limit of 4000 policies, rules and labels");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'..'", "a/b", "'a?b'", "\"a\\nb\"", "''"})
+    void aMetricsNameStaysAName(String name) {
+        Policy policy = policy("default", "p", strategy("dontschedule", above(name, 0)));
+        assertThat(policy.metrics()).isEmpty();
+        assertThat(policy.problems())
+                .singleElement()
+                .asString()
+                .startsWith("spec.strategies.dontschedule.rules[0].metricname: must be");
+    }
+
+    @Test
+    void whatIsKeptAndWrittenOfAHugePolicyIsSmall() {
+        String unknown = IntStream.range(0, 300)
+                .mapToObj(i -> "s".repeat(900) + i + ": {rules: []}")
+                .collect(Collectors.joining(","));
+        Policy policy = scene.policy(
+                "name: p, annotations: {note: " + "n".repeat(100_000) + "}",
+                unknown + "," + metrics("m".repeat(250), 100));
+        assertThat(policy.object().toString() + policy.problems()).hasSizeLessThan(16_000);
+        assertThat(Json.tree(scene.status(policy)).toString()).hasSizeLessThan(20_000);
+    }
+
+    @Test
+    void namespacesTakeTurnsAtStatusAndOneRefusalStopsNoOther() {
+        List<Policy> policies = new ArrayList<>();
+        IntStream.range(0, 150).forEach(i -> policies.add(policy("tenant", "p" + i, "")));
+        policies.add(policy("team", "last", ""));
+        Plan due = Plan.concat(policies.stream()
+                .map(policy -> PolicyStatus.plan(policy, scene.status(policy)))
+                .toList());
+        StatusTurns writer = new StatusTurns();
+        List<List<String>> passes = new ArrayList<>();
+        for (int pass = 0; pass < 3; pass++) {
+            writer.write(
+                    due,
+                    plan -> {
+                        passes.add(plan.steps().stream()
+                                .map(step -> step.target().name())
+                                .toList());
+                        return plan.steps().stream()
+                                .map(PolicyLimitsTest::forbidFirst)
+                                .toList();
+                    },
+                    scene.now.plusSeconds(pass));
+        }
+        assertThat(passes)
+                .allSatisfy(names ->
+                        assertThat(names).hasSize(StatusTurns.WRITES_PER_PASS).contains("last"));
+        assertThat(passes.get(0)).contains("p0").doesNotContain("p149");
+        assertThat(passes.get(1)).contains("p149").doesNotContain("p0");
+    }
+
+    private static Outcome forbidFirst(Step step) {
+        return step.target().name().equals("p0")
+                ? new Outcome(
+                        step,
+                        Outcome.Result.FAILED,
+                        Json.object(),
+                        new ApiException(403, "no", Json.object(), Duration.ZERO))
+                : new Outcome(step, Outcome.Result.DONE, Json.object(), null);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.plimsoll.feature.resourcesets;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.feature.evaluation.Verdict;
+import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.manifest.YamlText;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StoredSetTest {
+    private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
+
+    private static StoredSet set(String metadata, String resources) {
+        return new StoredSet((ObjectNode) YamlText.parse(
+                "{metadata: {name: s, namespace: team, uid: u, resourceVersion: '7', generation: 2, " + metadata
+                        + "}, spec: {serviceAccountName: deployer, resources: [" + resources + "]}}",
+                "the set"));
+    }
+
+    private static Step.Patch only(Plan plan) {
+        assertThat(plan.steps()).hasSize(1);
+        Step.Patch patch = (Step.Patch) plan.steps().get(0);
+        assertThat(patch.precondition()).isEqualTo(new Precondition("u", "7"));
+        return patch;
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "false, , PRESENT",
+        "false, YES, PRESENT",
+        "false, NO, ABSENT",
+        "false, UNKNOWN, UNTOUCHED",
+        "true, , ABSENT",
+        "true, YES, ABSENT",
+        "true, UNKNOWN, ABSENT"
+    })
+    void onlyADeletionOrAClearNoRemovesObjects(boolean deleting, Verdict.@Nullable Answer answer, Intent.Goal goal) {
+        assertThat(Intent.of(deleting, Optional.ofNullable(answer).map(known -> new Verdict(known, "why")))
+                        .goal())
+                .isEqualTo(goal);
+    }
+
+    @Test
+    void othersFinalizersAreKept() {
+        StoredSet free = set("finalizers: [theirs]", "");
+        StoredSet held = set("finalizers: [plimsoll.dev/resource-set, theirs]", "");
+
+        assertThat(only(free.finalizer(true)).patch().at("/metadata/finalizers"))
+                .hasToString("[\"theirs\",\"plimsoll.dev/resource-set\"]");
+        assertThat(only(held.finalizer(false)).patch().at("/metadata/finalizers"))
+                .hasToString("[\"theirs\"]");
+        assertThat(List.of(free.finalizer(false), held.finalizer(true), free.release()))
+                .allMatch(Plan::isEmpty);
+    }
+
+    @Test
+    void aReleasedSetStaysAMemberOfTheSetThatAppliedIt() {
+        StoredSet set = set(
+                "finalizers: [plimsoll.dev/resource-set], labels: {applyset.kubernetes.io/id: a, applyset.kubernetes.io/part-of: b, team: red}",
+                "");
+
+        assertThat(only(set.release()).patch())
+                .hasToString("{\"metadata\":{\"finalizers\":[],\"labels\":{\"applyset.kubernetes.io/id\":null}}}");
+    }
+
+    @Test
+    void theStatusIsReadBackAsWrittenAndNotWrittenTwice() {
+        List<ObjectRef> held = List.of(
+                new ResourceType("apps", "v1", "Deployment", "deployments", true).named("other", "web"),
+                ResourceType.NAMESPACE.named("other"));
+        StoredSet set = set("", "");
+
+        set.object()
+                .setAll(only(new Report("True", "Applied", "", held).statusOf(set, NOW))
+                        .patch());
+
+        assertThat(set.held()).isEqualTo(held);
+        assertThat(set.object().at("/status/count").asInt()).isEqualTo(2);
+        assertThat(new Report("True", "Applied", "", List.of(held.get(1), held.get(0)))
+                        .statusOf(set, NOW.plusSeconds(60))
+                        .steps())
+                .isEmpty();
+    }
+
+    @Test
+    void aSetOfTooManyObjectsIsRefusedAlsoWhenAListHidesThem() {
+        String maps = "{apiVersion: v1, kind: ConfigMap},".repeat(1000);
+
+        assertThat(set("", maps).manifests()).hasSize(1000);
+        assertThatThrownBy(set("", "{apiVersion: v1, kind: Secret}, {kind: List, items: [" + maps + "]}")::manifests)
+                .hasMessageContaining("at most 1000 objects");
+    }
+
+    @Test
+    void listsAreUnwrappedAndABadObjectIsNamedByItsPlace() {
+        String map = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}";
+
+        assertThat(set("", "{kind: List, items: [" + map + "]}").manifests())
+                .map(Manifest::name)
+                .containsExactly("a");
+        assertThatThrownBy(set("", map + ", {kind: Secret}")::manifests)
+                .hasMessageStartingWith("spec.resources[1]: apiVersion is missing");
+    }
+}
