@@ -3,7 +3,6 @@ package dev.plimsoll.api;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.plimsoll.feature.placement.Operator;
 import dev.plimsoll.model.meta.Condition;
 import dev.plimsoll.model.meta.ResourceType;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;

@@ -7,14 +7,14 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.plimsoll.console.NodeSummary.Load;
 import dev.plimsoll.console.NodeSummary.Risk;
+import dev.plimsoll.decide.placement.Deschedule;
+import dev.plimsoll.decide.placement.DontSchedule;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.feature.overcommit.NodeDecision;
 import dev.plimsoll.feature.overcommit.Overcommit;
 import dev.plimsoll.feature.overcommit.Resource;
-import dev.plimsoll.feature.placement.Deschedule;
-import dev.plimsoll.feature.placement.DontSchedule;
 import dev.plimsoll.feature.placement.Placement;
-import dev.plimsoll.feature.placement.Policy;
-import dev.plimsoll.feature.placement.Readings;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.Size;
@@ -95,11 +95,11 @@ class Fleet {
     }
 
     /** The TASPolicies in force, by name. */
-    List<Policy> policies() {
+    List<PlacementPolicy> policies() {
         return places()
                 ? OnDemand.settled(placement.policies()).values().stream()
                         .flatMap(stored -> placement.policy(stored.id()).stream())
-                        .sorted(Comparator.comparing(Policy::id))
+                        .sorted(Comparator.comparing(PlacementPolicy::id))
                         .toList()
                 : List.of();
     }
@@ -121,7 +121,7 @@ class Fleet {
     private ListMultimap<String, String> heat() {
         ListMultimap<String, String> heat = ArrayListMultimap.create();
         Readings readings = placement.measured();
-        for (Policy policy : policies()) {
+        for (PlacementPolicy policy : policies()) {
             Stream.of(DontSchedule.NAME, Deschedule.NAME)
                     .flatMap(type -> policy.strategy(type).stream())
                     .flatMap(strategy -> readings.violations(strategy, strategy.describe()).stream())

@@ -1,13 +1,13 @@
 package dev.plimsoll.console;
 
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.feature.overcommit.NodeDecision;
 import dev.plimsoll.feature.overcommit.Overcommit;
 import dev.plimsoll.feature.overcommit.Resource;
 import dev.plimsoll.feature.overcommit.ResourceDecision;
-import dev.plimsoll.feature.placement.Mark;
 import dev.plimsoll.feature.placement.Placement;
-import dev.plimsoll.feature.placement.Policy;
-import dev.plimsoll.feature.placement.Verdicts;
 import dev.plimsoll.feature.rebalance.Rebalancing;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeTaint;
@@ -80,8 +80,8 @@ class NodeExplainer {
                 onDemand.decisions(decision -> decision.concerns(ref), DECISIONS));
     }
 
-    private NodeExplanation.Admittance admittance(Policy policy, String node) {
-        Verdicts verdicts = placement.verdicts(Optional.of(policy));
+    private NodeExplanation.Admittance admittance(PlacementPolicy policy, String node) {
+        NodeVerdicts verdicts = placement.verdicts(Optional.of(policy));
         return new NodeExplanation.Admittance(
                 policy.id().toString(),
                 verdicts.rejection(node),
@@ -137,10 +137,10 @@ class NodeExplainer {
         return marks;
     }
 
-    private boolean carries(String name, Mark mark) {
+    private boolean carries(String name, NodeMark mark) {
         return cluster.nodes()
                 .get(name)
-                .filter(node -> mark.equals(Mark.TAINT)
+                .filter(node -> mark.equals(NodeMark.TAINT)
                         ? NodeTaint.HOT.isOn(node)
                         : mark.value().equals(node.labels().get(mark.key())))
                 .isPresent();

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import dev.plimsoll.console.PodExplanation.Candidate;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.feature.placement.Callers;
 import dev.plimsoll.feature.placement.Placement;
-import dev.plimsoll.feature.placement.Policy;
-import dev.plimsoll.feature.placement.PolicyId;
-import dev.plimsoll.feature.placement.Readings;
-import dev.plimsoll.feature.placement.Verdicts;
 import dev.plimsoll.feature.rebalance.EvictionVerdict;
 import dev.plimsoll.feature.rebalance.Rebalancing;
 import dev.plimsoll.model.PodInfo;
@@ -58,15 +58,15 @@ class PodExplainer {
             throw new Refusal(503, "pods cannot be read: " + cluster.pods().problem());
         }
         PodInfo pod = cluster.pods().get(ref.key()).orElseThrow(() -> new Refusal(404, "there is no pod " + ref.key()));
-        Optional<PolicyId> named = fleet.places() ? placement.policyIdOf(pod) : Optional.empty();
-        Optional<Policy> policy = named.flatMap(placement::policy);
+        Optional<TasPolicyId> named = fleet.places() ? placement.policyIdOf(pod) : Optional.empty();
+        Optional<PlacementPolicy> policy = named.flatMap(placement::policy);
         Removals.Outlook removal = removals.of(pod);
         return new PodExplanation(
                 pod.namespace(),
                 pod.name(),
                 pod.terminating() ? "Terminating" : pod.phase(),
                 Strings.emptyToNull(pod.nodeName()),
-                named.map(PolicyId::toString).orElse(null),
+                named.map(TasPolicyId::toString).orElse(null),
                 notes(pod, named, policy),
                 policy.map(found -> candidates(found, placement.verdicts(policy).forRequests(pod.requests())))
                         .orElse(List.of()),
@@ -82,7 +82,7 @@ class PodExplainer {
                 : "not being moved: " + verdict.message();
     }
 
-    private List<String> notes(PodInfo pod, Optional<PolicyId> named, Optional<Policy> policy) {
+    private List<String> notes(PodInfo pod, Optional<TasPolicyId> named, Optional<PlacementPolicy> policy) {
         List<String> notes = new ArrayList<>();
         if (!pod.whyUnscheduled().isEmpty()) {
             notes.add("The scheduler says: " + pod.whyUnscheduled());
@@ -90,7 +90,8 @@ class PodExplainer {
         if (!fleet.places()) {
             notes.add("Placement is off, so Plimsoll has no say in where it goes.");
         } else if (named.isEmpty()) {
-            notes.add("It has no " + Policy.POD_LABEL + " label and no default policy applies, so every node passes.");
+            notes.add("It has no " + PlacementPolicy.POD_LABEL
+                    + " label and no default policy applies, so every node passes.");
         } else if (policy.isEmpty()) {
             notes.add("There is no TASPolicy " + named.get() + ", so every node passes.");
         } else {
@@ -103,14 +104,14 @@ class PodExplainer {
     }
 
     /** As the scheduler asks: the filter first, and then scores for the nodes that pass. */
-    static List<Candidate> candidates(Policy policy, Verdicts verdicts) {
+    static List<Candidate> candidates(PlacementPolicy policy, NodeVerdicts verdicts) {
         Readings readings = verdicts.readings();
         List<String> passing = readings.nodes().names(verdicts.passing());
         double[] ratings = verdicts.ratings(passing);
         Map<String, Integer> scores = new HashMap<>();
         for (int i = 0; i < ratings.length; i++) {
-            if (Verdicts.score(ratings[i]) != Verdicts.UNSCORED) {
-                scores.put(passing.get(i), Verdicts.score(ratings[i]));
+            if (NodeVerdicts.score(ratings[i]) != NodeVerdicts.UNSCORED) {
+                scores.put(passing.get(i), NodeVerdicts.score(ratings[i]));
             }
         }
         Set<String> metrics = policy.metrics();
@@ -118,7 +119,7 @@ class PodExplainer {
                 .map(node -> new Candidate(
                         node, verdicts.rejection(node), scores.get(node), figures(readings, metrics, node)))
                 .sorted(Comparator.comparing((Candidate candidate) -> candidate.rejection() != null)
-                        .thenComparingInt(candidate -> -requireNonNullElse(candidate.score(), Verdicts.UNSCORED))
+                        .thenComparingInt(candidate -> -requireNonNullElse(candidate.score(), NodeVerdicts.UNSCORED))
                         .thenComparing(Candidate::node, NodePage.NAME_ORDER))
                 .toList();
     }

@@ -7,11 +7,11 @@ import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.api.Rebalancer;
 import dev.plimsoll.api.ResourceSet;
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.feature.evaluation.Evaluations;
 import dev.plimsoll.feature.evaluation.PolicyState;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.feature.placement.Placement;
-import dev.plimsoll.feature.placement.Policy;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Names;
 import dev.plimsoll.runtime.config.Feature;
@@ -67,7 +67,7 @@ class Policies {
         return all;
     }
 
-    private PolicySummary placing(Policy policy) {
+    private PolicySummary placing(PlacementPolicy policy) {
         TasPolicy.Status status = placement.status(policy);
         return new PolicySummary(
                 TasPolicy.TYPE.kind(),

@@ -5,11 +5,11 @@ import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.api.TasPolicy;
 import dev.plimsoll.console.WhatIf.NodeEffect;
 import dev.plimsoll.console.WhatIf.Resize;
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.feature.overcommit.Limit;
 import dev.plimsoll.feature.overcommit.NodeDecision;
 import dev.plimsoll.feature.overcommit.Overcommit;
 import dev.plimsoll.feature.placement.Placement;
-import dev.plimsoll.feature.placement.Policy;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.BadInputException;
@@ -95,7 +95,7 @@ class WhatIfs {
         if (manifest.namespace().isEmpty()) {
             object.withObject("/metadata").put("namespace", "default");
         }
-        Policy policy = placement.read(object);
+        PlacementPolicy policy = placement.read(object);
         onDemand.fetch(policy.metrics());
         Placement.Preview preview = placement.preview(policy);
         List<NodeEffect> filtered = preview.verdicts().readings().nodes().names().stream()

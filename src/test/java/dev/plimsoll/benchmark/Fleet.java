@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
-import dev.plimsoll.feature.placement.Policy;
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.sandbox.AggregatedApi;
@@ -60,7 +60,7 @@ final class Fleet {
     static ObjectNode podOf(String name, int workload) {
         ObjectNode pod = pod(name)
                 .label("app", "service-" + workload)
-                .label(Policy.POD_LABEL, POLICY)
+                .label(PlacementPolicy.POD_LABEL, POLICY)
                 .ownedBy("ReplicaSet", "service-" + workload)
                 .requests("250m", "512Mi")
                 .get();

@@ -2,6 +2,10 @@ package dev.plimsoll.feature.placement;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.text.Names;
 import java.util.ArrayList;
@@ -23,28 +27,29 @@ final class Allotment {
 
     static final Allotment NONE = new Allotment(List.of(), "");
 
-    private final Map<PolicyId, String> refused = new HashMap<>();
-    private final Map<PolicyId, String> unlabelled;
-    private final Map<String, PolicyId> labelOwners = new HashMap<>();
-    private final Map<PolicyId, List<String>> conflicts = new HashMap<>();
+    private final Map<TasPolicyId, String> refused = new HashMap<>();
+    private final Map<TasPolicyId, String> unlabelled;
+    private final Map<String, TasPolicyId> labelOwners = new HashMap<>();
+    private final Map<TasPolicyId, List<String>> conflicts = new HashMap<>();
 
-    Allotment(Collection<Policy> policies, String ownNamespace) {
-        List<Policy> admitted = new ArrayList<>(policies);
-        admitted.sort(Policy.OLDEST_FIRST);
+    Allotment(Collection<PlacementPolicy> policies, String ownNamespace) {
+        List<PlacementPolicy> admitted = new ArrayList<>(policies);
+        admitted.sort(PlacementPolicy.OLDEST_FIRST);
         refused.putAll(RULES.exceededBy(admitted, Allotment::rules, ownNamespace));
         admitted.removeIf(policy -> refused.containsKey(policy.id()));
         refused.putAll(METRICS.exceededBy(admitted, Allotment::metrics, ownNamespace));
         admitted.removeIf(policy -> refused.containsKey(policy.id()));
-        Map<PolicyId, Map<String, Integer>> owned = admitted.stream().collect(toMap(Policy::id, Allotment::labels));
+        Map<TasPolicyId, Map<String, Integer>> owned =
+                admitted.stream().collect(toMap(PlacementPolicy::id, Allotment::labels));
         admitted.forEach(policy -> claim(policy.id(), owned.getOrDefault(policy.id(), Map.of())));
         unlabelled = LABELS.exceededBy(admitted, policy -> owned.getOrDefault(policy.id(), Map.of()), ownNamespace);
     }
 
     /** A label's key has the policy's name but not its namespace. Takes the keys of older namesakes out of the map. */
-    private void claim(PolicyId policy, Map<String, Integer> labels) {
-        SortedMap<PolicyId, List<String>> taken = new TreeMap<>();
+    private void claim(TasPolicyId policy, Map<String, Integer> labels) {
+        SortedMap<TasPolicyId, List<String>> taken = new TreeMap<>();
         for (String key : List.copyOf(labels.keySet())) {
-            PolicyId owner = labelOwners.putIfAbsent(key, policy);
+            TasPolicyId owner = labelOwners.putIfAbsent(key, policy);
             if (owner != null) {
                 labels.remove(key);
                 taken.computeIfAbsent(owner, absent -> new ArrayList<>()).add(key);
@@ -57,25 +62,25 @@ final class Allotment {
     }
 
     /** The policy as it applies, with what it does not get among its problems. */
-    Policy apply(Policy policy) {
+    PlacementPolicy apply(PlacementPolicy policy) {
         String refusal = refused.get(policy.id());
         if (refusal != null) {
             return policy.refused(refusal);
         }
         String noLabels = unlabelled.get(policy.id());
-        Policy limited = noLabels == null
+        PlacementPolicy limited = noLabels == null
                 ? policy
                 : policy.with(List.of("TASPolicy " + policy.id() + " sets no label: " + noLabels), true);
         List<String> taken = conflicts.get(policy.id());
         return taken == null ? limited : limited.with(taken, false);
     }
 
-    boolean mayMark(PolicyId policy, Mark mark) {
-        return mark.equals(Mark.TAINT)
+    boolean mayMark(TasPolicyId policy, NodeMark mark) {
+        return mark.equals(NodeMark.TAINT)
                 || (!unlabelled.containsKey(policy) && policy.equals(labelOwners.getOrDefault(mark.key(), policy)));
     }
 
-    private static Map<String, Integer> rules(Policy policy) {
+    private static Map<String, Integer> rules(PlacementPolicy policy) {
         return Map.of(
                 policy.id().toString(),
                 1
@@ -85,18 +90,18 @@ final class Allotment {
                                 .sum());
     }
 
-    private static Map<String, Integer> metrics(Policy policy) {
+    private static Map<String, Integer> metrics(PlacementPolicy policy) {
         return policy.metrics().stream()
                 .filter(metric -> !Metric.isBuiltIn(metric))
                 .collect(toMap(Function.identity(), metric -> 1));
     }
 
     /** By key, the most room that it takes in the annotation. */
-    private static Map<String, Integer> labels(Policy policy) {
+    private static Map<String, Integer> labels(PlacementPolicy policy) {
         return policy.strategies().stream()
                 .map(Strategy::declared)
                 .flatMap(Set::stream)
-                .filter(mark -> !mark.equals(Mark.TAINT))
-                .collect(toMap(Mark::key, mark -> mark.toString().length() + 1, Math::max, TreeMap::new));
+                .filter(mark -> !mark.equals(NodeMark.TAINT))
+                .collect(toMap(NodeMark::key, mark -> mark.toString().length() + 1, Math::max, TreeMap::new));
     }
 }

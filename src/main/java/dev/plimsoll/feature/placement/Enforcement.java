@@ -1,5 +1,8 @@
 package dev.plimsoll.feature.placement;
 
+import dev.plimsoll.decide.placement.DesiredMark;
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.Strategy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +15,7 @@ import java.util.Map;
  * @param claims the marks that belong to a policy, and how each is treated on a node that does not earn it
  * @param tainting the strategies by which nodes earn the taint
  */
-public record Enforcement(List<Earning> earnings, Map<Mark, Claim> claims, List<Strategy> tainting) {
+public record Enforcement(List<DesiredMark> earnings, Map<NodeMark, Claim> claims, List<Strategy> tainting) {
     /**
      * Why an unearned mark might stay.
      *

@@ -2,6 +2,9 @@ package dev.plimsoll.feature.placement;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.decide.placement.Column;
+import dev.plimsoll.decide.placement.NodeRows;
+import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodEffect;

@@ -2,6 +2,9 @@ package dev.plimsoll.feature.placement;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.NodeRows;
+import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import java.time.Instant;
@@ -23,14 +26,14 @@ final class Marker {
     private final Set<String> claimedKeys;
     private final Marking last;
     private final Instant now;
-    private final Map<String, Map<Mark, Instant>> clearSince = new HashMap<>();
-    private final Map<Mark, List<String>> taken = new HashMap<>();
+    private final Map<String, Map<NodeMark, Instant>> clearSince = new HashMap<>();
+    private final Map<NodeMark, List<String>> taken = new HashMap<>();
 
     private Marker(Enforcement enforcement, Marking last, Instant now) {
         this.enforcement = enforcement;
         this.claimedKeys = enforcement.claims().keySet().stream()
-                .filter(mark -> !mark.equals(Mark.TAINT))
-                .map(Mark::key)
+                .filter(mark -> !mark.equals(NodeMark.TAINT))
+                .map(NodeMark::key)
                 .collect(toSet());
         this.last = last;
         this.now = now;
@@ -48,7 +51,7 @@ final class Marker {
 
     private Marking decide(Readings readings, Function<String, Optional<NodeInfo>> nodes, double maxTaintedPercent) {
         NodeRows rows = readings.nodes();
-        List<List<Mark>> earned = Stream.<List<Mark>>generate(ArrayList::new)
+        List<List<NodeMark>> earned = Stream.<List<NodeMark>>generate(ArrayList::new)
                 .limit(rows.count() + 1L)
                 .toList();
         enforcement
@@ -100,10 +103,11 @@ final class Marker {
     }
 
     /** True of nearly every node in nearly every pass, and far cheaper to see than to work out its {@link #change}. */
-    private boolean carriesJust(NodeInfo node, List<Mark> earned) {
+    private boolean carriesJust(NodeInfo node, List<NodeMark> earned) {
         SortedMap<String, String> labels = new TreeMap<>();
-        for (Mark mark : earned) {
-            if (mark.equals(Mark.TAINT) || !mark.value().equals(node.labels().get(mark.key()))) {
+        for (NodeMark mark : earned) {
+            if (mark.equals(NodeMark.TAINT)
+                    || !mark.value().equals(node.labels().get(mark.key()))) {
                 return false;
             }
             labels.put(mark.key(), mark.value());
@@ -118,17 +122,17 @@ final class Marker {
     }
 
     /** Before the cap on tainted nodes. */
-    private NodeChange change(NodeInfo node, List<Mark> earned) {
+    private NodeChange change(NodeInfo node, List<NodeMark> earned) {
         SortedMap<String, String> ours = OwnedLabels.of(node);
         node.labels().forEach((key, value) -> {
-            if (claimedKeys.contains(key) && enforcement.claims().containsKey(new Mark(key, value))) {
+            if (claimedKeys.contains(key) && enforcement.claims().containsKey(new NodeMark(key, value))) {
                 ours.put(key, value);
             }
         });
         SortedMap<String, String> labels = new TreeMap<>();
         boolean hot = false;
-        for (Mark mark : earned) {
-            if (mark.equals(Mark.TAINT)) {
+        for (NodeMark mark : earned) {
+            if (mark.equals(NodeMark.TAINT)) {
                 hot = true;
             } else if (!node.labels().containsKey(mark.key()) || ours.containsKey(mark.key())) {
                 labels.putIfAbsent(mark.key(), mark.value());
@@ -137,15 +141,16 @@ final class Marker {
             }
         }
         ours.forEach((key, value) -> {
-            if (!labels.containsKey(key) && stays(node.name(), new Mark(key, value))) {
+            if (!labels.containsKey(key) && stays(node.name(), new NodeMark(key, value))) {
                 labels.put(key, value);
             }
         });
-        return new NodeChange(node, ours, labels, hot || (NodeTaint.HOT.isOn(node) && stays(node.name(), Mark.TAINT)));
+        return new NodeChange(
+                node, ours, labels, hot || (NodeTaint.HOT.isOn(node) && stays(node.name(), NodeMark.TAINT)));
     }
 
     /** Whether a mark that the node has, and does not earn, is kept for now. */
-    private boolean stays(String node, Mark mark) {
+    private boolean stays(String node, NodeMark mark) {
         Enforcement.Claim claim = enforcement.claims().getOrDefault(mark, Enforcement.Claim.NONE);
         // A mark from before this process may rest on the very metric that has not answered yet.
         if (claim.frozen() || (claim.uncertain() && !last.knew(node, mark))) {

@@ -1,5 +1,8 @@
 package dev.plimsoll.feature.placement;
 
+import dev.plimsoll.decide.placement.DesiredMark;
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.NodeRows;
 import dev.plimsoll.runtime.write.Plan;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -18,9 +21,9 @@ import java.util.Map;
 public record Marking(
         List<NodeChange> changes,
         NodeRows nodes,
-        List<Earning> earnings,
-        Map<String, Map<Mark, Instant>> clearSince,
-        Map<Mark, List<String>> taken,
+        List<DesiredMark> earnings,
+        Map<String, Map<NodeMark, Instant>> clearSince,
+        Map<NodeMark, List<String>> taken,
         int untainted,
         Map<String, Instant> outrankedSince) {
     static final Marking NONE =
@@ -33,8 +36,8 @@ public record Marking(
     }
 
     /** The marks that the node earns or is still holding, each with its reason. */
-    public Map<Mark, String> reasons(String node) {
-        Map<Mark, String> reasons = new LinkedHashMap<>();
+    public Map<NodeMark, String> reasons(String node) {
+        Map<NodeMark, String> reasons = new LinkedHashMap<>();
         int row = nodes.row(node);
         earnings.stream()
                 .filter(earning -> earning.finding().rows().get(row))
@@ -46,7 +49,7 @@ public record Marking(
         return reasons;
     }
 
-    boolean knew(String node, Mark mark) {
+    boolean knew(String node, NodeMark mark) {
         int row = nodes.row(node);
         return clearSince.getOrDefault(node, Map.of()).containsKey(mark)
                 || earnings.stream()

@@ -1,5 +1,6 @@
 package dev.plimsoll.feature.placement;
 
+import dev.plimsoll.decide.placement.NodeMark;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.runtime.write.Step;
@@ -19,7 +20,7 @@ import java.util.TreeMap;
  */
 record NodeChange(NodeInfo node, SortedMap<String, String> ours, SortedMap<String, String> labels, boolean tainted) {
     /** One policy's share of a change, or the taint's. With no marks it only corrects the record of labels. */
-    record Part(Set<Mark> added, Set<Mark> removed) {}
+    record Part(Set<NodeMark> added, Set<NodeMark> removed) {}
 
     /** Empty if the node is as wanted. */
     Optional<Step> step() {
@@ -31,16 +32,16 @@ record NodeChange(NodeInfo node, SortedMap<String, String> ours, SortedMap<Strin
         Map<String, Part> parts = new TreeMap<>();
         if (!NodeTaint.HOT.isAsWanted(node, tainted)) {
             Part part = partOf(parts, "");
-            (tainted ? part.added() : part.removed()).add(Mark.TAINT);
+            (tainted ? part.added() : part.removed()).add(NodeMark.TAINT);
         }
         labels.forEach((key, value) -> {
             if (!value.equals(ours.get(key))) {
-                partOf(parts, key).added().add(new Mark(key, value));
+                partOf(parts, key).added().add(new NodeMark(key, value));
             }
         });
         ours.forEach((key, value) -> {
             if (!labels.containsKey(key)) {
-                partOf(parts, key).removed().add(new Mark(key, value));
+                partOf(parts, key).removed().add(new NodeMark(key, value));
             }
         });
         return parts.isEmpty() ? List.of(new Part(Set.of(), Set.of())) : List.copyOf(parts.values());
@@ -58,7 +59,7 @@ record NodeChange(NodeInfo node, SortedMap<String, String> ours, SortedMap<Strin
         SortedMap<String, String> some = new TreeMap<>(ours);
         boolean taint = NodeTaint.HOT.isOn(node);
         for (Part part : parts) {
-            if (part.added().contains(Mark.TAINT) || part.removed().contains(Mark.TAINT)) {
+            if (part.added().contains(NodeMark.TAINT) || part.removed().contains(NodeMark.TAINT)) {
                 taint = tainted;
             } else {
                 part.removed().forEach(mark -> some.remove(mark.key()));

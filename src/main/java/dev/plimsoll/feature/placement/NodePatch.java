@@ -1,6 +1,7 @@
 package dev.plimsoll.feature.placement;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.placement.NodeMark;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.text.Json;
@@ -52,7 +53,7 @@ final class NodePatch {
         }
         if (taintChanges) {
             patch.putObject("spec").set("taints", NodeTaint.HOT.taintsFor(node, tainted));
-            changes.add((tainted ? "taint " : "remove taint ") + Mark.TAINT);
+            changes.add((tainted ? "taint " : "remove taint ") + NodeMark.TAINT);
         }
         String reason = changes.isEmpty() ? "record which labels are Plimsoll's" : String.join(", ", changes);
         return Optional.of(new Step.Patch(node.ref(), "", Precondition.of(node), patch, reason));

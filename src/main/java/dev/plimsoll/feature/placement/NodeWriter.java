@@ -3,6 +3,7 @@ package dev.plimsoll.feature.placement;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
+import dev.plimsoll.decide.placement.NodeMark;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.write.Outcome;
@@ -75,8 +76,8 @@ final class NodeWriter {
     }
 
     /** By mark, the nodes where it cannot be set or removed although these changes ask for that, each with why. */
-    Map<Mark, SortedMap<String, String>> failures(List<NodeChange> changes) {
-        Map<Mark, SortedMap<String, String>> byMark = new HashMap<>();
+    Map<NodeMark, SortedMap<String, String>> failures(List<NodeChange> changes) {
+        Map<NodeMark, SortedMap<String, String>> byMark = new HashMap<>();
         if (failures.isEmpty()) {
             return byMark;
         }

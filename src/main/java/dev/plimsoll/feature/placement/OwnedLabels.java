@@ -2,6 +2,7 @@ package dev.plimsoll.feature.placement;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
+import dev.plimsoll.decide.placement.NodeMark;
 import dev.plimsoll.model.NodeInfo;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -28,7 +29,7 @@ final class OwnedLabels {
                 owned.put(pair.substring(0, equals), pair.substring(equals + 1));
             }
         }
-        owned.entrySet().removeIf(label -> !new Mark(label.getKey(), label.getValue()).legal());
+        owned.entrySet().removeIf(label -> !new NodeMark(label.getKey(), label.getValue()).legal());
         return owned;
     }
 

@@ -3,6 +3,11 @@ package dev.plimsoll.feature.placement;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.PolicyChoice;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.runtime.config.Settings;
@@ -25,7 +30,7 @@ import java.util.stream.Stream;
 @ApplicationScoped
 public class Placement {
     /** What applying a policy would do: its status, the nodes it would reject, and the writes to nodes. */
-    public record Preview(Policy policy, TasPolicy.Status status, Verdicts verdicts, Plan plan) {}
+    public record Preview(PlacementPolicy policy, TasPolicy.Status status, NodeVerdicts verdicts, Plan plan) {}
 
     private final ClusterState cluster;
     private final Telemetry telemetry;
@@ -34,7 +39,7 @@ public class Placement {
     private final PlacementOptions options;
     private final Clock clock;
     private final PolicyChoice choice;
-    private final Supplier<Watch<Policy>> policies;
+    private final Supplier<Watch<PlacementPolicy>> policies;
     private final Forecast forecast;
     private final Placer placer;
     private final ExtenderCalls calls;
@@ -67,28 +72,29 @@ public class Placement {
         calls = new ExtenderCalls(this::pending, callers::consulted);
         placer = new Placer(this::policyOf, forecast, calls, clock);
         vainPreemptions = new VainPreemptions(
-                (pod, node) -> Optional.ofNullable(new Verdicts(policyOf(pod).orElse(null), measured())
-                        .forRequests(pod.requests())
-                        .rejection(node)),
+                (pod, node) ->
+                        Optional.ofNullable(new NodeVerdicts(policyOf(pod).orElse(null), measured())
+                                .forRequests(pod.requests())
+                                .rejection(node)),
                 choice::of);
     }
 
     /** The stored policies, keyed by {@code namespace/name}. */
-    public Watch<Policy> policies() {
+    public Watch<PlacementPolicy> policies() {
         return policies.get();
     }
 
     /** The policy as it applies, which is less than is stored where it is over a limit. */
-    public Optional<Policy> policy(PolicyId id) {
+    public Optional<PlacementPolicy> policy(TasPolicyId id) {
         return policies().get(id.toString()).map(allotment::apply);
     }
 
     /** The policy that the pod's label or {@code --default-policy} names, which may not exist. */
-    public Optional<PolicyId> policyIdOf(PodInfo pod) {
+    public Optional<TasPolicyId> policyIdOf(PodInfo pod) {
         return choice.of(pod);
     }
 
-    public Optional<Policy> policyOf(PodInfo pod) {
+    public Optional<PlacementPolicy> policyOf(PodInfo pod) {
         return policyIdOf(pod).flatMap(this::policy);
     }
 
@@ -103,8 +109,8 @@ public class Placement {
     }
 
     /** What the extender would say now for a pod under that policy. */
-    public Verdicts verdicts(Optional<Policy> policy) {
-        return new Verdicts(policy.orElse(null), expected());
+    public NodeVerdicts verdicts(Optional<PlacementPolicy> policy) {
+        return new NodeVerdicts(policy.orElse(null), expected());
     }
 
     /** The last pass's labels and taints, with their reasons. */
@@ -113,7 +119,7 @@ public class Placement {
     }
 
     /** Of a policy as {@link #policy} gives it. */
-    public TasPolicy.Status status(Policy policy) {
+    public TasPolicy.Status status(PlacementPolicy policy) {
         return statuses(measured(), marking).of(policy);
     }
 
@@ -123,11 +129,11 @@ public class Placement {
     }
 
     /**
-     * Checks a TASPolicy that need not be stored. Its {@link Policy#metrics} must be wanted from telemetry before a
+     * Checks a TASPolicy that need not be stored. Its {@link PlacementPolicy#metrics} must be wanted from telemetry before a
      * preview.
      */
-    public Policy read(ObjectNode object) {
-        Policy policy = PolicyReader.read(object, registry, settings.namespace());
+    public PlacementPolicy read(ObjectNode object) {
+        PlacementPolicy policy = PolicyReader.read(object, registry, settings.namespace());
         // Applying it would keep its stored namesake's age, on which its labels and its share of the limits depend.
         policy.object()
                 .withObject("/metadata")
@@ -143,8 +149,8 @@ public class Placement {
     }
 
     /** The next pass, were this policy stored in place of its namesake. It changes nothing. */
-    public Preview preview(Policy policy) {
-        List<Policy> all = Stream.concat(
+    public Preview preview(PlacementPolicy policy) {
+        List<PlacementPolicy> all = Stream.concat(
                         policies().values().stream()
                                 .filter(stored -> !stored.id().equals(policy.id())),
                         Stream.of(policy))
@@ -153,7 +159,7 @@ public class Placement {
         Allotment allotted = new Allotment(all, settings.namespace());
         Marking trial =
                 decide(registry.copy(), all.stream().map(allotted::apply).toList(), allotted, readings);
-        Policy applied = allotted.apply(policy);
+        PlacementPolicy applied = allotted.apply(policy);
         return new Preview(
                 applied, statuses(readings, trial).of(applied), verdicts(Optional.of(applied)), trial.plan());
     }
@@ -199,15 +205,18 @@ public class Placement {
     }
 
     /** Shares the limits out anew, and gives the stored policies as they apply, the oldest first. */
-    List<Policy> allot() {
-        List<Policy> stored = List.copyOf(policies().values());
+    List<PlacementPolicy> allot() {
+        List<PlacementPolicy> stored = List.copyOf(policies().values());
         Allotment next = new Allotment(stored, settings.namespace());
         allotment = next;
-        return stored.stream().sorted(Policy.OLDEST_FIRST).map(next::apply).toList();
+        return stored.stream()
+                .sorted(PlacementPolicy.OLDEST_FIRST)
+                .map(next::apply)
+                .toList();
     }
 
     /** Runs the registry over these readings and remembers the result. */
-    Marking enforce(Collection<Policy> applied, Set<String> metrics, Readings readings) {
+    Marking enforce(Collection<PlacementPolicy> applied, Set<String> metrics, Readings readings) {
         forecast.tidy(metrics, oldestReading());
         Marking next = decide(registry, applied, allotment, readings);
         marking = next;
@@ -223,7 +232,7 @@ public class Placement {
     }
 
     private Marking decide(
-            StrategyRegistry strategies, Collection<Policy> applied, Allotment allotted, Readings readings) {
+            StrategyRegistry strategies, Collection<PlacementPolicy> applied, Allotment allotted, Readings readings) {
         strategies.follow(applied);
         return Marker.decide(
                 strategies.enforce(readings, allotted::mayMark),

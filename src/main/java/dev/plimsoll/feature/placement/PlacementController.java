@@ -3,6 +3,9 @@ package dev.plimsoll.feature.placement;
 import static java.util.stream.Collectors.toSet;
 
 import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.PodInfo;
@@ -41,7 +44,7 @@ class PlacementController implements Controller {
     private static final int MOST_SERIES = 2_000;
 
     /** What a pass decided on, for the policies whose metrics have loaded. */
-    private record Pass(List<Policy> policies, Readings readings, Marking marking) {}
+    private record Pass(List<PlacementPolicy> policies, Readings readings, Marking marking) {}
 
     private final Placement placement;
     private final ClusterState cluster;
@@ -144,7 +147,7 @@ class PlacementController implements Controller {
         pass = null;
         // Asked before the copy is taken: a list that ends in between must not make a part look like the whole.
         boolean complete = placement.policies().current() && cluster.nodes().current();
-        List<Policy> policies = placement.allot();
+        List<PlacementPolicy> policies = placement.allot();
         Set<String> metrics = metricsOf(policies);
         telemetry.want(name(), metrics);
         if (!complete) {
@@ -152,13 +155,13 @@ class PlacementController implements Controller {
         }
         Readings readings = placement.measured();
         Marking marking = placement.enforce(policies, metrics, readings);
-        List<Policy> loaded = policies.stream()
+        List<PlacementPolicy> loaded = policies.stream()
                 .filter(policy -> policy.metrics().stream()
                         .noneMatch(metric -> readings.metric(metric).phase() == Metric.Phase.LOADING))
                 .toList();
         pass = new Pass(loaded, readings, marking);
         List<MultiGauge.Row<?>> rows = new ArrayList<>();
-        for (Policy policy : loaded) {
+        for (PlacementPolicy policy : loaded) {
             if (rows.size() < MOST_SERIES) {
                 PolicyStatus.violations(policy, readings)
                         .forEach(violation -> rows.add(MultiGauge.Row.of(
@@ -204,7 +207,7 @@ class PlacementController implements Controller {
     }
 
     private Plan requeue() {
-        Map<PolicyId, List<PodInfo>> waiting = new HashMap<>();
+        Map<TasPolicyId, List<PodInfo>> waiting = new HashMap<>();
         unscheduled
                 .values()
                 .forEach(pod -> placement
@@ -231,7 +234,7 @@ class PlacementController implements Controller {
                         step.reason() + (why.isEmpty() ? "" : " (" + why + ")")));
     }
 
-    private static Set<String> metricsOf(Collection<Policy> policies) {
+    private static Set<String> metricsOf(Collection<PlacementPolicy> policies) {
         return policies.stream().flatMap(policy -> policy.metrics().stream()).collect(toSet());
     }
 }

@@ -1,5 +1,6 @@
 package dev.plimsoll.feature.placement;
 
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.runtime.config.ByteSizeConverter;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -18,7 +19,7 @@ public final class PlacementOptions {
             converter = PolicyIdConverter.class,
             description =
                     "The TASPolicy for pods with no telemetry-policy label, but for DaemonSets' and those in kube-system or Plimsoll's namespace.")
-    private @Nullable PolicyId defaultPolicy;
+    private @Nullable TasPolicyId defaultPolicy;
 
     @Option(
             names = "--pod-warmup",
@@ -47,7 +48,7 @@ public final class PlacementOptions {
         }
     }
 
-    Optional<PolicyId> defaultPolicy() {
+    Optional<TasPolicyId> defaultPolicy() {
         return Optional.ofNullable(defaultPolicy);
     }
 
@@ -64,11 +65,11 @@ public final class PlacementOptions {
     }
 
     @RegisterForReflection
-    static final class PolicyIdConverter implements ITypeConverter<PolicyId> {
+    static final class PolicyIdConverter implements ITypeConverter<TasPolicyId> {
         @Override
-        public PolicyId convert(String text) {
+        public TasPolicyId convert(String text) {
             try {
-                return PolicyId.parse(text);
+                return TasPolicyId.parse(text);
             } catch (BadInputException e) {
                 throw new TypeConversionException(e.getMessage());
             }

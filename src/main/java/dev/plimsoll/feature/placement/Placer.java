@@ -1,5 +1,10 @@
 package dev.plimsoll.feature.placement;
 
+import dev.plimsoll.decide.placement.NodeRows;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.scheduling.Candidates;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.model.PodInfo;
 import java.time.Clock;
 import java.time.Instant;
@@ -12,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * The scheduler's three questions, answered from memory. Thread-safe.
  */
 public final class Placer {
-    private final Function<PodInfo, Optional<Policy>> policies;
+    private final Function<PodInfo, Optional<PlacementPolicy>> policies;
     private final Forecast forecast;
     private final ExtenderCalls calls;
     private final Clock clock;
 
-    Placer(Function<PodInfo, Optional<Policy>> policies, Forecast forecast, ExtenderCalls calls, Clock clock) {
+    Placer(Function<PodInfo, Optional<PlacementPolicy>> policies, Forecast forecast, ExtenderCalls calls, Clock clock) {
         this.policies = policies;
         this.forecast = forecast;
         this.calls = calls;
@@ -26,7 +31,7 @@ public final class Placer {
 
     /** For each candidate why it is rejected, or null. */
     public @Nullable String[] filter(ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates) {
-        Verdicts verdicts = verdicts(connection, pod, List.of());
+        NodeVerdicts verdicts = verdicts(connection, pod, List.of());
         int[] rows = candidates.rowsIn(verdicts.readings().nodes());
         @Nullable String[] rejections = new String[rows.length];
         int passing = 0;
@@ -45,16 +50,16 @@ public final class Placer {
         return rejections;
     }
 
-    /** For each candidate its {@linkplain Verdicts#score score}. */
+    /** For each candidate its {@linkplain NodeVerdicts#score score}. */
     public int[] prioritize(ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates) {
-        Verdicts verdicts = verdicts(connection, pod, List.of());
+        NodeVerdicts verdicts = verdicts(connection, pod, List.of());
         int[] rows = candidates.rowsIn(verdicts.readings().nodes());
         double[] ratings = verdicts.ratings(rows);
         int[] scores = new int[ratings.length];
         int best = -1;
         for (int i = 0; i < scores.length; i++) {
-            scores[i] = Verdicts.score(ratings[i]);
-            if (scores[i] != Verdicts.UNSCORED && (best < 0 || ratings[i] > ratings[best])) {
+            scores[i] = NodeVerdicts.score(ratings[i]);
+            if (scores[i] != NodeVerdicts.UNSCORED && (best < 0 || ratings[i] > ratings[best])) {
                 best = i;
             }
         }
@@ -67,7 +72,7 @@ public final class Placer {
     /** For each candidate why the filter would reject it even with those victims gone, or null. */
     public @Nullable String[] preempt(
             ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates, List<String> victimUids) {
-        Verdicts verdicts = verdicts(connection, pod, victimUids);
+        NodeVerdicts verdicts = verdicts(connection, pod, victimUids);
         int[] rows = candidates.rowsIn(verdicts.readings().nodes());
         @Nullable String[] rejections = new String[rows.length];
         for (int i = 0; i < rows.length; i++) {
@@ -76,16 +81,16 @@ public final class Placer {
         return rejections;
     }
 
-    private void guess(ExtenderCalls.Connection connection, PodInfo pod, Verdicts verdicts, int row) {
+    private void guess(ExtenderCalls.Connection connection, PodInfo pod, NodeVerdicts verdicts, int row) {
         NodeRows nodes = verdicts.readings().nodes();
         if (row < nodes.count()) {
             calls.guess(connection, pod, nodes.name(row));
         }
     }
 
-    private Verdicts verdicts(ExtenderCalls.Connection connection, PodInfo pod, List<String> victimUids) {
+    private NodeVerdicts verdicts(ExtenderCalls.Connection connection, PodInfo pod, List<String> victimUids) {
         Instant now = clock.instant();
         Readings readings = forecast.expected(now, calls.asked(connection, pod, now), victimUids);
-        return new Verdicts(policies.apply(pod).orElse(null), readings).forRequests(pod.requests());
+        return new NodeVerdicts(policies.apply(pod).orElse(null), readings).forRequests(pod.requests());
     }
 }

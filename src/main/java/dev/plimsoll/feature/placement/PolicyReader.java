@@ -6,6 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.DontSchedule;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Rule;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.StrategyType;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.BadInputException;
@@ -17,7 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns a TASPolicy into a {@link Policy}. It never throws: one bad part costs only that part. */
+/** Turns a TASPolicy into a {@link PlacementPolicy}. It never throws: one bad part costs only that part. */
 final class PolicyReader {
     private static final String MISSING_METRIC = "plimsoll.dev/missing-metric";
     private static final String HOLD_FOR = "plimsoll.dev/hold-for";
@@ -40,13 +46,13 @@ final class PolicyReader {
         this.object = object;
     }
 
-    static Policy read(ObjectNode object, StrategyRegistry registry, String ownNamespace) {
+    static PlacementPolicy read(ObjectNode object, StrategyRegistry registry, String ownNamespace) {
         return new PolicyReader(object).read(registry, ownNamespace);
     }
 
-    private Policy read(StrategyRegistry registry, String ownNamespace) {
+    private PlacementPolicy read(StrategyRegistry registry, String ownNamespace) {
         ObjectRef ref = TasPolicy.TYPE.of(object);
-        PolicyId id = new PolicyId(ref.namespace(), ref.name());
+        TasPolicyId id = new TasPolicyId(ref.namespace(), ref.name());
         boolean denyMissing = choice(MISSING_METRIC, "deny", "allow");
         Duration holdFor = holdFor();
         boolean wantsTaint = choice(TAINT, "true", "false");
@@ -86,15 +92,15 @@ final class PolicyReader {
         if (taints && !object.at("/spec/strategies").has(DontSchedule.NAME)) {
             problems.add(TAINT + ": has no effect without a dontschedule strategy");
         }
-        Policy policy =
-                new Policy(kept(), id, List.copyOf(strategies), denyMissing, shownProblems(), !exceeded.isEmpty());
+        PlacementPolicy policy = new PlacementPolicy(
+                kept(), id, List.copyOf(strategies), denyMissing, shownProblems(), !exceeded.isEmpty());
         int metrics = policy.metrics().size();
         return metrics > MOST_METRICS
                 ? policy.refused("it names " + metrics + " metrics, and the limit is " + MOST_METRICS)
                 : policy;
     }
 
-    private boolean withinLimits(StrategyType type, JsonNode rules, String path, PolicyId id) {
+    private boolean withinLimits(StrategyType type, JsonNode rules, String path, TasPolicyId id) {
         int labels = type.readsLabels()
                 ? rules.valueStream()
                         .mapToInt(rule -> rule.path("labels").size())

@@ -3,6 +3,12 @@ package dev.plimsoll.feature.placement;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.StrategyType;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.Conditions;
 import dev.plimsoll.model.text.Names;
@@ -24,23 +30,23 @@ final class PolicyStatus {
 
     private final Readings readings;
     private final Marking marking;
-    private final Map<Mark, SortedMap<String, String>> failedWrites;
-    private final Map<PolicyId, PodInfo> preemptedFor;
+    private final Map<NodeMark, SortedMap<String, String>> failedWrites;
+    private final Map<TasPolicyId, PodInfo> preemptedFor;
 
     /** The last two are as {@link NodeWriter#failures} and {@link VainPreemptions#byPolicy} give them. */
     PolicyStatus(
             Readings readings,
             Marking marking,
-            Map<Mark, SortedMap<String, String>> failedWrites,
-            Map<PolicyId, PodInfo> preemptedFor) {
+            Map<NodeMark, SortedMap<String, String>> failedWrites,
+            Map<TasPolicyId, PodInfo> preemptedFor) {
         this.readings = readings;
         this.marking = marking;
         this.failedWrites = failedWrites;
         this.preemptedFor = preemptedFor;
     }
 
-    TasPolicy.Status of(Policy policy) {
-        List<Mark> marks = marksToCheck(policy);
+    TasPolicy.Status of(PlacementPolicy policy) {
+        List<NodeMark> marks = marksToCheck(policy);
         List<String> failures = failures(marks);
         List<String> problems = Stream.of(failures, policy.problems(), obstacles(marks))
                 .flatMap(List::stream)
@@ -98,7 +104,7 @@ final class PolicyStatus {
                 missing);
     }
 
-    static List<TasPolicy.Violation> violations(Policy policy, Readings readings) {
+    static List<TasPolicy.Violation> violations(PlacementPolicy policy, Readings readings) {
         List<TasPolicy.Violation> violations = new ArrayList<>();
         for (Strategy strategy : policy.strategies()) {
             List<String> nodes = violating(strategy, readings);
@@ -119,7 +125,7 @@ final class PolicyStatus {
     }
 
     /** TAS's definition drops all but two fields; writing the rest again at every pass would never end. */
-    static Plan plan(Policy policy, TasPolicy.Status status) {
+    static Plan plan(PlacementPolicy policy, TasPolicy.Status status) {
         JsonNode stored = policy.object().path("status");
         boolean pruned = !stored.has("observedGeneration")
                 && stored.path("compliance").asText().equals(status.compliance())
@@ -128,18 +134,18 @@ final class PolicyStatus {
     }
 
     /** None in nearly every pass, where no mark of any policy has met an obstacle. */
-    private List<Mark> marksToCheck(Policy policy) {
+    private List<NodeMark> marksToCheck(PlacementPolicy policy) {
         return marking.untainted() == 0 && marking.taken().isEmpty() && failedWrites.isEmpty()
                 ? List.of()
                 : policy.strategies().stream()
                         .flatMap(strategy -> strategy.declared().stream())
-                        .sorted(Comparator.comparing(Mark::toString))
+                        .sorted(Comparator.comparing(NodeMark::toString))
                         .toList();
     }
 
-    private List<String> failures(List<Mark> marks) {
+    private List<String> failures(List<NodeMark> marks) {
         List<String> failures = new ArrayList<>();
-        for (Mark mark : marks) {
+        for (NodeMark mark : marks) {
             SortedMap<String, String> nodes = failedWrites.get(mark);
             if (nodes != null) {
                 failures.add("cannot set or remove " + mark + " on " + Names.few(nodes.keySet()) + ": "
@@ -149,14 +155,14 @@ final class PolicyStatus {
         return failures;
     }
 
-    private List<String> obstacles(List<Mark> marks) {
+    private List<String> obstacles(List<NodeMark> marks) {
         List<String> obstacles = new ArrayList<>();
-        for (Mark mark : marks) {
+        for (NodeMark mark : marks) {
             List<String> nodes = marking.taken().get(mark);
             if (nodes != null) {
                 obstacles.add("label " + mark.key() + " was set by someone else, and is left alone, on "
                         + Names.few(nodes.stream().distinct().toList()));
-            } else if (mark.equals(Mark.TAINT) && marking.untainted() > 0) {
+            } else if (mark.equals(NodeMark.TAINT) && marking.untainted() > 0) {
                 obstacles.add(
                         "--max-tainted-percent leaves " + marking.untainted() + " violating nodes without the taint");
             }

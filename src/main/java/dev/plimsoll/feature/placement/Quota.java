@@ -1,5 +1,7 @@
 package dev.plimsoll.feature.placement;
 
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,7 +17,7 @@ import java.util.function.Function;
  * @param unit what is counted, to follow a number in a message
  */
 record Quota(String unit, int perNamespace, int total) {
-    private record Request(PolicyId policy, Map<String, Integer> items, long namespaceUse) {}
+    private record Request(TasPolicyId policy, Map<String, Integer> items, long namespaceUse) {}
 
     /** Items that several policies ask for count once. */
     private static final class Use {
@@ -42,12 +44,14 @@ record Quota(String unit, int perNamespace, int total) {
      *
      * @param needs a policy's items, with the amount of each
      */
-    Map<PolicyId, String> exceededBy(
-            List<Policy> oldestFirst, Function<Policy, Map<String, Integer>> needs, String ownNamespace) {
-        Map<PolicyId, String> refused = new HashMap<>();
+    Map<TasPolicyId, String> exceededBy(
+            List<PlacementPolicy> oldestFirst,
+            Function<PlacementPolicy, Map<String, Integer>> needs,
+            String ownNamespace) {
+        Map<TasPolicyId, String> refused = new HashMap<>();
         Map<String, Use> byNamespace = new HashMap<>();
         List<Request> requests = new ArrayList<>();
-        for (Policy policy : oldestFirst) {
+        for (PlacementPolicy policy : oldestFirst) {
             String namespace = policy.id().namespace();
             Use use = byNamespace.computeIfAbsent(namespace, absent -> new Use());
             Map<String, Integer> items = needs.apply(policy);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Json;
@@ -36,10 +37,12 @@ final class Requeue {
 
     /** {@code passing} gives the rows of the nodes that a policy accepts now. */
     static Plan plan(
-            Map<PolicyId, List<PodInfo>> waiting, Function<PolicyId, BitSet> passing, Collection<NodeInfo> nodes) {
+            Map<TasPolicyId, List<PodInfo>> waiting,
+            Function<TasPolicyId, BitSet> passing,
+            Collection<NodeInfo> nodes) {
         Hasher situation = Hashing.sha256().newHasher();
         boolean anyone = false;
-        for (Map.Entry<PolicyId, List<PodInfo>> entry : new TreeMap<>(waiting).entrySet()) {
+        for (Map.Entry<TasPolicyId, List<PodInfo>> entry : new TreeMap<>(waiting).entrySet()) {
             List<String> rejected = entry.getValue().stream()
                     .filter(pod -> pod.whyUnscheduled().contains(entry.getKey().name() + ": "))
                     .map(PodInfo::uid)

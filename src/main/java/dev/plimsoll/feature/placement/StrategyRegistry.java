@@ -3,6 +3,13 @@ package dev.plimsoll.feature.placement;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.Sets;
+import dev.plimsoll.decide.placement.DesiredMark;
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.StrategyType;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.Metric;
 import io.quarkus.arc.All;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -27,8 +34,8 @@ public class StrategyRegistry {
     private record Entry(StrategyType type, List<Strategy> strategies) {}
 
     private final Map<String, Entry> entries = new TreeMap<>();
-    private final Set<Mark> toCleanUp = new HashSet<>();
-    private final Set<Mark> abandoned = new HashSet<>();
+    private final Set<NodeMark> toCleanUp = new HashSet<>();
+    private final Set<NodeMark> abandoned = new HashSet<>();
 
     public StrategyRegistry(@All List<StrategyType> types) {
         types.forEach(type -> entries.put(type.name(), new Entry(type, new ArrayList<>())));
@@ -86,7 +93,7 @@ public class StrategyRegistry {
     }
 
     /** Makes the stored strategies those of these policies, changing only what differs. */
-    synchronized void follow(Collection<Policy> policies) {
+    synchronized void follow(Collection<PlacementPolicy> policies) {
         Set<Strategy> wanted = policies.stream()
                 .flatMap(policy -> policy.strategies().stream())
                 .collect(toCollection(HashSet::new));
@@ -110,20 +117,20 @@ public class StrategyRegistry {
      * Runs every strategy, for the marks that its policy may set. One that throws is logged and keeps its marks, and the
      * rest go on.
      */
-    public synchronized Enforcement enforce(Readings readings, BiPredicate<PolicyId, Mark> allowed) {
-        List<Earning> earnings = new ArrayList<>();
-        Map<Mark, Enforcement.Claim> claims = new HashMap<>();
+    public synchronized Enforcement enforce(Readings readings, BiPredicate<TasPolicyId, NodeMark> allowed) {
+        List<DesiredMark> earnings = new ArrayList<>();
+        Map<NodeMark, Enforcement.Claim> claims = new HashMap<>();
         List<Strategy> tainting = new ArrayList<>();
         toCleanUp.forEach(mark -> claims.put(mark, Enforcement.Claim.NONE));
         toCleanUp.clear();
         abandoned.forEach(mark -> claims.put(mark, Enforcement.Claim.FROZEN));
         for (Strategy strategy : stored()) {
-            Set<Mark> marks = Sets.filter(strategy.declared(), mark -> allowed.test(strategy.policy(), mark));
+            Set<NodeMark> marks = Sets.filter(strategy.declared(), mark -> allowed.test(strategy.policy(), mark));
             if (!marks.isEmpty()) {
                 Enforcement.Claim claim = run(strategy, marks, readings, earnings);
                 marks.forEach(mark -> claims.merge(mark, claim, Enforcement.Claim::strongest));
             }
-            if (marks.contains(Mark.TAINT)) {
+            if (marks.contains(NodeMark.TAINT)) {
                 tainting.add(strategy);
             }
         }
@@ -131,7 +138,7 @@ public class StrategyRegistry {
     }
 
     private static Enforcement.Claim run(
-            Strategy strategy, Set<Mark> marks, Readings readings, List<Earning> earnings) {
+            Strategy strategy, Set<NodeMark> marks, Readings readings, List<DesiredMark> earnings) {
         try {
             earnings.addAll(((StrategyType.Enforceable) strategy.type())
                     .enforce(strategy, readings).stream()

@@ -2,6 +2,7 @@ package dev.plimsoll.feature.placement;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.plimsoll.decide.placement.Readings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.plimsoll.feature.placement;
 
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.PodInfo;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,15 +23,16 @@ final class VainPreemptions {
     private record Sighting(PodInfo pod, Instant at) {}
 
     private final BiFunction<PodInfo, String, Optional<String>> rejection;
-    private final Function<PodInfo, Optional<PolicyId>> policies;
+    private final Function<PodInfo, Optional<TasPolicyId>> policies;
     /** By UID, why the extender rejected the node that the pod was last nominated for. */
     private final Map<String, String> rejectedNominations = new HashMap<>();
 
     private final Map<String, PodInfo> pending = new HashMap<>();
-    private final Map<PolicyId, Sighting> byPolicy = new HashMap<>();
+    private final Map<TasPolicyId, Sighting> byPolicy = new HashMap<>();
 
     VainPreemptions(
-            BiFunction<PodInfo, String, Optional<String>> rejection, Function<PodInfo, Optional<PolicyId>> policies) {
+            BiFunction<PodInfo, String, Optional<String>> rejection,
+            Function<PodInfo, Optional<TasPolicyId>> policies) {
         this.rejection = rejection;
         this.policies = policies;
     }
@@ -69,9 +71,9 @@ final class VainPreemptions {
     }
 
     /** For each policy the last such pod, while it waits and at least for some minutes. */
-    synchronized Map<PolicyId, PodInfo> byPolicy(Instant now) {
+    synchronized Map<TasPolicyId, PodInfo> byPolicy(Instant now) {
         forgetOld(now);
-        Map<PolicyId, PodInfo> pods = new HashMap<>();
+        Map<TasPolicyId, PodInfo> pods = new HashMap<>();
         byPolicy.forEach((policy, seen) -> pods.put(policy, seen.pod()));
         return pods;
     }

@@ -5,8 +5,8 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.math.LongMath;
 import dev.plimsoll.decide.fit.NodeRules;
-import dev.plimsoll.feature.placement.PolicyId;
-import dev.plimsoll.feature.placement.Verdicts;
+import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Quantities;
@@ -32,7 +32,7 @@ final class Destinations {
     private final Neighbours neighbours;
     private final List<Neighbours.Placed> promised = new ArrayList<>();
     private final Map<String, Map<String, Long>> room = new HashMap<>();
-    private final Map<PolicyId, Verdicts> extenders = new HashMap<>();
+    private final Map<TasPolicyId, NodeVerdicts> extenders = new HashMap<>();
     /** Searching every node for every pod of a large workload would be slow, and the answer is the same. */
     private final Set<List<Object>> withoutRoom = new HashSet<>();
 
@@ -47,10 +47,11 @@ final class Destinations {
     }
 
     private Predicate<NodeInfo> extender(PodInfo pod) {
-        Optional<Verdicts> verdicts = cluster.facts()
+        Optional<NodeVerdicts> verdicts = cluster.facts()
                 .policy(pod)
                 .filter(policy -> cluster.facts().schedulerCallsExtender(pod))
-                .map(policy -> extenders.computeIfAbsent(policy.id(), id -> new Verdicts(policy, cluster.expected())));
+                .map(policy ->
+                        extenders.computeIfAbsent(policy.id(), id -> new NodeVerdicts(policy, cluster.expected())));
         return node -> verdicts.isEmpty() || verdicts.get().rejection(node.name()) == null;
     }
 

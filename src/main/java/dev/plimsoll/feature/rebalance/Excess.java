@@ -2,9 +2,9 @@ package dev.plimsoll.feature.rebalance;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.feature.placement.Operator;
-import dev.plimsoll.feature.placement.Readings;
-import dev.plimsoll.feature.placement.Rule;
+import dev.plimsoll.api.Operator;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.Rule;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import java.util.List;

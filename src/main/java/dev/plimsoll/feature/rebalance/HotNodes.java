@@ -1,8 +1,8 @@
 package dev.plimsoll.feature.rebalance;
 
-import dev.plimsoll.feature.placement.Readings;
-import dev.plimsoll.feature.placement.Rule;
-import dev.plimsoll.feature.placement.Strategy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.Rule;
+import dev.plimsoll.decide.placement.Strategy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.plimsoll.feature.rebalance;
 
-import dev.plimsoll.feature.placement.Readings;
-import dev.plimsoll.feature.placement.Rule;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.Rule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

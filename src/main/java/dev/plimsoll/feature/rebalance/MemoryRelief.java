@@ -1,11 +1,11 @@
 package dev.plimsoll.feature.rebalance;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.placement.Deschedule;
-import dev.plimsoll.feature.placement.Operator;
-import dev.plimsoll.feature.placement.PolicyId;
-import dev.plimsoll.feature.placement.Rule;
-import dev.plimsoll.feature.placement.Strategy;
+import dev.plimsoll.api.Operator;
+import dev.plimsoll.decide.placement.Deschedule;
+import dev.plimsoll.decide.placement.Rule;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
@@ -47,7 +47,7 @@ record MemoryRelief(int percent, int maxPerMinute) {
         Predicate<String> watched = name -> nodes.containsKey(name) && watches(nodes.get(name));
         Strategy strategy = new Strategy(
                 new Deschedule(),
-                new PolicyId("", NAME),
+                new TasPolicyId("", NAME),
                 List.of(new Rule(Metric.MEMORY_PERCENT, Operator.GREATER_THAN, percent)),
                 false,
                 Duration.ZERO,

@@ -2,7 +2,7 @@ package dev.plimsoll.feature.rebalance;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Comparators;
-import dev.plimsoll.feature.placement.Readings;
+import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.feature.rebalance.Move.Result;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.BadInputException;

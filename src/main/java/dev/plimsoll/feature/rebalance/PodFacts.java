@@ -1,7 +1,7 @@
 package dev.plimsoll.feature.rebalance;
 
-import dev.plimsoll.feature.placement.Policy;
-import dev.plimsoll.feature.placement.PolicyId;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.Size;
 import java.time.Instant;
@@ -10,9 +10,9 @@ import java.util.Optional;
 /** What the other features know of a pod. No method does I/O. */
 interface PodFacts {
     /** The TASPolicy that it names, which may not exist. */
-    Optional<PolicyId> policyId(PodInfo pod);
+    Optional<TasPolicyId> policyId(PodInfo pod);
 
-    Optional<Policy> policy(PodInfo pod);
+    Optional<PlacementPolicy> policy(PodInfo pod);
 
     boolean schedulerCallsExtender(PodInfo pod);
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.Rebalancer;
-import dev.plimsoll.feature.placement.Deschedule;
-import dev.plimsoll.feature.placement.Policy;
-import dev.plimsoll.feature.placement.PolicyId;
-import dev.plimsoll.feature.placement.Strategy;
+import dev.plimsoll.decide.placement.Deschedule;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.model.text.Json;
@@ -19,7 +19,8 @@ import java.util.Optional;
  *
  * @param problem why the spec cannot be used, or empty
  */
-public record RebalancerConfig(ObjectNode object, PolicyId policy, Duration hotFor, int maxPerMinute, String problem) {
+public record RebalancerConfig(
+        ObjectNode object, TasPolicyId policy, Duration hotFor, int maxPerMinute, String problem) {
     public static final int MOST_PER_MINUTE = 100;
     static final int DEFAULT_PER_MINUTE = 10;
 
@@ -28,16 +29,17 @@ public record RebalancerConfig(ObjectNode object, PolicyId policy, Duration hotF
             Rebalancer.Spec spec = Json.bind(object.path("spec"), Rebalancer.Spec.class, "spec");
             return new RebalancerConfig(object, policy(spec), hotFor(spec), maxPerMinute(spec), "");
         } catch (BadInputException e) {
-            return new RebalancerConfig(object, new PolicyId("", ""), Duration.ZERO, 0, String.valueOf(e.getMessage()));
+            return new RebalancerConfig(
+                    object, new TasPolicyId("", ""), Duration.ZERO, 0, String.valueOf(e.getMessage()));
         }
     }
 
-    private static PolicyId policy(Rebalancer.Spec spec) {
+    private static TasPolicyId policy(Rebalancer.Spec spec) {
         Rebalancer.PolicyReference policy = spec.policy();
         if (policy == null || policy.namespace() == null || policy.name() == null) {
             throw new BadInputException("spec.policy: a namespace and a name are required");
         }
-        return new PolicyId(policy.namespace(), policy.name());
+        return new TasPolicyId(policy.namespace(), policy.name());
     }
 
     private static Duration hotFor(Rebalancer.Spec spec) {
@@ -61,7 +63,7 @@ public record RebalancerConfig(ObjectNode object, PolicyId policy, Duration hotF
     }
 
     /** {@code found} is the policy that it names. */
-    ReliefRules rules(Optional<Policy> found, PodFacts facts, double maxHotPercent) {
+    ReliefRules rules(Optional<PlacementPolicy> found, PodFacts facts, double maxHotPercent) {
         Optional<Strategy> deschedule = found.flatMap(stored -> stored.strategy(Deschedule.NAME))
                 .filter(strategy -> !strategy.rules().isEmpty());
         Optional<EvictionVerdict> fault = Optional.empty();

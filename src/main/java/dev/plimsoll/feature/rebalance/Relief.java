@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
-import dev.plimsoll.feature.placement.Rule;
-import dev.plimsoll.feature.placement.Strategy;
+import dev.plimsoll.decide.placement.Rule;
+import dev.plimsoll.decide.placement.Strategy;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;

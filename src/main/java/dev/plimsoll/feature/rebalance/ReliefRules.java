@@ -1,6 +1,6 @@
 package dev.plimsoll.feature.rebalance;
 
-import dev.plimsoll.feature.placement.Strategy;
+import dev.plimsoll.decide.placement.Strategy;
 import dev.plimsoll.model.PodInfo;
 import java.time.Duration;
 import java.util.Optional;

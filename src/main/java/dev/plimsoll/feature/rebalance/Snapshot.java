@@ -1,6 +1,6 @@
 package dev.plimsoll.feature.rebalance;
 
-import dev.plimsoll.feature.placement.Readings;
+import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.Size;

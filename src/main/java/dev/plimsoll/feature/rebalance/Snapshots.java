@@ -6,11 +6,11 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.plimsoll.admission.Admission;
 import dev.plimsoll.api.Rebalancer;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.feature.guard.Guards;
 import dev.plimsoll.feature.placement.Callers;
 import dev.plimsoll.feature.placement.Placement;
-import dev.plimsoll.feature.placement.Policy;
-import dev.plimsoll.feature.placement.PolicyId;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.Size;
@@ -112,12 +112,12 @@ class Snapshots implements PodFacts {
     }
 
     @Override
-    public Optional<PolicyId> policyId(PodInfo pod) {
+    public Optional<TasPolicyId> policyId(PodInfo pod) {
         return placement.policyIdOf(pod);
     }
 
     @Override
-    public Optional<Policy> policy(PodInfo pod) {
+    public Optional<PlacementPolicy> policy(PodInfo pod) {
         return placement.policyOf(pod);
     }
 

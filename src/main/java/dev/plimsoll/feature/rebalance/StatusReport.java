@@ -3,7 +3,7 @@ package dev.plimsoll.feature.rebalance;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import dev.plimsoll.api.Rebalancer;
-import dev.plimsoll.feature.placement.Policy;
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.Conditions;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ final class StatusReport {
                         || relief.planner().cluster().pods().stream()
                                 .anyMatch(pod -> !pod.finished() && relief.covers(pod))
                 ? Optional.empty()
-                : Reason.NO_PODS.stop("no pod names " + policy + " in its label " + Policy.POD_LABEL);
+                : Reason.NO_PODS.stop("no pod names " + policy + " in its label " + PlacementPolicy.POD_LABEL);
     }
 
     private static void add(

@@ -2,6 +2,7 @@ package dev.plimsoll.feature.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.Replica;
@@ -18,7 +19,9 @@ final class Calls {
     static String body(String policy, String... nodes) {
         return Json.tree(Map.of(
                         "Pod",
-                        TestPod.pod("probe").label(Policy.POD_LABEL, policy).get(),
+                        TestPod.pod("probe")
+                                .label(PlacementPolicy.POD_LABEL, policy)
+                                .get(),
                         "NodeNames",
                         nodes))
                 .toString();

@@ -7,6 +7,8 @@ import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.runtime.write.Step;
@@ -37,7 +39,7 @@ class MarkerTest {
         assertThat(scene.pass().steps()).hasSize(1);
         assertThat(scene.labels("a")).isEqualTo(Map.of("p", "violating", "q", "violating", PREFIX + "hot", "yes"));
         assertThat(scene.marking.reasons("a"))
-                .containsEntry(new Mark("q", "violating"), "default/q deschedule: m > 50");
+                .containsEntry(new NodeMark("q", "violating"), "default/q deschedule: m > 50");
         assertThat(scene.pass().steps()).isEmpty();
     }
 
@@ -90,10 +92,10 @@ class MarkerTest {
     @Test
     void theOlderNamesakeOwnsALabelAndTheOtherIsToldAndInheritsIt() {
         scene.read("m", "10", "10");
-        Policy older = scene.policy(
+        PlacementPolicy older = scene.policy(
                 "name: p, namespace: team", DESCHEDULE + "," + strategy("labeling", above("m", 50, "x=1")));
         scene.now = scene.now.plusSeconds(1);
-        Policy younger = scene.policy(
+        PlacementPolicy younger = scene.policy(
                 "name: p, namespace: a-tenant, annotations: {plimsoll.dev/hold-for: 1h}",
                 strategy("deschedule", above("m", 0)) + "," + strategy("labeling", above("m", 0, "x=2", "y=2")));
         scene.add(node("a").label("p", "violating"));
@@ -116,7 +118,7 @@ class MarkerTest {
                 .label("stranger", "violating")
                 .label("p", "null"));
         scene.add(node("b").label("p", "violating").label(PREFIX + "hot", "yes"));
-        Policy gpu = scene.policy("name: gpu", strategy("deschedule", above("m", 5)));
+        PlacementPolicy gpu = scene.policy("name: gpu", strategy("deschedule", above("m", 5)));
         scene.policy("name: p", DESCHEDULE + "," + strategy("labeling", above("m", 50, "hot=yes")));
         scene.read("m", "10", "0");
         scene.pass();
@@ -154,13 +156,13 @@ class MarkerTest {
 
     @Test
     void badLabelsAreReportedAndTheRestApplied() {
-        Policy policy = scene.policy(
+        PlacementPolicy policy = scene.policy(
                 "name: p",
                 strategy(
                         "labeling",
                         above("m", 1, "k=1", "good=yes", "bare", "a=b=c", "sp ace=1", "x/y=1"),
                         rule("m", "LessThan", 99, "k=2")));
-        Policy lengthy = scene.policy("name: " + "n".repeat(64), DESCHEDULE);
+        PlacementPolicy lengthy = scene.policy("name: " + "n".repeat(64), DESCHEDULE);
         scene.read("m", "60", "0");
         scene.pass();
         assertThat(scene.labels("a")).isEqualTo(Map.of(PREFIX + "good", "yes"));
@@ -189,7 +191,7 @@ class MarkerTest {
     @Test
     void taintsAThirdAtMostAndKeepsOtherTaints() {
         scene.add(node("c").taint("theirs", "NoExecute"));
-        Policy policy = scene.policy(TAINTING, strategy("dontschedule", above("m", 50)));
+        PlacementPolicy policy = scene.policy(TAINTING, strategy("dontschedule", above("m", 50)));
         scene.read("m", "10", "10", "90");
         scene.pass();
         assertThat(scene.info("c").taints())
@@ -248,8 +250,8 @@ class MarkerTest {
     @Test
     void aRefusedLabelHoldsUpNothingElseAndShowsInItsPolicysStatus() {
         scene.add(node("c"));
-        Policy good = scene.policy(TAINTING, DESCHEDULE + "," + strategy("dontschedule", above("m", 50)));
-        Policy bad = scene.policy("name: bad", DESCHEDULE);
+        PlacementPolicy good = scene.policy(TAINTING, DESCHEDULE + "," + strategy("dontschedule", above("m", 50)));
+        PlacementPolicy bad = scene.policy("name: bad", DESCHEDULE);
         scene.refuses = step -> step.patch().at("/metadata/labels").has("bad");
         assertThat(taintedAfter(0, "90", "10", "10")).containsExactly("a");
         assertThat(scene.labels("a")).containsOnlyKeys("p");

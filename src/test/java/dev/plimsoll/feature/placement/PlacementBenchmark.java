@@ -8,6 +8,8 @@ import static dev.plimsoll.testing.TestPod.pod;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Maps;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.feature.placement.extender.ExtenderReply;
 import dev.plimsoll.feature.placement.extender.ExtenderRequest;
 import dev.plimsoll.model.NodeInfo;
@@ -61,7 +63,7 @@ public class PlacementBenchmark {
                 strategy("dontschedule", above("m", 80)),
                 strategy("scheduleonmetric", rule("m", "LessThan", 0)),
                 strategy("deschedule", above("m", 90)));
-        Policy policy = IntStream.range(0, 100)
+        PlacementPolicy policy = IntStream.range(0, 100)
                 .mapToObj(i -> scene.policy("name: p" + i, strategies))
                 .toList()
                 .get(0);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
@@ -106,7 +107,7 @@ class PlacementIT {
                         cluster.get(POLICY).at("/status/violations/0/count").asInt())
                 .isEqualTo(400));
         double before = plimsoll.metric("plimsoll_extender_seconds_count");
-        cluster.create(pod("waiting").label(Policy.POD_LABEL, "cool-nodes"));
+        cluster.create(pod("waiting").label(PlacementPolicy.POD_LABEL, "cool-nodes"));
         eventually(() -> assertThat(cluster.pods("default", "").get(0).whyUnscheduled())
                 .contains("400 cool-nodes: node_cpu_percent > 80"));
         Random random = new Random(1);

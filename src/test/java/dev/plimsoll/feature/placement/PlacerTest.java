@@ -7,6 +7,11 @@ import static dev.plimsoll.testing.TestNode.node;
 import static dev.plimsoll.testing.TestPod.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.PolicyChoice;
+import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.placement.scheduling.Candidates;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.model.PodEffect;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.testing.TestPod;
@@ -27,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PlacerTest {
     private final Scene scene = new Scene("a", "b");
-    private final Policy policy = scene.policy(
+    private final PlacementPolicy policy = scene.policy(
             "name: p",
             strategy("dontschedule", above("m", 80)) + "," + strategy("scheduleonmetric", rule("m", "LessThan", 0)));
     private final Forecast forecast = new Forecast(scene::nodes, scene::metric, Duration.ofSeconds(30));
@@ -179,7 +184,7 @@ class PlacerTest {
         PodInfo pod = PodInfo.of(pod("x").in(namespace).requests(cpu, memory).get());
         Candidates nodes = Candidates.named(List.of("a", "b", "unknown"));
         assertThat(placer().filter(scheduler, pod, nodes))
-                .containsExactly(fits ? null : Verdicts.TOO_SMALL, null, null)
+                .containsExactly(fits ? null : NodeVerdicts.TOO_SMALL, null, null)
                 .isEqualTo(placer().preempt(scheduler, pod, nodes, List.of()));
     }
 
@@ -217,11 +222,11 @@ class PlacerTest {
 
     @Test
     void theDefaultPolicySparesWhatRunsTheCluster() {
-        PolicyId fallback = new PolicyId("ops", "cool");
+        TasPolicyId fallback = new TasPolicyId("ops", "cool");
         PolicyChoice choice = new PolicyChoice(Optional.of(fallback), "plimsoll-system");
         assertThat(choice.of(info(pod("x")))).contains(fallback);
         assertThat(choice.of(info(pod("x").in("kube-system").label("telemetry-policy", "own"))))
-                .contains(new PolicyId("kube-system", "own"));
+                .contains(new TasPolicyId("kube-system", "own"));
         assertThat(List.of(
                         pod("x").in("kube-system"), pod("x").in("plimsoll-system"), pod("x").ownedBy("DaemonSet", "d")))
                 .allMatch(pod -> choice.of(info(pod)).isEmpty());

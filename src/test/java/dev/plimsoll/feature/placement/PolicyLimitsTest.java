@@ -5,6 +5,7 @@ import static dev.plimsoll.feature.placement.Scene.strategy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.write.Outcome;
@@ -23,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PolicyLimitsTest {
     private final Scene scene = new Scene("a");
 
-    private Policy policy(String namespace, String name, String strategies) {
+    private PlacementPolicy policy(String namespace, String name, String strategies) {
         scene.now = scene.now.plusSeconds(1);
         return scene.policy("name: " + name + ", namespace: " + namespace, strategies);
     }
@@ -45,24 +46,24 @@ class PolicyLimitsTest {
                                 .toArray(String[]::new)));
     }
 
-    private String refusal(Policy policy) {
+    private String refusal(PlacementPolicy policy) {
         TasPolicy.Status status = scene.status(policy);
         assertThat(status.compliance()).isNotEqualTo("Compliant");
         assertThat(status.conditions().get(0).reason()).isEqualTo("OverLimit");
         return status.conditions().get(0).message();
     }
 
-    private void assertAccepted(Policy policy) {
+    private void assertAccepted(PlacementPolicy policy) {
         assertThat(scene.status(policy).conditions().get(0).message()).isEqualTo("all of it applies");
     }
 
     @Test
     void aPolicyAtItsLimitsAppliesAndOneBeyondIsToldWhy() {
         scene.read("m", "1");
-        Policy large = policy("one", "large", labels(200, 10) + "," + metrics("x", 99));
-        Policy labels = policy("two", "labels", labels(201, 1) + "," + strategy("deschedule", above("m", 0)));
-        Policy names = policy("two", "names", metrics("x", 101));
-        Policy rules = policy("two", "rules", metrics("x", 201));
+        PlacementPolicy large = policy("one", "large", labels(200, 10) + "," + metrics("x", 99));
+        PlacementPolicy labels = policy("two", "labels", labels(201, 1) + "," + strategy("deschedule", above("m", 0)));
+        PlacementPolicy names = policy("two", "names", metrics("x", 101));
+        PlacementPolicy rules = policy("two", "rules", metrics("x", 201));
         scene.pass();
         assertAccepted(large);
         assertThat(scene.labels("a")).hasSize(201).containsKey("labels");
@@ -77,10 +78,10 @@ class PolicyLimitsTest {
 
     @Test
     void aNamespaceHasItsShareOfMetricsOldestFirst() {
-        Policy first = policy("tenant", "z", metrics("x", 100));
-        Policy second = policy("tenant", "y", metrics("y", 100));
-        Policy third = policy("tenant", "a", metrics("z", 1));
-        Policy sharing =
+        PlacementPolicy first = policy("tenant", "z", metrics("x", 100));
+        PlacementPolicy second = policy("tenant", "y", metrics("y", 100));
+        PlacementPolicy third = policy("tenant", "a", metrics("z", 1));
+        PlacementPolicy sharing =
                 policy("tenant", "b", metrics("x", 5) + "," + strategy("deschedule", above("node_cpu_percent", 0)));
         scene.pass();
         List.of(first, second, sharing).forEach(this::assertAccepted);
@@ -91,10 +92,10 @@ class PolicyLimitsTest {
 
     @Test
     void whenTheTotalRunsOutThoseThatUseMostLoseEvenIfTheyCameFirst() {
-        List<Policy> greedy = IntStream.range(0, 5)
+        List<PlacementPolicy> greedy = IntStream.range(0, 5)
                 .mapToObj(i -> policy("t" + i, "p", metrics("t" + i + "_", 100)))
                 .toList();
-        Policy modest = policy("team", "p", metrics("mine", 3));
+        PlacementPolicy modest = policy("team", "p", metrics("mine", 3));
         scene.pass();
         assertAccepted(modest);
         assertThat(refusal(greedy.get(4))).endsWith("all policies past their limit of 500 metrics");
@@ -103,7 +104,7 @@ class PolicyLimitsTest {
     @Test
     void allLabelsTogetherFitANodesAnnotations() {
         scene.read("m", "1");
-        List<Policy> greedy = IntStream.range(0, 30)
+        List<PlacementPolicy> greedy = IntStream.range(0, 30)
                 .mapToObj(i -> policy("t" + i % 10, "p" + i, labels(150, 63)))
                 .toList();
         policy("team", "cool", strategy("deschedule", above("m", 0)));
@@ -117,7 +118,7 @@ class PolicyLimitsTest {
     @Test
     void aNamespaceHasItsShareOfRules() {
         String rules = metrics("m", 1).replace("}]", "}" + ("," + above("m0", 1)).repeat(198) + "]");
-        List<Policy> many = IntStream.range(0, 21)
+        List<PlacementPolicy> many = IntStream.range(0, 21)
                 .mapToObj(i -> policy("tenant", "p" + i, rules))
                 .toList();
         scene.pass();
@@ -128,7 +129,7 @@ class PolicyLimitsTest {
     @ParameterizedTest
     @ValueSource(strings = {"'..'", "a/b", "'a?b'", "\"a\\nb\"", "''"})
     void aMetricsNameStaysAName(String name) {
-        Policy policy = policy("default", "p", strategy("dontschedule", above(name, 0)));
+        PlacementPolicy policy = policy("default", "p", strategy("dontschedule", above(name, 0)));
         assertThat(policy.metrics()).isEmpty();
         assertThat(policy.problems())
                 .singleElement()
@@ -141,7 +142,7 @@ class PolicyLimitsTest {
         String unknown = IntStream.range(0, 300)
                 .mapToObj(i -> "s".repeat(900) + i + ": {rules: []}")
                 .collect(Collectors.joining(","));
-        Policy policy = scene.policy(
+        PlacementPolicy policy = scene.policy(
                 "name: p, annotations: {note: " + "n".repeat(100_000) + "}",
                 unknown + "," + metrics("m".repeat(250), 100));
         assertThat(policy.object().toString() + policy.problems()).hasSizeLessThan(16_000);
@@ -150,7 +151,7 @@ class PolicyLimitsTest {
 
     @Test
     void namespacesTakeTurnsAtStatusAndOneRefusalStopsNoOther() {
-        List<Policy> policies = new ArrayList<>();
+        List<PlacementPolicy> policies = new ArrayList<>();
         IntStream.range(0, 150).forEach(i -> policies.add(policy("tenant", "p" + i, "")));
         policies.add(policy("team", "last", ""));
         Plan due = Plan.concat(policies.stream()

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.plimsoll.api.MetricSource;
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.sandbox.Child;
@@ -100,12 +101,12 @@ class PrometheusIT {
         assertThat(cluster.get(SOURCE).at("/status/metrics/0/problems/0").asText())
                 .isEqualTo("series that match no node: ghost:9100");
 
-        cluster.create(pod("first").label(Policy.POD_LABEL, "cool-hardware"));
+        cluster.create(pod("first").label(PlacementPolicy.POD_LABEL, "cool-hardware"));
         eventually(() -> assertThat(podInfo("first").nodeName()).isEqualTo("b"));
         temperatures.put("b", 95);
         eventually(() ->
                 assertThat(Calls.rejected(plimsoll, "cool-hardware", "a", "b")).hasSize(2));
-        cluster.create(pod("second").label(Policy.POD_LABEL, "cool-hardware"));
+        cluster.create(pod("second").label(PlacementPolicy.POD_LABEL, "cool-hardware"));
         eventually(() ->
                 assertThat(podInfo("second").whyUnscheduled()).contains("2 cool-hardware: node_temperature > 80"));
         Calls.awaitPasses(plimsoll, 5);

@@ -6,6 +6,14 @@ import static dev.plimsoll.testing.TestNode.node;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.Deschedule;
+import dev.plimsoll.decide.placement.DontSchedule;
+import dev.plimsoll.decide.placement.Labeling;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.ScheduleOnMetric;
+import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
@@ -35,7 +43,7 @@ final class Scene {
 
     final StrategyRegistry registry =
             new StrategyRegistry(List.of(new DontSchedule(), new Deschedule(), new Labeling(), new ScheduleOnMetric()));
-    final Map<PolicyId, Policy> policies = new TreeMap<>();
+    final Map<TasPolicyId, PlacementPolicy> policies = new TreeMap<>();
     Instant now = Instant.parse("2030-01-01T00:00:00Z");
     Marking marking = Marking.NONE;
     /** Which patches the API server refuses. */
@@ -56,7 +64,7 @@ final class Scene {
     }
 
     /** {@code metadata} and {@code strategies} are the insides of YAML flow mappings. */
-    Policy policy(String metadata, String strategies) {
+    PlacementPolicy policy(String metadata, String strategies) {
         String yaml =
                 "{apiVersion: telemetry.intel.com/v1alpha1, kind: TASPolicy, metadata: {%s}, spec: {strategies: {%s}}}"
                         .formatted(
@@ -64,7 +72,7 @@ final class Scene {
                                 strategies);
         ObjectNode object = Manifests.parse(yaml, "policy").get(0).object();
         object.withObject("/metadata").put("creationTimestamp", now.toString());
-        Policy policy = PolicyReader.read(object, registry, "plimsoll-system");
+        PlacementPolicy policy = PolicyReader.read(object, registry, "plimsoll-system");
         policies.put(policy.id(), policy);
         return policy;
     }
@@ -123,12 +131,12 @@ final class Scene {
         return Readings.of(nodes(), this::metric, now);
     }
 
-    Verdicts verdicts(Policy policy) {
-        return new Verdicts(policy, readings());
+    NodeVerdicts verdicts(PlacementPolicy policy) {
+        return new NodeVerdicts(policy, readings());
     }
 
     /** As the last pass left it. */
-    TasPolicy.Status status(Policy policy) {
+    TasPolicy.Status status(PlacementPolicy policy) {
         return new PolicyStatus(readings(), marking, writer.failures(marking.changes()), Map.of())
                 .of(allotment.apply(policy));
     }

@@ -5,6 +5,14 @@ import static dev.plimsoll.feature.placement.Scene.strategy;
 import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.decide.placement.Deschedule;
+import dev.plimsoll.decide.placement.DesiredMark;
+import dev.plimsoll.decide.placement.Finding;
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.StrategyType;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -12,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class StrategyRegistryTest {
     /** A whole new strategy type. */
     private static final class Quarantine implements StrategyType.Enforceable, StrategyType.Filtering {
-        private static final Mark MARK = new Mark("quarantined", "true");
+        private static final NodeMark MARK = new NodeMark("quarantined", "true");
         private boolean broken;
 
         @Override
@@ -26,16 +34,16 @@ class StrategyRegistryTest {
         }
 
         @Override
-        public Set<Mark> declares(Strategy strategy) {
+        public Set<NodeMark> declares(Strategy strategy) {
             return Set.of(MARK);
         }
 
         @Override
-        public List<Earning> enforce(Strategy strategy, Readings readings) {
+        public List<DesiredMark> enforce(Strategy strategy, Readings readings) {
             if (broken) {
                 throw new IllegalStateException("broken on purpose");
             }
-            return Earning.forViolating(MARK, strategy, readings);
+            return DesiredMark.forViolating(MARK, strategy, readings);
         }
     }
 
@@ -50,7 +58,7 @@ class StrategyRegistryTest {
     void aNewTypeIsOneClassAndItsFailureStopsNoOther() {
         Quarantine quarantine = new Quarantine();
         registry.register(quarantine);
-        Policy policy = scene.policy(
+        PlacementPolicy policy = scene.policy(
                 "name: p", strategy("quarantine", above("m", 1)) + "," + strategy("deschedule", above("m", 1)));
         scene.read("m", "5");
         scene.pass();

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import com.google.common.collect.Iterables;
+import dev.plimsoll.api.Operator;
 import dev.plimsoll.api.Rebalancer;
-import dev.plimsoll.feature.placement.Operator;
 import dev.plimsoll.model.PodEffect;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.Condition;

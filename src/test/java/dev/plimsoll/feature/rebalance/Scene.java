@@ -4,15 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
+import dev.plimsoll.api.Operator;
 import dev.plimsoll.api.Rebalancer;
-import dev.plimsoll.feature.placement.Deschedule;
-import dev.plimsoll.feature.placement.DontSchedule;
-import dev.plimsoll.feature.placement.Operator;
-import dev.plimsoll.feature.placement.Policy;
-import dev.plimsoll.feature.placement.PolicyId;
-import dev.plimsoll.feature.placement.Readings;
-import dev.plimsoll.feature.placement.Rule;
-import dev.plimsoll.feature.placement.Strategy;
+import dev.plimsoll.decide.placement.Deschedule;
+import dev.plimsoll.decide.placement.DontSchedule;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.Rule;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
@@ -48,7 +48,7 @@ import java.util.stream.Stream;
 final class Scene implements Evictor, PodFacts {
     static final Duration STEP = Duration.ofSeconds(30);
     static final MoveTracker TRACKER = new MoveTracker(Duration.ofMinutes(30));
-    private static final PolicyId POLICY = new PolicyId("default", "cool");
+    private static final TasPolicyId POLICY = new TasPolicyId("default", "cool");
 
     final Map<String, NodeInfo> nodes = new TreeMap<>();
     final Map<String, PodInfo> pods = new TreeMap<>();
@@ -223,9 +223,9 @@ final class Scene implements Evictor, PodFacts {
         relief = Relief.of(snapshot, List.of(state), Duration.ofSeconds(5)).get(0);
     }
 
-    private Policy cool() {
+    private PlacementPolicy cool() {
         List<Rule> rules = List.of(new Rule("load", operator, 80));
-        return new Policy(
+        return new PlacementPolicy(
                 Json.object(),
                 POLICY,
                 Stream.of(new Deschedule(), new DontSchedule())
@@ -274,12 +274,12 @@ final class Scene implements Evictor, PodFacts {
     }
 
     @Override
-    public Optional<PolicyId> policyId(PodInfo pod) {
-        return policy(pod).map(Policy::id);
+    public Optional<TasPolicyId> policyId(PodInfo pod) {
+        return policy(pod).map(PlacementPolicy::id);
     }
 
     @Override
-    public Optional<Policy> policy(PodInfo pod) {
+    public Optional<PlacementPolicy> policy(PodInfo pod) {
         return pod.labels().containsKey("other") || memoryRelief != null ? Optional.empty() : Optional.of(cool());
     }
 

@@ -3,7 +3,7 @@ package dev.plimsoll.feature.placement.extender;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.plimsoll.feature.placement.Verdicts;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
@@ -71,7 +71,7 @@ public final class ExtenderReply {
     /** Best first; nodes with no score are left out. */
     public static ByteBuf prioritize(ExtenderRequest request, int[] scores) {
         ExtenderReply out = new ExtenderReply(request, HOST.length + LONGEST_SCORE).text("[");
-        for (int score = Verdicts.BEST_SCORE; score >= 0; score--) {
+        for (int score = NodeVerdicts.BEST_SCORE; score >= 0; score--) {
             byte[] tail = (",\"Score\":" + score + "},").getBytes(UTF_8);
             for (int i = 0; i < scores.length; i++) {
                 if (scores[i] == score) {

@@ -3,8 +3,8 @@ package dev.plimsoll.feature.placement.extender;
 import static dev.plimsoll.model.text.BadInputException.require;
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.feature.placement.Candidates;
-import dev.plimsoll.feature.placement.NodeRows;
+import dev.plimsoll.decide.placement.NodeRows;
+import dev.plimsoll.decide.placement.scheduling.Candidates;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.BadInputException;
 import java.util.BitSet;

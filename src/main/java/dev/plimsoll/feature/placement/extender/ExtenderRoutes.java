@@ -6,7 +6,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.plimsoll.admission.ClientCertificates;
-import dev.plimsoll.feature.placement.Candidates;
+import dev.plimsoll.decide.placement.scheduling.Candidates;
 import dev.plimsoll.feature.placement.ExtenderCalls;
 import dev.plimsoll.feature.placement.Placement;
 import dev.plimsoll.feature.placement.PlacementOptions;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Sets;
-import dev.plimsoll.feature.placement.NodeRows;
-import dev.plimsoll.feature.placement.Verdicts;
+import dev.plimsoll.decide.placement.NodeRows;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
@@ -87,7 +87,7 @@ class ExtenderProtocolTest {
     void listsScoresBestFirst() {
         assertThat(text(ExtenderReply.prioritize(
                         parse("{" + POD + ",\"NodeNames\":[\"a\",\"b\",\"c\"]}"),
-                        new int[] {0, Verdicts.UNSCORED, 10})))
+                        new int[] {0, NodeVerdicts.UNSCORED, 10})))
                 .isEqualTo("[{\"Host\":\"c\",\"Score\":10},{\"Host\":\"a\",\"Score\":0}]");
         assertThat(text(ExtenderReply.prioritize(parse("{" + POD + ",\"Nodes\":{\"items\":null}}"), new int[0])))
                 .isEqualTo("[]");

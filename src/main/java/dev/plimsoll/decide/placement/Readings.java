@@ -1,8 +1,9 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.plimsoll.api.Operator;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.Reading;
@@ -20,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Every node's metrics at one moment: the snapshot that placement decides on. For one thread at a time. */
 public final class Readings {
     /** A metric, and by row how far pods that it does not show yet will raise it; null for not at all. */
-    static final class Series {
+    public static final class Series {
         private final Column column;
         private final double @Nullable [] rise;
 
-        Series(Column column, double @Nullable [] rise) {
+        public Series(Column column, double @Nullable [] rise) {
             this.column = column;
             this.rise = rise;
         }
@@ -33,11 +34,11 @@ public final class Readings {
             return rise == null ? 0 : rise[row];
         }
 
-        Column column() {
+        public Column column() {
             return column;
         }
 
-        void raise(int row, double more) {
+        public void raise(int row, double more) {
             if (rise != null) {
                 rise[row] += more;
             }
@@ -51,7 +52,7 @@ public final class Readings {
     private final Map<String, BitSet> missingByMetric = new HashMap<>();
     private final Map<Rule, BitSet> holdingByRule = new HashMap<>();
 
-    Readings(NodeRows nodes, Instant now, Function<String, Series> source) {
+    public Readings(NodeRows nodes, Instant now, Function<String, Series> source) {
         this.nodes = nodes;
         this.nowMillis = now.toEpochMilli();
         this.source = source;
@@ -163,7 +164,7 @@ public final class Readings {
      * How far the node is beyond the strategy's thresholds, as a share of each: the furthest rule counts, and under allOf
      * the nearest. Below zero if it does not violate the strategy.
      */
-    double excess(Strategy strategy, int row) {
+    public double excess(Strategy strategy, int row) {
         DoubleStream shares = strategy.rules().stream()
                 .mapToDouble(rule -> fresh(rule.metric(), row)
                         .map(reading -> rule.excess(reading.approximate()))

@@ -6,6 +6,8 @@ import static dev.plimsoll.feature.placement.Scene.strategy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.model.PodEffect;
 import java.util.Arrays;
 import java.util.List;
@@ -17,12 +19,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class VerdictsTest {
+class NodeVerdictsTest {
     private final Scene scene = new Scene("a", "b", "c");
 
-    private static int[] scores(Scene scene, Policy policy) {
+    private static int[] scores(Scene scene, PlacementPolicy policy) {
         return Arrays.stream(scene.verdicts(policy).ratings(scene.names()))
-                .mapToInt(Verdicts::score)
+                .mapToInt(NodeVerdicts::score)
                 .toArray();
     }
 
@@ -48,7 +50,7 @@ class VerdictsTest {
 
     @Test
     void theReasonNamesTheRuleAndNeverTheReading() {
-        Policy policy = scene.policy(
+        PlacementPolicy policy = scene.policy(
                 "name: cool-nodes", strategy("dontschedule", above("cpu", 80), rule("disk", "LessThan", 5)));
         scene.read("cpu", "91", "10", "10");
         scene.read("disk", "1", "1", "9");
@@ -60,7 +62,7 @@ class VerdictsTest {
     void allOfNeedsEveryRuleAndNoRulesViolateNothing() {
         scene.read("x", "9", "9", "9");
         scene.read("z", "9", "0", "");
-        Policy both = scene.policy(
+        PlacementPolicy both = scene.policy(
                 "name: p",
                 "dontschedule: {logicalOperator: allOf, rules: [" + above("x", 1) + "," + above("z", 1) + "]}");
         assertThat(scene.names().stream().map(scene.verdicts(both)::rejection))
@@ -74,8 +76,8 @@ class VerdictsTest {
     @Test
     void anExpiredReadingIsMissingWhichOnlyDenyRejects() {
         String rules = strategy("dontschedule", above("m", 1));
-        Policy allow = scene.policy("name: p", rules);
-        Policy deny = scene.policy("name: q, annotations: {plimsoll.dev/missing-metric: deny}", rules);
+        PlacementPolicy allow = scene.policy("name: p", rules);
+        PlacementPolicy deny = scene.policy("name: q, annotations: {plimsoll.dev/missing-metric: deny}", rules);
         scene.read("m", "9", "0");
         assertThat(Stream.of("b", "c", "unheard-of").map(scene.verdicts(deny)::rejection))
                 .containsExactly(null, "q: no fresh reading of m", "q: no fresh reading of m");
@@ -91,11 +93,11 @@ class VerdictsTest {
     void scoresFollowValuesAndLeaveOutNodesWithoutOne() {
         scene.read("m", PodEffect.CPU_REQUESTS, "10", "70");
         assertThat(scores(scene, scene.policy("name: p", strategy("scheduleonmetric", rule("m", "LessThan", 0)))))
-                .containsExactly(9, 3, Verdicts.UNSCORED);
+                .containsExactly(9, 3, NodeVerdicts.UNSCORED);
         assertThat(scores(scene, scene.policy("name: p", strategy("scheduleonmetric", above("m", 0)))))
-                .containsExactly(1, 7, Verdicts.UNSCORED);
+                .containsExactly(1, 7, NodeVerdicts.UNSCORED);
         assertThat(scores(scene, scene.policy("name: p", strategy("scheduleonmetric", rule("m", "Equals", 10)))))
-                .containsExactly(5, 5, Verdicts.UNSCORED);
+                .containsExactly(5, 5, NodeVerdicts.UNSCORED);
     }
 
     @Property(seed = "2", tries = 50)
@@ -116,7 +118,7 @@ class VerdictsTest {
 
     @Test
     void aBadPartIsReportedAndCostsOnlyItself() {
-        Policy policy = scene.policy(
+        PlacementPolicy policy = scene.policy(
                 "name: p, annotations: {plimsoll.dev/hold-for: soon, plimsoll.dev/missing-metric: no-way, plimsoll.dev/taint: 'true'}",
                 strategy("dontshedule", above("m", 1)) + "," + strategy("dontschedule", above("m", 5)) + ","
                         + strategy("deschedule", rule("m", "Near", 1)));

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.Size;
@@ -61,7 +61,7 @@ public final class NodeRows {
     }
 
     /** The nodes whose real size is below these requests. One that has not reported its size is not among them. */
-    BitSet smallerThan(Size requests) {
+    public BitSet smallerThan(Size requests) {
         BitSet small = new BitSet();
         if (!requests.fitsIn(smallest)) {
             for (int row = 0; row < real.length; row++) {
@@ -73,7 +73,7 @@ public final class NodeRows {
         return small;
     }
 
-    Size real(int row) {
+    public Size real(int row) {
         return real[row];
     }
 }

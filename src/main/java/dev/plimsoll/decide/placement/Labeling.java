@@ -1,8 +1,9 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.plimsoll.api.Operator;
 import jakarta.inject.Singleton;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
 /** Gives violating nodes the labels of the rules that hold, one winner for each key. */
 @Singleton
 public final class Labeling implements StrategyType.Enforceable {
-    private record Offer(Mark mark, Rule rule) {}
+    private record Offer(NodeMark mark, Rule rule) {}
 
     @Override
     public String name() {
@@ -50,7 +51,7 @@ public final class Labeling implements StrategyType.Enforceable {
     }
 
     @Override
-    public Set<Mark> declares(Strategy strategy) {
+    public Set<NodeMark> declares(Strategy strategy) {
         return offersByKey(strategy).values().stream()
                 .flatMap(List::stream)
                 .map(Offer::mark)
@@ -58,9 +59,9 @@ public final class Labeling implements StrategyType.Enforceable {
     }
 
     @Override
-    public List<Earning> enforce(Strategy strategy, Readings readings) {
+    public List<DesiredMark> enforce(Strategy strategy, Readings readings) {
         BitSet violating = readings.violating(strategy);
-        List<Earning> earnings = new ArrayList<>();
+        List<DesiredMark> earnings = new ArrayList<>();
         for (List<Offer> offers : offersByKey(strategy).values()) {
             List<BitSet> holding =
                     offers.stream().map(offer -> readings.holds(offer.rule())).toList();
@@ -70,7 +71,7 @@ public final class Labeling implements StrategyType.Enforceable {
                             .ifPresent(i -> won.get(i).set(row)));
             for (int i = 0; i < offers.size(); i++) {
                 String why = strategy.describe() + ": " + offers.get(i).rule().describe();
-                earnings.add(new Earning(offers.get(i).mark(), new Finding(won.get(i), why)));
+                earnings.add(new DesiredMark(offers.get(i).mark(), new Finding(won.get(i), why)));
             }
         }
         return earnings;
@@ -112,12 +113,12 @@ public final class Labeling implements StrategyType.Enforceable {
                 .collect(groupingBy(offer -> offer.mark().key(), TreeMap::new, Collectors.toList()));
     }
 
-    private static Optional<Mark> mark(Strategy strategy, String label) {
+    private static Optional<NodeMark> mark(Strategy strategy, String label) {
         int equals = label.indexOf('=');
         if (equals < 0) {
             return Optional.empty();
         }
         String key = "telemetry.aware.scheduling." + strategy.policy().name() + "/" + label.substring(0, equals);
-        return Optional.of(new Mark(key, label.substring(equals + 1))).filter(Mark::legal);
+        return Optional.of(new NodeMark(key, label.substring(equals + 1))).filter(NodeMark::legal);
     }
 }

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.Reading;
@@ -6,13 +6,13 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One metric laid out by {@link NodeRows}. Immutable. */
-final class Column {
+public final class Column {
     private final Metric metric;
     private final @Nullable Reading[] readings;
     private final double[] values;
     private final long[] freshUntilMillis;
 
-    Column(Metric metric, NodeRows nodes) {
+    public Column(Metric metric, NodeRows nodes) {
         this.metric = metric;
         // A name that no source knows must cost no memory for each node.
         int rows = metric.readings().isEmpty() ? 0 : nodes.count();
@@ -31,13 +31,13 @@ final class Column {
         }
     }
 
-    Metric metric() {
+    public Metric metric() {
         return metric;
     }
 
     /** Each refresh makes a new snapshot, and comparing two by value would cost as much as laying one out. */
     @SuppressWarnings("ReferenceEquality")
-    boolean laysOut(Metric current) {
+    public boolean laysOut(Metric current) {
         return metric == current;
     }
 
@@ -51,7 +51,7 @@ final class Column {
     }
 
     @Nullable
-    Reading reading(int row) {
+    public Reading reading(int row) {
         return row < readings.length ? readings[row] : null;
     }
 }

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import jakarta.inject.Singleton;
 import java.util.LongSummaryStatistics;
@@ -16,7 +16,7 @@ public final class ScheduleOnMetric implements StrategyType.Scoring {
     }
 
     @Override
-    public double[] rate(Strategy strategy, Policy policy, Readings readings, int[] rows) {
+    public double[] rate(Strategy strategy, PlacementPolicy policy, Readings readings, int[] rows) {
         Rule rule = strategy.rules().get(0);
         double[] values = readings.expected(rule.metric(), rows);
         LongSummaryStatistics thresholds = policy.strategies().stream()

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import static java.util.stream.Collectors.toCollection;
 
@@ -18,9 +18,9 @@ import java.util.stream.Stream;
  * @param denyMissing whether nodes without a fresh reading are rejected
  * @param overLimit whether a limit is among the problems
  */
-public record Policy(
+public record PlacementPolicy(
         ObjectNode object,
-        PolicyId id,
+        TasPolicyId id,
         List<Strategy> strategies,
         boolean denyMissing,
         List<String> problems,
@@ -29,25 +29,26 @@ public record Policy(
     public static final String POD_LABEL = "telemetry-policy";
 
     /** Creation times are in whole seconds, so names break ties. One that is not stored yet is the youngest. */
-    static final Comparator<Policy> OLDEST_FIRST = Comparator.comparing((Policy policy) ->
+    public static final Comparator<PlacementPolicy> OLDEST_FIRST = Comparator.comparing((PlacementPolicy policy) ->
                     policy.object.path("metadata").path("creationTimestamp").asText("never"))
-            .thenComparing(Policy::id);
+            .thenComparing(PlacementPolicy::id);
 
     /** Within all limits. */
-    public Policy(
-            ObjectNode object, PolicyId id, List<Strategy> strategies, boolean denyMissing, List<String> problems) {
+    public PlacementPolicy(
+            ObjectNode object, TasPolicyId id, List<Strategy> strategies, boolean denyMissing, List<String> problems) {
         this(object, id, strategies, denyMissing, problems, false);
     }
 
     /** None of it applies, because of a limit. */
-    Policy refused(String why) {
-        return new Policy(object, id, List.of(), false, List.of("TASPolicy " + id + " is not applied: " + why), true);
+    public PlacementPolicy refused(String why) {
+        return new PlacementPolicy(
+                object, id, List.of(), false, List.of("TASPolicy " + id + " is not applied: " + why), true);
     }
 
-    Policy with(List<String> moreProblems, boolean ofLimit) {
+    public PlacementPolicy with(List<String> moreProblems, boolean ofLimit) {
         List<String> all =
                 Stream.concat(moreProblems.stream(), problems.stream()).toList();
-        return new Policy(object, id, strategies, denyMissing, all, overLimit || ofLimit);
+        return new PlacementPolicy(object, id, strategies, denyMissing, all, overLimit || ofLimit);
     }
 
     public Optional<Strategy> strategy(String type) {
@@ -62,7 +63,7 @@ public record Policy(
     }
 
     /** The metrics that the extender's answers depend on. */
-    SortedSet<String> schedulingMetrics() {
+    public SortedSet<String> schedulingMetrics() {
         return metricsOf(type -> type instanceof StrategyType.Filtering || type instanceof StrategyType.Scoring);
     }
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -20,12 +20,12 @@ public final class DontSchedule implements StrategyType.Filtering, StrategyType.
     }
 
     @Override
-    public Set<Mark> declares(Strategy strategy) {
-        return strategy.taints() ? Set.of(Mark.TAINT) : Set.of();
+    public Set<NodeMark> declares(Strategy strategy) {
+        return strategy.taints() ? Set.of(NodeMark.TAINT) : Set.of();
     }
 
     @Override
-    public List<Earning> enforce(Strategy strategy, Readings readings) {
-        return Earning.forViolating(Mark.TAINT, strategy, readings);
+    public List<DesiredMark> enforce(Strategy strategy, Readings readings) {
+        return DesiredMark.forViolating(NodeMark.TAINT, strategy, readings);
     }
 }

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import java.util.List;
 import java.util.Set;
@@ -30,15 +30,15 @@ public interface StrategyType {
     /** Ranks nodes by its first rule. */
     interface Scoring extends StrategyType {
         /** How good each candidate row is, from 0 to 1, or NaN for no opinion. */
-        double[] rate(Strategy strategy, Policy policy, Readings readings, int[] rows);
+        double[] rate(Strategy strategy, PlacementPolicy policy, Readings readings, int[] rows);
     }
 
     /** Marks nodes, every period. */
     interface Enforceable extends StrategyType {
         /** Every mark that the strategy could set. These are adopted when found on a node, and cleaned up with it. */
-        Set<Mark> declares(Strategy strategy);
+        Set<NodeMark> declares(Strategy strategy);
 
         /** The marks that nodes earn now. */
-        List<Earning> enforce(Strategy strategy, Readings readings);
+        List<DesiredMark> enforce(Strategy strategy, Readings readings);
     }
 }

@@ -1,7 +1,12 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement.scheduling;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.decide.placement.Finding;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.Strategy;
+import dev.plimsoll.decide.placement.StrategyType;
 import dev.plimsoll.model.Size;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -9,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What one policy says of every node, for any of its pods. */
-public final class Verdicts {
+public final class NodeVerdicts {
     /** The score of a node that the policy has no opinion on. */
     public static final int UNSCORED = -1;
 
@@ -17,12 +22,12 @@ public final class Verdicts {
 
     public static final String TOO_SMALL = "node(s) really have less CPU or memory than the pod requests";
 
-    private final @Nullable Policy policy;
+    private final @Nullable PlacementPolicy policy;
     private final Readings readings;
     private final List<Finding> rejections = new ArrayList<>();
 
     /** With no policy every node passes and none is scored. */
-    public Verdicts(@Nullable Policy policy, Readings readings) {
+    public NodeVerdicts(@Nullable PlacementPolicy policy, Readings readings) {
         this.policy = policy;
         this.readings = readings;
         if (policy == null) {
@@ -40,7 +45,7 @@ public final class Verdicts {
         }
     }
 
-    private Verdicts(Verdicts others, Finding first) {
+    private NodeVerdicts(NodeVerdicts others, Finding first) {
         policy = others.policy;
         readings = others.readings;
         rejections.add(first);
@@ -48,9 +53,9 @@ public final class Verdicts {
     }
 
     /** For a pod with these requests. Overcommit lets many pods share a node, but makes no room for one that is larger. */
-    public Verdicts forRequests(Size requests) {
+    public NodeVerdicts forRequests(Size requests) {
         BitSet small = readings.nodes().smallerThan(requests);
-        return small.isEmpty() ? this : new Verdicts(this, new Finding(small, TOO_SMALL));
+        return small.isEmpty() ? this : new NodeVerdicts(this, new Finding(small, TOO_SMALL));
     }
 
     public Readings readings() {
@@ -63,7 +68,7 @@ public final class Verdicts {
     }
 
     @Nullable
-    String rejection(int row) {
+    public String rejection(int row) {
         for (int i = 0; i < rejections.size(); i++) {
             if (rejections.get(i).rows().get(row)) {
                 return rejections.get(i).reason();
@@ -85,7 +90,7 @@ public final class Verdicts {
         return ratings(Candidates.named(candidates).rowsIn(readings.nodes()));
     }
 
-    double[] ratings(int... rows) {
+    public double[] ratings(int... rows) {
         double[] total = new double[rows.length];
         int strategies = 0;
         for (Strategy strategy : policy == null ? List.<Strategy>of() : policy.strategies()) {

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import java.time.Duration;
 import java.util.List;
@@ -11,19 +11,19 @@ import java.util.Set;
  * @param taints whether the policy asks for the taint and may have it
  */
 public record Strategy(
-        StrategyType type, PolicyId policy, List<Rule> rules, boolean allOf, Duration holdFor, boolean taints) {
+        StrategyType type, TasPolicyId policy, List<Rule> rules, boolean allOf, Duration holdFor, boolean taints) {
     /** The rules that count: all of them, but for a strategy that only scores. */
     public List<Rule> rulesInUse() {
         return type instanceof StrategyType.Scoring && !rules.isEmpty() ? rules.subList(0, 1) : rules;
     }
 
     /** Every mark that it could set. */
-    Set<Mark> declared() {
+    public Set<NodeMark> declared() {
         return type instanceof StrategyType.Enforceable enforceable ? enforceable.declares(this) : Set.of();
     }
 
     /** The registry's equality, under which a strategy with no rules equals nothing. */
-    boolean sameAs(Strategy other) {
+    public boolean sameAs(Strategy other) {
         return !rules.isEmpty()
                 && policy.equals(other.policy)
                 && type.name().equals(other.type.name())

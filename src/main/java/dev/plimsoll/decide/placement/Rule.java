@@ -1,5 +1,6 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
+import dev.plimsoll.api.Operator;
 import java.math.BigDecimal;
 import java.util.List;
 

@@ -1,5 +1,6 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement.scheduling;
 
+import dev.plimsoll.decide.placement.NodeRows;
 import java.util.List;
 
 /** The nodes that the scheduler asks about, in its order. */

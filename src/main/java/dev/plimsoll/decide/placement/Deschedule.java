@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement;
 
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -10,8 +10,8 @@ public final class Deschedule implements StrategyType.Enforceable {
     public static final String NAME = "deschedule";
 
     /** The label that this policy's violating nodes carry. */
-    public static Mark label(PolicyId policy) {
-        return new Mark(policy.name(), "violating");
+    public static NodeMark label(TasPolicyId policy) {
+        return new NodeMark(policy.name(), "violating");
     }
 
     @Override
@@ -27,14 +27,14 @@ public final class Deschedule implements StrategyType.Enforceable {
     }
 
     @Override
-    public Set<Mark> declares(Strategy strategy) {
-        Mark label = label(strategy.policy());
+    public Set<NodeMark> declares(Strategy strategy) {
+        NodeMark label = label(strategy.policy());
         // TAS before v0.4.0 wrote "null" instead of removing the label.
-        return label.legal() ? Set.of(label, new Mark(label.key(), "null")) : Set.of();
+        return label.legal() ? Set.of(label, new NodeMark(label.key(), "null")) : Set.of();
     }
 
     @Override
-    public List<Earning> enforce(Strategy strategy, Readings readings) {
-        return Earning.forViolating(label(strategy.policy()), strategy, readings);
+    public List<DesiredMark> enforce(Strategy strategy, Readings readings) {
+        return DesiredMark.forViolating(label(strategy.policy()), strategy, readings);
     }
 }
