@@ -2,7 +2,7 @@ package dev.plimsoll.feature.evaluation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Plan;
@@ -16,12 +16,12 @@ public record ClusterIdentity(String namespace, String name, String type) {
         return type.toLowerCase(Locale.ROOT);
     }
 
-    public ObjectRef copyRef(PolicyId id) {
+    public ObjectRef copyRef(PolicyKey id) {
         return id.kind().reportType().named(namespace, lowerType() + "--" + id.name() + "--" + name);
     }
 
     /** Makes the management cluster's copy, if there is one, say all that the local report does. */
-    public Plan copy(PolicyId id, JsonNode local, Optional<ObjectNode> existing) {
+    public Plan copy(PolicyKey id, JsonNode local, Optional<ObjectNode> existing) {
         ObjectRef ref = copyRef(id);
         ObjectNode copy = existing.map(ObjectNode::deepCopy).orElseGet(ref::skeleton);
         ObjectNode labels = copy.withObjectProperty("metadata").putObject("labels");

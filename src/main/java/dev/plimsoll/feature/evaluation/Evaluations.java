@@ -1,6 +1,6 @@
 package dev.plimsoll.feature.evaluation;
 
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
@@ -15,25 +15,25 @@ public class Evaluations {
         this.store = store;
     }
 
-    public Verdict classifier(String name) {
-        PolicyId id = new PolicyId(PolicyKind.CLASSIFIER, name);
+    public ClassifierMatch classifier(String name) {
+        PolicyKey id = new PolicyKey(PolicyKind.CLASSIFIER, name);
         if (!store.kinds().contains(id.kind()) || !store.watch(id.kind()).current()) {
-            return new Verdict(Verdict.Answer.UNKNOWN, "Classifiers have not been read");
+            return new ClassifierMatch(ClassifierMatch.Answer.UNKNOWN, "Classifiers have not been read");
         }
-        Optional<StoredPolicy> policy = store.stored(id).filter(store::handles);
+        Optional<PolicyMetadata> policy = store.stored(id).filter(store::handles);
         if (policy.isEmpty()) {
-            return new Verdict(Verdict.Answer.UNKNOWN, "there is no " + id);
+            return new ClassifierMatch(ClassifierMatch.Answer.UNKNOWN, "there is no " + id);
         }
-        Evaluated outcome = store.outcome(policy.get());
-        if (outcome instanceof Evaluated.Succeeded done) {
-            return new Verdict(
-                    done.result().matches() ? Verdict.Answer.YES : Verdict.Answer.NO,
+        PolicyOutcome outcome = store.outcome(policy.get());
+        if (outcome instanceof PolicyOutcome.Succeeded done) {
+            return new ClassifierMatch(
+                    done.result().matches() ? ClassifierMatch.Answer.YES : ClassifierMatch.Answer.NO,
                     id + " " + done.result().summary());
         }
-        return new Verdict(
-                Verdict.Answer.UNKNOWN,
+        return new ClassifierMatch(
+                ClassifierMatch.Answer.UNKNOWN,
                 id
-                        + (outcome instanceof Evaluated.Failed failed
+                        + (outcome instanceof PolicyOutcome.Failed failed
                                 ? " fails: " + failed.problem().forEveryone()
                                 : " has not been evaluated yet"));
     }
@@ -48,21 +48,21 @@ public class Evaluations {
         return store.handled().stream().map(this::state).toList();
     }
 
-    private PolicyState state(StoredPolicy policy) {
-        Evaluated outcome = store.outcome(policy);
-        if (outcome instanceof Evaluated.Succeeded done) {
+    private PolicyState state(PolicyMetadata policy) {
+        PolicyOutcome outcome = store.outcome(policy);
+        if (outcome instanceof PolicyOutcome.Succeeded done) {
             return state(
                     policy,
                     PolicyState.Stage.EVALUATED,
                     done.result().summary(),
                     done.result().degraded());
         }
-        return outcome instanceof Evaluated.Failed failed
+        return outcome instanceof PolicyOutcome.Failed failed
                 ? state(policy, PolicyState.Stage.FAILED, failed.problem().forEveryone(), List.of())
                 : state(policy, PolicyState.Stage.PENDING, "not evaluated yet", List.of());
     }
 
-    private PolicyState state(StoredPolicy policy, PolicyState.Stage stage, String summary, List<String> degraded) {
+    private PolicyState state(PolicyMetadata policy, PolicyState.Stage stage, String summary, List<String> degraded) {
         List<String> warnings =
                 store.tracked(policy).map(TrackedPolicy::warnings).orElse(List.of());
         return new PolicyState(

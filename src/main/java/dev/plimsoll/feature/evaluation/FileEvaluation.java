@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.policy.Candidate;
-import dev.plimsoll.feature.evaluation.policy.Inventory;
+import dev.plimsoll.feature.evaluation.policy.CachedObject;
+import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
 import dev.plimsoll.feature.evaluation.policy.KubernetesVersion;
-import dev.plimsoll.feature.evaluation.policy.Policy;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
+import dev.plimsoll.feature.evaluation.policy.PolicyInput;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.feature.evaluation.policy.PolicySettings;
-import dev.plimsoll.feature.evaluation.policy.Selector;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.model.text.BadInputException;
@@ -35,11 +35,11 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
     private static final Set<String> TOP_LEVEL_FIELDS = Set.of("apiVersion", "kind", "metadata", "spec", "status");
 
     private record FileInventory(
-            Map<String, List<Candidate>> byType,
+            Map<String, List<CachedObject>> byType,
             Set<String> selected,
-            @Nullable KubernetesVersion given) implements Inventory {
+            @Nullable KubernetesVersion given) implements PolicyInput {
         @Override
-        public List<Candidate> objects(Selector selector) {
+        public List<CachedObject> objects(ObjectSelector selector) {
             String type = selector.apiVersion() + " " + selector.kind();
             selected.add(type);
             return byType.getOrDefault(type, List.of());
@@ -69,12 +69,12 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
             Consumer<String> printer) {
         FileEvaluation all = new FileEvaluation(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         List<Manifest> objects = all.withoutRepeats(manifests);
-        Map<String, List<Candidate>> byType = objects.stream()
+        Map<String, List<CachedObject>> byType = objects.stream()
                 .collect(groupingBy(
                         FileEvaluation::type,
                         Collectors.mapping(
-                                manifest -> new Candidate(manifest.object()), toCollection(ArrayList::new))));
-        byType.values().forEach(candidates -> candidates.sort(Candidate.LIST_ORDER));
+                                manifest -> new CachedObject(manifest.object()), toCollection(ArrayList::new))));
+        byType.values().forEach(candidates -> candidates.sort(CachedObject.LIST_ORDER));
         FileInventory inventory = new FileInventory(byType, new HashSet<>(), version);
         for (Manifest manifest : objects) {
             PolicyKind.of(manifest.group(), manifest.kind())
@@ -142,14 +142,14 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
             String namespace,
             ScriptLimits limits,
             Consumer<String> printer) {
-        PolicyId id = new PolicyId(kind, manifest.name());
+        PolicyKey id = new PolicyKey(kind, manifest.name());
         String where = manifest.origin() + ": " + id.toString().strip() + ": ";
         try {
             if (id.name().isEmpty()) {
                 throw new PolicyException("metadata.name", "is required");
             }
             warnOfAStraySpec(manifest.object(), where);
-            Policy policy = Policy.compile(
+            CompiledPolicy policy = CompiledPolicy.compile(
                     kind,
                     manifest.object().path("spec"),
                     new PolicySettings(limits, Integer.MAX_VALUE, line -> printer.accept(where + line)));

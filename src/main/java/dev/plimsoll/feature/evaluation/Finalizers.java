@@ -22,7 +22,7 @@ public final class Finalizers {
                 .toList();
     }
 
-    public static Plan add(StoredPolicy policy) {
+    public static Plan add(PolicyMetadata policy) {
         String finalizer = policy.id().kind().finalizer();
         return policy.finalizers().contains(finalizer)
                 ? Plan.EMPTY
@@ -33,7 +33,7 @@ public final class Finalizers {
                         "add its finalizer");
     }
 
-    public static Plan remove(StoredPolicy policy) {
+    public static Plan remove(PolicyMetadata policy) {
         return remove(
                 policy.id().ref(),
                 policy.version(),

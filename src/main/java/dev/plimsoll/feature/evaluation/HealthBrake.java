@@ -19,7 +19,7 @@ class HealthBrake implements BrakeCause {
     @Override
     public List<String> brakeReasons() {
         boolean evaluating = store.kinds().contains(PolicyKind.HEALTH_CHECK);
-        Watch<StoredPolicy> checks = store.watch(PolicyKind.HEALTH_CHECK);
+        Watch<PolicyMetadata> checks = store.watch(PolicyKind.HEALTH_CHECK);
         // An installation without evaluation need not be allowed to see HealthChecks.
         if (!checks.current() && (evaluating || checks.state() != Watch.State.FORBIDDEN)) {
             return List.of("it is not known which HealthChecks work the brake");
@@ -34,10 +34,11 @@ class HealthBrake implements BrakeCause {
                 .toList();
     }
 
-    private static Optional<String> reason(Evaluated outcome) {
-        if (outcome instanceof Evaluated.Succeeded done) {
+    private static Optional<String> reason(PolicyOutcome outcome) {
+        if (outcome instanceof PolicyOutcome.Succeeded done) {
             return done.result().degraded().isEmpty() ? Optional.empty() : Optional.of("is Degraded");
         }
-        return Optional.of(outcome instanceof Evaluated.Failed ? "cannot be evaluated" : "has not been evaluated yet");
+        return Optional.of(
+                outcome instanceof PolicyOutcome.Failed ? "cannot be evaluated" : "has not been evaluated yet");
     }
 }

@@ -2,7 +2,7 @@ package dev.plimsoll.feature.evaluation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
@@ -29,8 +29,8 @@ public final class PolicyStore {
     private final Watches watches;
     private final Settings settings;
     private final EvaluationOptions options;
-    private final Map<PolicyKind, Watch<StoredPolicy>> stored = new ConcurrentHashMap<>();
-    private final Map<PolicyId, TrackedPolicy> tracked = new ConcurrentHashMap<>();
+    private final Map<PolicyKind, Watch<PolicyMetadata>> stored = new ConcurrentHashMap<>();
+    private final Map<PolicyKey, TrackedPolicy> tracked = new ConcurrentHashMap<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
     PolicyStore(Api api, Watches watches, Settings settings, EvaluationOptions options) {
@@ -49,45 +49,46 @@ public final class PolicyStore {
     }
 
     /** Opened at first use. */
-    public Watch<StoredPolicy> watch(PolicyKind kind) {
+    public Watch<PolicyMetadata> watch(PolicyKind kind) {
         return stored.computeIfAbsent(
                 kind,
-                unused -> watches.watch(kind.type(), Watches.Scope.ALL, object -> StoredPolicy.of(kind, object))
+                unused -> watches.watch(kind.type(), Watches.Scope.ALL, object -> PolicyMetadata.of(kind, object))
                         .onChange(this::announce));
     }
 
-    public Optional<StoredPolicy> stored(PolicyId id) {
+    public Optional<PolicyMetadata> stored(PolicyKey id) {
         return watch(id.kind()).get(id.name());
     }
 
     /** Asks the API server, as a watch that kept every spec would have no bound. Empty if that revision has gone. */
     public Optional<JsonNode> readSpec(TrackedPolicy policy) {
-        PolicyId id = policy.id();
+        PolicyKey id = policy.id();
         List<ObjectNode> found = new ArrayList<>();
         api.forEach(id.kind().type(), "", Map.of("fieldSelector", "metadata.name=" + id.name()), found::add);
         return found.stream()
-                .filter(object -> StoredPolicy.of(id.kind(), object).revision().equals(policy.revision()))
+                .filter(object ->
+                        PolicyMetadata.of(id.kind(), object).revision().equals(policy.revision()))
                 .findFirst()
                 .map(object -> object.path("spec"));
     }
 
-    public boolean handles(StoredPolicy policy) {
+    public boolean handles(PolicyMetadata policy) {
         return !policy.terminating() && (policy.deployedBySveltos() || !options.agent());
     }
 
-    public List<StoredPolicy> handled() {
+    public List<PolicyMetadata> handled() {
         return kinds().stream()
                 .flatMap(kind -> watch(kind).values().stream())
                 .filter(this::handles)
-                .sorted(Comparator.comparing(StoredPolicy::id))
+                .sorted(Comparator.comparing(PolicyMetadata::id))
                 .toList();
     }
 
     /** Tracks what is new and forgets what is gone. Returns both. */
-    public Set<PolicyId> refresh() {
-        Set<PolicyId> gone = new HashSet<>(tracked.keySet());
-        Set<PolicyId> changed = new TreeSet<>();
-        for (StoredPolicy policy : handled()) {
+    public Set<PolicyKey> refresh() {
+        Set<PolicyKey> gone = new HashSet<>(tracked.keySet());
+        Set<PolicyKey> changed = new TreeSet<>();
+        for (PolicyMetadata policy : handled()) {
             gone.remove(policy.id());
             if (tracked(policy).isEmpty()) {
                 tracked.put(policy.id(), new TrackedPolicy(policy, tracked.get(policy.id())));
@@ -99,18 +100,18 @@ public final class PolicyStore {
         return changed;
     }
 
-    public Map<PolicyId, TrackedPolicy> tracked() {
+    public Map<PolicyKey, TrackedPolicy> tracked() {
         return Collections.unmodifiableMap(tracked);
     }
 
     /** Empty until that very revision is tracked. */
-    public Optional<TrackedPolicy> tracked(StoredPolicy policy) {
+    public Optional<TrackedPolicy> tracked(PolicyMetadata policy) {
         return Optional.ofNullable(tracked.get(policy.id()))
                 .filter(known -> known.revision().equals(policy.revision()));
     }
 
-    public Evaluated outcome(StoredPolicy policy) {
-        return tracked(policy).map(TrackedPolicy::outcome).orElseGet(Evaluated.Pending::new);
+    public PolicyOutcome outcome(PolicyMetadata policy) {
+        return tracked(policy).map(TrackedPolicy::outcome).orElseGet(PolicyOutcome.Pending::new);
     }
 
     public void listen(Runnable listener) {

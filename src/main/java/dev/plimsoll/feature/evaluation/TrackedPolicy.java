@@ -1,8 +1,8 @@
 package dev.plimsoll.feature.evaluation;
 
-import dev.plimsoll.feature.evaluation.policy.Policy;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
-import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One revision of a policy, with its latest outcome. A new revision starts afresh, so none is ever stale. */
 public final class TrackedPolicy {
-    private final StoredPolicy stored;
-    private volatile @Nullable Policy policy;
-    private volatile @Nullable Policy predecessor;
-    private volatile Evaluated outcome = new Evaluated.Pending();
+    private final PolicyMetadata stored;
+    private volatile @Nullable CompiledPolicy policy;
+    private volatile @Nullable CompiledPolicy predecessor;
+    private volatile PolicyOutcome outcome = new PolicyOutcome.Pending();
 
-    TrackedPolicy(StoredPolicy stored, @Nullable TrackedPolicy before) {
+    TrackedPolicy(PolicyMetadata stored, @Nullable TrackedPolicy before) {
         this.stored = stored;
         predecessor = before != null && before.user().equals(stored.user())
                 ? before.watchedFor().orElse(null)
                 : null;
     }
 
-    public PolicyId id() {
+    public PolicyKey id() {
         return stored.id();
     }
 
@@ -35,27 +35,27 @@ public final class TrackedPolicy {
     }
 
     /** Empty unless it has been compiled. */
-    public Optional<Policy> policy() {
+    public Optional<CompiledPolicy> policy() {
         return Optional.ofNullable(policy);
     }
 
     /** Until it is compiled the last revision's watches stay open, so that an edit does not list everything again. */
-    public Optional<Policy> watchedFor() {
-        Policy before = predecessor;
+    public Optional<CompiledPolicy> watchedFor() {
+        CompiledPolicy before = predecessor;
         return policy().or(() -> Optional.ofNullable(before));
     }
 
-    public void setPolicy(@Nullable Policy compiled) {
+    public void setPolicy(@Nullable CompiledPolicy compiled) {
         policy = compiled;
         predecessor = null;
     }
 
-    public Evaluated outcome() {
+    public PolicyOutcome outcome() {
         return outcome;
     }
 
     /** Returns whether that is news. */
-    public boolean record(Evaluated next) {
+    public boolean record(PolicyOutcome next) {
         boolean news = !next.equals(outcome);
         outcome = next;
         return news;
@@ -65,8 +65,8 @@ public final class TrackedPolicy {
     public List<String> warnings() {
         return Stream.concat(
                         policy().stream().flatMap(compiled -> compiled.warnings().stream()),
-                        outcome instanceof Evaluated.Succeeded done ? done.warnings().stream() : Stream.empty())
-                .map(Problem::redacted)
+                        outcome instanceof PolicyOutcome.Succeeded done ? done.warnings().stream() : Stream.empty())
+                .map(PolicyProblem::redacted)
                 .toList();
     }
 }

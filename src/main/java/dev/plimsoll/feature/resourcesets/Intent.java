@@ -1,6 +1,6 @@
 package dev.plimsoll.feature.resourcesets;
 
-import dev.plimsoll.feature.evaluation.Verdict;
+import dev.plimsoll.feature.evaluation.ClassifierMatch;
 import java.util.Optional;
 
 /** What should become of a set's objects, and why. */
@@ -13,7 +13,7 @@ record Intent(Goal goal, String reason) {
     }
 
     /** The verdict is that of the set's Classifier, if it names one. */
-    static Intent of(boolean deleting, Optional<Verdict> verdict) {
+    static Intent of(boolean deleting, Optional<ClassifierMatch> verdict) {
         if (deleting) {
             return new Intent(Goal.ABSENT, "the set is being deleted");
         }

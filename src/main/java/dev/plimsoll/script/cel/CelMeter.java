@@ -3,7 +3,7 @@ package dev.plimsoll.script.cel;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.values.CelByteString;
 import dev.cel.runtime.CelEvaluationListener;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.ScriptException;
 import java.util.Collection;
 import java.util.Map;
@@ -19,20 +19,20 @@ final class CelMeter implements CelEvaluationListener {
     private static final int ITEM_BYTES = 16;
     private static final Set<String> MAKERS = Set.of("_+_", "string", "bytes");
 
-    private final Budget budget;
-    private Budget.@Nullable Exceeded exceeded;
+    private final CallBudget budget;
+    private CallBudget.@Nullable Exceeded exceeded;
 
-    CelMeter(Budget budget) {
+    CelMeter(CallBudget budget) {
         this.budget = budget;
     }
 
-    <T> T within(Function<Budget, T> work) {
+    <T> T within(Function<CallBudget, T> work) {
         if (exceeded != null) {
             throw exceeded;
         }
         try {
             return work.apply(budget);
-        } catch (Budget.Exceeded e) {
+        } catch (CallBudget.Exceeded e) {
             exceeded = e;
             throw e;
         }

@@ -19,7 +19,7 @@ import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.CelFunctionOverload;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelStandardFunctions;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
 import java.util.List;
@@ -83,7 +83,7 @@ public final class CelRule {
     /** Throws a {@link ScriptException} if the syntax or the types are wrong, or the rule is too large. */
     public static CelRule compile(String rule) {
         if (Thread.currentThread().isInterrupted()) {
-            throw ScriptException.limit(0, Budget.INTERRUPTED);
+            throw ScriptException.limit(0, CallBudget.INTERRUPTED);
         }
         requireAtMost(LONGEST_RULE, rule.length(), "characters");
         try {
@@ -128,7 +128,7 @@ public final class CelRule {
 
     /** Throws a {@link ScriptException} if the rule fails, reaches a limit or gives anything but a boolean. */
     public boolean test(JsonNode resource, ScriptLimits limits) {
-        try (Budget budget = new Budget(limits, () -> 0)) {
+        try (CallBudget budget = new CallBudget(limits, () -> 0)) {
             if (run(resource, new CelMeter(budget)) instanceof Boolean answer) {
                 return answer;
             }

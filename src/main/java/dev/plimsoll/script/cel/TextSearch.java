@@ -1,6 +1,6 @@
 package dev.plimsoll.script.cel;
 
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,15 +17,15 @@ final class TextSearch {
 
     private TextSearch() {}
 
-    static boolean matches(String text, String regex, Budget budget) {
+    static boolean matches(String text, String regex, CallBudget budget) {
         long size = regex.length() > LARGEST_REGEX ? regex.length() : RegexSize.of(regex);
         if (size > LARGEST_REGEX) {
-            throw new Budget.Exceeded("a regular expression is over the limit of " + LARGEST_REGEX
+            throw new CallBudget.Exceeded("a regular expression is over the limit of " + LARGEST_REGEX
                     + " characters, with its repetitions written out");
         }
         if (IGNORES_CASE.matcher(regex).find()
                 && UNFOLDABLE.matcher(withoutHexEscapes(regex)).find()) {
-            throw new Budget.Exceeded(
+            throw new CallBudget.Exceeded(
                     "a regular expression cannot ignore the case of U+1C80 to U+1C88, or of a range with them");
         }
         long mark = budget.held();
@@ -49,7 +49,7 @@ final class TextSearch {
     }
 
     /** Java's own search takes the product of the two lengths at worst. */
-    static boolean contains(String text, String part, Budget budget) {
+    static boolean contains(String text, String part, CallBudget budget) {
         for (int at = 0; at <= text.length() - part.length(); at++) {
             if (text.startsWith(part, at)) {
                 return true;
@@ -59,7 +59,7 @@ final class TextSearch {
         return false;
     }
 
-    private record Metered(String text, Budget budget) implements CharSequence {
+    private record Metered(String text, CallBudget budget) implements CharSequence {
         @Override
         public int length() {
             return text.length();

@@ -2,7 +2,7 @@ package dev.plimsoll.script.lua;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
 import dev.plimsoll.script.lua.library.Environment;
@@ -37,9 +37,9 @@ public final class LuaScript {
             throw ScriptException.limit(
                     0, "the script has " + bytes.length() + " bytes, over the limit of " + LONGEST_SOURCE);
         }
-        try (Budget budget = new Budget(limits, () -> 0)) {
+        try (CallBudget budget = new CallBudget(limits, () -> 0)) {
             return new LuaScript(Code.compile(bytes, Code.DEFAULT_CHUNK, budget));
-        } catch (Budget.Exceeded e) {
+        } catch (CallBudget.Exceeded e) {
             throw ScriptException.limit(0, "compiling was " + e.reason());
         }
     }
@@ -66,7 +66,7 @@ public final class LuaScript {
             return run(machine, global, value);
         } catch (LuaError e) {
             throw ScriptException.raised(e.line(), e.describe(), "the script raised an error");
-        } catch (Budget.Exceeded e) {
+        } catch (CallBudget.Exceeded e) {
             throw ScriptException.limit(
                     machine == null || machine.frame == null ? 0 : machine.frame.line(), e.reason());
         } catch (StackOverflowError e) {

@@ -9,9 +9,9 @@ import static dev.plimsoll.feature.evaluation.Policies.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.policy.Candidate;
-import dev.plimsoll.feature.evaluation.policy.Policy;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.policy.CachedObject;
+import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.testing.Eventually;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ class IncrementalEvaluationTest {
 
     private static final ObjectNode TEMPLATE = configMap("a", "x", "{}");
 
-    private static Policy compile(String accept) {
+    private static CompiledPolicy compile(String accept) {
         ObjectNode check = healthCheck("h", configMapsIn("a"), HEALTH_FROM_DATA);
         with(
                 check,
@@ -35,8 +35,8 @@ class IncrementalEvaluationTest {
         return Policies.compile(check);
     }
 
-    private static Candidate candidate(int number, String health) {
-        return new Candidate(
+    private static CachedObject candidate(int number, String health) {
+        return new CachedObject(
                 with(with(TEMPLATE.deepCopy(), "/metadata", "name", "m" + number), "/data", "health", health));
     }
 
@@ -44,8 +44,8 @@ class IncrementalEvaluationTest {
     void rememberingNeverChangesAResult(
             @ForAll @net.jqwik.api.constraints.Size(max = 25) List<@IntRange(max = 23) Integer> changes) {
         String accept = "obj.data.health ~= 'Suspended'";
-        Policy warm = compile(accept);
-        Map<Integer, Candidate> objects = new HashMap<>();
+        CompiledPolicy warm = compile(accept);
+        Map<Integer, CachedObject> objects = new HashMap<>();
         for (int change : changes) {
             if (change % 4 == 3) {
                 objects.remove(change / 4);
@@ -62,9 +62,9 @@ class IncrementalEvaluationTest {
 
     @Test
     void aScriptThatReadsTheClockIsRunAgainOnTheSameObjects() {
-        Policy policy = compile("os.time() % 2 == 0");
-        List<Candidate> objects = List.of(candidate(1, "Healthy"));
-        Result first = evaluate(policy, objects);
+        CompiledPolicy policy = compile("os.time() % 2 == 0");
+        List<CachedObject> objects = List.of(candidate(1, "Healthy"));
+        PolicyResult first = evaluate(policy, objects);
         Eventually.eventually(() -> assertThat(evaluate(policy, objects)).isNotEqualTo(first));
     }
 }

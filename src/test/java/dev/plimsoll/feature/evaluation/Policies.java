@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.policy.Candidate;
-import dev.plimsoll.feature.evaluation.policy.Inventory;
+import dev.plimsoll.feature.evaluation.policy.CachedObject;
+import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
 import dev.plimsoll.feature.evaluation.policy.KubernetesVersion;
-import dev.plimsoll.feature.evaluation.policy.Policy;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
+import dev.plimsoll.feature.evaluation.policy.PolicyInput;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.feature.evaluation.policy.PolicySettings;
-import dev.plimsoll.feature.evaluation.policy.Selector;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.model.text.Json;
@@ -106,15 +106,15 @@ public final class Policies {
                 manifests, KubernetesVersion.parse("v1.29.3-gke.100"), "ns", SETTINGS.scripts(), line -> {});
     }
 
-    public static Policy compile(JsonNode policy) {
-        return Policy.compile(id(policy).kind(), policy.path("spec"), SETTINGS);
+    public static CompiledPolicy compile(JsonNode policy) {
+        return CompiledPolicy.compile(id(policy).kind(), policy.path("spec"), SETTINGS);
     }
 
-    static Result evaluate(Policy policy, Collection<Candidate> objects) {
-        return policy.evaluate(new Inventory() {
+    static PolicyResult evaluate(CompiledPolicy policy, Collection<CachedObject> objects) {
+        return policy.evaluate(new PolicyInput() {
             @Override
-            public List<Candidate> objects(Selector selector) {
-                return objects.stream().sorted(Candidate.LIST_ORDER).toList();
+            public List<CachedObject> objects(ObjectSelector selector) {
+                return objects.stream().sorted(CachedObject.LIST_ORDER).toList();
             }
 
             @Override
@@ -124,8 +124,8 @@ public final class Policies {
         });
     }
 
-    public static PolicyId id(JsonNode policy) {
-        return new PolicyId(
+    public static PolicyKey id(JsonNode policy) {
+        return new PolicyKey(
                 PolicyKind.of(PolicyKind.GROUP, policy.path("kind").asText()).orElseThrow(),
                 policy.at("/metadata/name").asText());
     }

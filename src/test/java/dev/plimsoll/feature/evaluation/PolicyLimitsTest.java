@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.policy.Candidate;
-import dev.plimsoll.feature.evaluation.policy.Policy;
+import dev.plimsoll.feature.evaluation.policy.CachedObject;
+import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,9 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What one policy can take, and what its errors give away. */
 class PolicyLimitsTest {
     private static final String MAPS = configMapsIn("a");
-    private static final List<Candidate> SECRET = List.of(new Candidate(configMap("a", "hunter2", "{key: hunter2}")));
+    private static final List<CachedObject> SECRET =
+            List.of(new CachedObject(configMap("a", "hunter2", "{key: hunter2}")));
 
-    private static Problem failure(ObjectNode policy, List<Candidate> objects) {
+    private static PolicyProblem failure(ObjectNode policy, List<CachedObject> objects) {
         return catchThrowableOfType(PolicyException.class, () -> Policies.evaluate(Policies.compile(policy), objects))
                 .problem();
     }
@@ -45,7 +46,7 @@ class PolicyLimitsTest {
                 "return {resources = {{resource = r, status = r.data.key}}}"
             })
     void whatAScriptReadIsOnlyInTheFullMessage(String body) {
-        Problem problem = failure(check(body), SECRET);
+        PolicyProblem problem = failure(check(body), SECRET);
         assertThat(problem.message()).contains("hunter2");
         assertThat(problem.forEveryone())
                 .startsWith("spec.evaluateHealth: ")
@@ -57,13 +58,13 @@ class PolicyLimitsTest {
     void norDoSelectorsGiveAwayNamesOrValues() {
         ObjectNode source =
                 eventSource("e", MAPS.replace("}", ", evaluateCEL: [{name: r, rule: 'int(resource.data.key) > 0'}]}"));
-        Policy policy = Policies.compile(source);
+        CompiledPolicy policy = Policies.compile(source);
         assertThat(Policies.evaluate(policy, SECRET).summary()).isEqualTo("0 matching");
         assertThat(policy.warnings()).singleElement().satisfies(warning -> {
             assertThat(warning.message()).contains("hunter2");
             assertThat(warning.redacted()).contains("counted as false").doesNotContain("hunter2");
         });
-        Problem problem = failure(
+        PolicyProblem problem = failure(
                 Policies.with(source, "/spec/resourceSelectors/0", "evaluate", "function evaluate() error('no') end"),
                 SECRET);
         assertThat(problem.message()).contains("ConfigMap a/hunter2");
@@ -86,8 +87,8 @@ class PolicyLimitsTest {
 
     @Test
     void oneLargeObjectReturnedManyTimesIsRefusedBeforeItIsCopied() {
-        List<Candidate> large =
-                List.of(new Candidate(Policies.with(configMap("a", "b", "{}"), "/data", "k", "x".repeat(1 << 20))));
+        List<CachedObject> large =
+                List.of(new CachedObject(Policies.with(configMap("a", "b", "{}"), "/data", "k", "x".repeat(1 << 20))));
         ObjectNode source = Policies.with(
                 collecting(eventSource("e", MAPS)),
                 "/spec",
@@ -102,7 +103,7 @@ class PolicyLimitsTest {
                         .redacted())
                 .isEqualTo("spec.resourceSelectors: has 257 items, over the limit of 256");
         assertThat(failure(check(" ".repeat(600_000)), SECRET).redacted()).contains("characters, over the limit");
-        List<Candidate> many = Collections.nCopies(1000, SECRET.get(0));
+        List<CachedObject> many = Collections.nCopies(1000, SECRET.get(0));
         assertThat(failure(eventSource("e", String.join(",", Collections.nCopies(256, MAPS))), many)
                         .redacted())
                 .contains("limit of 250000 objects");
@@ -126,7 +127,7 @@ class PolicyLimitsTest {
                     .put("lastTransitionTime", "2026-01-01T00:00:00Z")
                     .putNull("lastProbeTime");
         }
-        Policy policy = Policies.compile(check("""
+        CompiledPolicy policy = Policies.compile(check("""
         local entries = {}
         for _, pod in ipairs(resources) do
           for _, c in ipairs(pod.status.conditions) do
@@ -136,7 +137,7 @@ class PolicyLimitsTest {
           end
         end
         return {resources = entries}"""));
-        assertThat(Policies.evaluate(policy, Collections.nCopies(10_000, new Candidate(pod)))
+        assertThat(Policies.evaluate(policy, Collections.nCopies(10_000, new CachedObject(pod)))
                         .summary())
                 .isEqualTo("10000 Healthy");
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.testing.TestCluster;
@@ -50,7 +50,7 @@ record UpstreamCase(Path policy, Path input) {
                 .toList();
         ObjectNode applied = cluster.apply(
                 prepare.apply(Manifests.DEFAULT.read(policy, false).get(0).object()));
-        PolicyId id = Policies.id(applied);
+        PolicyKey id = Policies.id(applied);
         eventually(() -> check(cluster.get(id.reportIn(namespace))));
         cluster.delete(id.ref());
         eventually(() -> assertThat(List.of(id.ref(), id.reportIn(namespace))).noneMatch(cluster::exists));

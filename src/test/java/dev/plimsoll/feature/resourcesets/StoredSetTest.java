@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.Verdict;
+import dev.plimsoll.feature.evaluation.ClassifierMatch;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -47,8 +47,9 @@ class StoredSetTest {
         "true, YES, ABSENT",
         "true, UNKNOWN, ABSENT"
     })
-    void onlyADeletionOrAClearNoRemovesObjects(boolean deleting, Verdict.@Nullable Answer answer, Intent.Goal goal) {
-        assertThat(Intent.of(deleting, Optional.ofNullable(answer).map(known -> new Verdict(known, "why")))
+    void onlyADeletionOrAClearNoRemovesObjects(
+            boolean deleting, ClassifierMatch.@Nullable Answer answer, Intent.Goal goal) {
+        assertThat(Intent.of(deleting, Optional.ofNullable(answer).map(known -> new ClassifierMatch(known, "why")))
                         .goal())
                 .isEqualTo(goal);
     }

@@ -6,7 +6,7 @@ import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import dev.plimsoll.feature.evaluation.report.Publisher;
+import dev.plimsoll.feature.evaluation.report.ReportWriter;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
@@ -30,12 +30,13 @@ final class AgentController implements Controller {
 
     private final Watches watches;
     private final Writer writer;
-    private final Publisher publisher;
+    private final ReportWriter publisher;
     private final EvaluationOptions options;
     private final ObjectRef gateRef;
     private final Supplier<Watch<ObjectNode>> gate;
 
-    AgentController(Watches watches, Writer writer, Publisher publisher, Settings settings, EvaluationOptions options) {
+    AgentController(
+            Watches watches, Writer writer, ReportWriter publisher, Settings settings, EvaluationOptions options) {
         this.watches = watches;
         this.writer = writer;
         this.publisher = publisher;
@@ -112,10 +113,10 @@ final class AgentController implements Controller {
                 .put(VERSION_LABELS + "agenttype", "sveltos-agent");
         String reason = "announce version " + options.agentVersion();
         if (stored.isEmpty()) {
-            writer.ensure(Publisher.SOURCE, Plan.of(new Step.Create(gateRef, wanted, reason)));
+            writer.ensure(ReportWriter.SOURCE, Plan.of(new Step.Create(gateRef, wanted, reason)));
         } else if (!Json.same(stored.get(), wanted)) {
             // The agent's role may update ConfigMaps, but not patch them.
-            writer.ensure(Publisher.SOURCE, Plan.of(new Step.Replace(gateRef, wanted, reason)));
+            writer.ensure(ReportWriter.SOURCE, Plan.of(new Step.Replace(gateRef, wanted, reason)));
         }
     }
 }

@@ -1,20 +1,20 @@
 package dev.plimsoll.feature.evaluation.controller;
 
 import com.google.common.base.Stopwatch;
-import dev.plimsoll.feature.evaluation.Evaluated;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
+import dev.plimsoll.feature.evaluation.PolicyOutcome;
 import dev.plimsoll.feature.evaluation.PolicyStore;
 import dev.plimsoll.feature.evaluation.TrackedPolicy;
-import dev.plimsoll.feature.evaluation.policy.Policy;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
-import dev.plimsoll.feature.evaluation.policy.Selector;
+import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
+import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.queue.EvaluationQueue;
 import dev.plimsoll.feature.evaluation.report.PolicyEvents;
-import dev.plimsoll.feature.evaluation.report.Publisher;
 import dev.plimsoll.feature.evaluation.report.ReportSender;
-import dev.plimsoll.feature.evaluation.watch.CacheKey;
-import dev.plimsoll.feature.evaluation.watch.KindCache;
+import dev.plimsoll.feature.evaluation.report.ReportWriter;
+import dev.plimsoll.feature.evaluation.watch.ObjectCache;
 import dev.plimsoll.feature.evaluation.watch.SharedWatches;
+import dev.plimsoll.feature.evaluation.watch.WatchKey;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.loop.Controller;
@@ -36,7 +36,7 @@ final class EvaluationController implements Controller {
     private final PolicyStore store;
     private final SharedWatches watches;
     private final EvaluationQueue queue;
-    private final Publisher publisher;
+    private final ReportWriter publisher;
     private final ReportSender sender;
     private final PolicyEvents events;
     private final Settings settings;
@@ -50,7 +50,7 @@ final class EvaluationController implements Controller {
             PolicyStore store,
             SharedWatches watches,
             EvaluationQueue queue,
-            Publisher publisher,
+            ReportWriter publisher,
             ReportSender sender,
             PolicyEvents events,
             Api api,
@@ -103,7 +103,7 @@ final class EvaluationController implements Controller {
         if (!needingVersion().isEmpty()) {
             version.refresh(settings.period());
         }
-        Set<PolicyId> due = new TreeSet<>(watches.rebuild(needs(), wake));
+        Set<PolicyKey> due = new TreeSet<>(watches.rebuild(needs(), wake));
         if (sinceResync.elapsed().compareTo(options.syncPeriod()) >= 0) {
             sinceResync.reset().start();
             due.addAll(store.tracked().keySet());
@@ -113,32 +113,34 @@ final class EvaluationController implements Controller {
     }
 
     /** Those with the fewest selectors come first, so that one with hundreds is the one to go without. */
-    private Map<KindCache.Reader, CacheKey> needs() {
-        Map<KindCache.Reader, CacheKey> needs = new LinkedHashMap<>();
+    private Map<ObjectCache.Reader, WatchKey> needs() {
+        Map<ObjectCache.Reader, WatchKey> needs = new LinkedHashMap<>();
         store.tracked().values().stream()
                 .map(tracked -> Map.entry(tracked, selectors(tracked)))
-                .sorted(Comparator.comparingInt((Map.Entry<TrackedPolicy, List<Selector>> entry) ->
+                .sorted(Comparator.comparingInt((Map.Entry<TrackedPolicy, List<ObjectSelector>> entry) ->
                                 entry.getValue().size())
                         .thenComparing(entry -> entry.getKey().id()))
                 .forEach(entry -> entry.getValue()
                         .forEach(selector -> needs.put(
-                                new KindCache.Reader(entry.getKey().id(), selector),
-                                CacheKey.of(selector, entry.getKey().user()))));
+                                new ObjectCache.Reader(entry.getKey().id(), selector),
+                                WatchKey.of(selector, entry.getKey().user()))));
         return needs;
     }
 
-    private List<Selector> selectors(TrackedPolicy tracked) {
+    private List<ObjectSelector> selectors(TrackedPolicy tracked) {
         return tracked.watchedFor()
                 .filter(policy -> !policy.needsVersion()
                         || version.known().map(policy::selectsOn).orElse(false))
-                .map(Policy::selectors)
+                .map(CompiledPolicy::selectors)
                 .orElse(List.of());
     }
 
-    private List<PolicyId> needingVersion() {
+    private List<PolicyKey> needingVersion() {
         return store.tracked().entrySet().stream()
-                .filter(entry ->
-                        entry.getValue().policy().map(Policy::needsVersion).orElse(false))
+                .filter(entry -> entry.getValue()
+                        .policy()
+                        .map(CompiledPolicy::needsVersion)
+                        .orElse(false))
                 .map(Map.Entry::getKey)
                 .toList();
     }
@@ -148,7 +150,7 @@ final class EvaluationController implements Controller {
         wake.run();
     }
 
-    private void outcomeChanged(PolicyId id) {
+    private void outcomeChanged(PolicyKey id) {
         publisher.request(id);
         store.announce();
     }
@@ -157,7 +159,7 @@ final class EvaluationController implements Controller {
     public void reconcile() {
         publisher.sweep();
         store.tracked().forEach((id, tracked) -> {
-            if (tracked.outcome() instanceof Evaluated.Failed failed) {
+            if (tracked.outcome() instanceof PolicyOutcome.Failed failed) {
                 events.warn(id, "EvaluationFailed", failed.problem().forEveryone());
             }
             tracked.warnings().forEach(warning -> events.warn(id, "PolicyWarning", warning));

@@ -1,22 +1,22 @@
 package dev.plimsoll.feature.evaluation.controller;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.feature.evaluation.Evaluated;
+import dev.plimsoll.feature.evaluation.EvaluationMemory;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
-import dev.plimsoll.feature.evaluation.MemoryBudget;
+import dev.plimsoll.feature.evaluation.PolicyOutcome;
 import dev.plimsoll.feature.evaluation.PolicyStore;
 import dev.plimsoll.feature.evaluation.TrackedPolicy;
-import dev.plimsoll.feature.evaluation.policy.Candidate;
-import dev.plimsoll.feature.evaluation.policy.Inventory;
+import dev.plimsoll.feature.evaluation.policy.CachedObject;
+import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
 import dev.plimsoll.feature.evaluation.policy.KubernetesVersion;
-import dev.plimsoll.feature.evaluation.policy.Policy;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
+import dev.plimsoll.feature.evaluation.policy.PolicyInput;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicySettings;
-import dev.plimsoll.feature.evaluation.policy.Selector;
 import dev.plimsoll.feature.evaluation.queue.EvaluationQueue;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Problem;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.feature.evaluation.watch.NotLoadedException;
 import dev.plimsoll.feature.evaluation.watch.SharedWatches;
 import dev.plimsoll.model.text.Durations;
@@ -40,9 +40,10 @@ final class Evaluator {
     private static final int BYTES_PER_POLICY = 4096;
     private static final String COUNTER = "plimsoll.evaluations";
 
-    private record Caches(SharedWatches watches, ServerVersion server, List<Problem> unserved) implements Inventory {
+    private record Caches(SharedWatches watches, ServerVersion server, List<PolicyProblem> unserved)
+            implements PolicyInput {
         @Override
-        public List<Candidate> objects(Selector selector) {
+        public List<CachedObject> objects(ObjectSelector selector) {
             return watches.objects(selector, unserved::add);
         }
 
@@ -58,9 +59,9 @@ final class Evaluator {
     private final EvaluationQueue queue;
     private final PolicySettings settings;
     private final Duration timeout;
-    private final MemoryBudget<PolicyId> memory;
+    private final EvaluationMemory<PolicyKey> memory;
     private final MeterRegistry meters;
-    private final Consumer<PolicyId> onNews;
+    private final Consumer<PolicyKey> onNews;
     private final Runnable onNewSelectors;
 
     Evaluator(
@@ -70,7 +71,7 @@ final class Evaluator {
             EvaluationQueue queue,
             EvaluationOptions options,
             MeterRegistry meters,
-            Consumer<PolicyId> onNews,
+            Consumer<PolicyKey> onNews,
             Runnable onNewSelectors) {
         this.store = store;
         this.watches = watches;
@@ -78,23 +79,23 @@ final class Evaluator {
         this.queue = queue;
         settings = options.policySettings();
         timeout = options.evaluationTimeout();
-        memory = new MemoryBudget<>(options.policyMemory());
+        memory = new EvaluationMemory<>(options.policyMemory());
         this.meters = meters;
         this.onNews = onNews;
         this.onNewSelectors = onNewSelectors;
     }
 
     /** Throws if the policy should be tried again later, with a message that is fit for the log. */
-    void evaluate(PolicyId id) {
+    void evaluate(PolicyKey id) {
         TrackedPolicy tracked = store.tracked().get(id);
         if (tracked == null) {
             memory.release(id);
             meters.find(COUNTER).tags(tags(id)).meters().forEach(meters::remove);
             return;
         }
-        List<String> warned = tracked.outcome() instanceof Evaluated.Pending ? List.of() : tracked.warnings();
+        List<String> warned = tracked.outcome() instanceof PolicyOutcome.Pending ? List.of() : tracked.warnings();
         long start = System.nanoTime();
-        Optional<Evaluated> outcome = attempt(tracked);
+        Optional<PolicyOutcome> outcome = attempt(tracked);
         // An edit or a deletion stopped it, and has queued the policy again.
         if (outcome.isEmpty() || (Thread.interrupted() && !queue.overdue(id))) {
             return;
@@ -105,49 +106,49 @@ final class Evaluator {
         tracked.warnings().stream()
                 .filter(warning -> !warned.contains(warning))
                 .forEach(warning -> LOG.warnf("%s: %s", id, warning));
-        if (tracked.outcome() instanceof Evaluated.Failed failed) {
+        if (tracked.outcome() instanceof PolicyOutcome.Failed failed) {
             throw new IllegalStateException(failed.problem().forEveryone());
         }
     }
 
     /** Empty while a cache is loading. */
-    private Optional<Evaluated> attempt(TrackedPolicy tracked) {
+    private Optional<PolicyOutcome> attempt(TrackedPolicy tracked) {
         Caches caches = new Caches(watches, version, new ArrayList<>());
         try {
             return tracked.policy()
                     .or(() -> compile(tracked))
-                    .map(policy -> Evaluated.of(tracked.id().kind(), policy.evaluate(caches), caches.unserved()));
+                    .map(policy -> PolicyOutcome.of(tracked.id().kind(), policy.evaluate(caches), caches.unserved()));
         } catch (NotLoadedException e) {
             return Optional.empty();
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             // Whatever went wrong, the last outcome must not go on standing for the present.
-            return Optional.of(new Evaluated.Failed(problem(tracked.id(), e)));
+            return Optional.of(new PolicyOutcome.Failed(problem(tracked.id(), e)));
         }
     }
 
-    private Problem problem(PolicyId id, Throwable failure) {
+    private PolicyProblem problem(PolicyKey id, Throwable failure) {
         if (queue.overdue(id)) {
-            return Problem.of(
+            return PolicyProblem.of(
                     "spec",
                     "its scripts were stopped after " + Durations.format(timeout)
                             + " in all (set by --script-timeout); select fewer objects");
         } else if (failure instanceof PolicyException known) {
             return known.problem();
         } else if (failure instanceof ApiException refusal) {
-            return Problem.of("spec", "cannot be read: " + refusal.getMessage());
+            return PolicyProblem.of("spec", "cannot be read: " + refusal.getMessage());
         }
-        return new Problem(failure.toString(), failure.getClass().getName());
+        return new PolicyProblem(failure.toString(), failure.getClass().getName());
     }
 
     /** Here and not in the control loop, so that a script that is slow to compile holds up no other policy. */
-    private Optional<Policy> compile(TrackedPolicy tracked) {
+    private Optional<CompiledPolicy> compile(TrackedPolicy tracked) {
         Optional<JsonNode> spec = store.readSpec(tracked);
         if (spec.isEmpty()) {
             return Optional.empty();
         }
-        Policy policy = null;
+        CompiledPolicy policy = null;
         try {
-            policy = Policy.compile(tracked.id().kind(), spec.get(), settings);
+            policy = CompiledPolicy.compile(tracked.id().kind(), spec.get(), settings);
         } finally {
             tracked.setPolicy(policy);
             onNewSelectors.run();
@@ -156,16 +157,16 @@ final class Evaluator {
         return tracked.policy();
     }
 
-    private void finish(TrackedPolicy tracked, Evaluated outcome) {
-        PolicyId id = tracked.id();
-        meters.counter(COUNTER, tags(id).and("result", outcome instanceof Evaluated.Failed ? "failed" : "done"))
+    private void finish(TrackedPolicy tracked, PolicyOutcome outcome) {
+        PolicyKey id = tracked.id();
+        meters.counter(COUNTER, tags(id).and("result", outcome instanceof PolicyOutcome.Failed ? "failed" : "done"))
                 .increment();
         boolean news = tracked.record(outcome);
         account(tracked);
         if (news) {
             onNews.accept(id);
         }
-        if (outcome.reported().map(Result::again).orElse(false)) {
+        if (outcome.reported().map(PolicyResult::again).orElse(false)) {
             queue.requestAfter(id, AGAIN);
         }
     }
@@ -174,7 +175,7 @@ final class Evaluator {
         long bytes = tracked.policy()
                         .map(policy -> BYTES_PER_POLICY + policy.bytes())
                         .orElse(0L)
-                + tracked.outcome().reported().map(Result::bytes).orElse(0L);
+                + tracked.outcome().reported().map(PolicyResult::bytes).orElse(0L);
         memory.set(tracked.id(), bytes).stream()
                 .map(store.tracked()::get)
                 .filter(Objects::nonNull)
@@ -182,20 +183,20 @@ final class Evaluator {
     }
 
     private void evict(TrackedPolicy tracked) {
-        Problem problem = Problem.of(
+        PolicyProblem problem = PolicyProblem.of(
                 "spec",
                 "the compiled policy and its result do not fit the " + memory
                         + " that all policies share (a twelfth of the heap); make it smaller, or raise -Xmx");
         LOG.warnf("%s: %s", tracked.id(), problem.redacted());
         tracked.setPolicy(null);
         onNewSelectors.run();
-        if (tracked.record(new Evaluated.Failed(problem))) {
+        if (tracked.record(new PolicyOutcome.Failed(problem))) {
             onNews.accept(tracked.id());
         }
         queue.requestAfter(tracked.id(), AFTER_EVICTION);
     }
 
-    private static Tags tags(PolicyId id) {
+    private static Tags tags(PolicyKey id) {
         return Tags.of("kind", id.kind().toString(), "policy", id.name());
     }
 }

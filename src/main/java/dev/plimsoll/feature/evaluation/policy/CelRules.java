@@ -3,7 +3,7 @@ package dev.plimsoll.feature.evaluation.policy;
 import com.google.common.base.Strings;
 import dev.plimsoll.api.sveltos.ResourceSelector;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.cel.CelRule;
 import java.util.LinkedHashMap;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** A selector's CEL rules. As upstream, a broken rule counts as false; only reaching a limit fails the policy. */
 final class CelRules {
     private final Map<String, CelRule> rules = new LinkedHashMap<>();
-    private final Compiler compiler;
+    private final Compilation compiler;
     private final boolean given;
 
-    CelRules(@Nullable List<ResourceSelector.CelRule> specs, String field, Compiler compiler) {
+    CelRules(@Nullable List<ResourceSelector.CelRule> specs, String field, Compilation compiler) {
         this.compiler = compiler;
-        List<Map.Entry<String, String>> sources = Fields.each(
+        List<Map.Entry<String, String>> sources = SpecFields.each(
                 specs,
                 field,
                 (spec, at) -> Map.entry(
@@ -43,7 +43,7 @@ final class CelRules {
         return given;
     }
 
-    boolean accept(Candidate candidate) {
+    boolean accept(CachedObject candidate) {
         for (Map.Entry<String, CelRule> rule : rules.entrySet()) {
             try {
                 if (rule.getValue().test(candidate.object(), compiler.settings().scripts())) {
@@ -55,7 +55,7 @@ final class CelRules {
                 }
                 compiler.warn(
                         rule.getKey(),
-                        Problem.of(
+                        PolicyProblem.of(
                                 rule.getKey(),
                                 "counted as false for " + candidate + ": " + e.getMessage(),
                                 "counted as false for an object, as " + e.redacted()));

@@ -3,21 +3,21 @@ package dev.plimsoll.feature.evaluation.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.api.sveltos.Classifier;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.model.text.Json;
 import java.util.List;
 import java.util.Optional;
 
 /** A Classifier: the version first, then the objects. */
-final class ClassifierPolicy extends Policy {
+final class ClassifierPolicy extends CompiledPolicy {
     private static final String OBJECTS = "spec.deployedResourceConstraint";
 
     private final List<VersionConstraint> versions;
     private final Optional<ListScript> aggregate;
 
-    ClassifierPolicy(Classifier.Spec spec, Compiler compiler) {
+    ClassifierPolicy(Classifier.Spec spec, Compilation compiler) {
         super(compiler, compiler.selectors(constraint(spec).resourceSelectors(), OBJECTS + ".resourceSelectors"));
-        versions = Fields.each(
+        versions = SpecFields.each(
                 spec.kubernetesVersionConstraints(), "spec.kubernetesVersionConstraints", VersionConstraint::of);
         aggregate = compiler.script(constraint(spec).aggregatedClassification(), OBJECTS + ".aggregatedClassification")
                 .map(script -> new ListScript(
@@ -40,7 +40,7 @@ final class ClassifierPolicy extends Policy {
     }
 
     @Override
-    public Result evaluate(Inventory inventory) {
+    public PolicyResult evaluate(PolicyInput inventory) {
         for (VersionConstraint constraint : versions) {
             KubernetesVersion version = inventory.version();
             if (!constraint.holds(version)) {
@@ -50,7 +50,7 @@ final class ClassifierPolicy extends Policy {
         if (aggregate.isPresent()) {
             return aggregate.get().run(selectAll(inventory));
         }
-        int empty = selectEach(inventory).indexOf(List.<Candidate>of());
+        int empty = selectEach(inventory).indexOf(List.<CachedObject>of());
         return empty < 0
                 ? result(true, "every constraint holds")
                 : result(
@@ -59,8 +59,8 @@ final class ClassifierPolicy extends Policy {
                                 + selectors().get(empty).nothing());
     }
 
-    private static Result result(boolean matches, String why) {
-        return new Result(
+    private static PolicyResult result(boolean matches, String why) {
+        return new PolicyResult(
                 Json.object().put("match", matches).toString(),
                 (matches ? "matches: " : "does not match: ") + why,
                 matches,

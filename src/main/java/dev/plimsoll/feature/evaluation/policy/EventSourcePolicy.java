@@ -7,20 +7,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.sveltos.EventSource;
 import dev.plimsoll.feature.evaluation.result.Collected;
 import dev.plimsoll.feature.evaluation.result.ObjectId;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.feature.evaluation.result.ReportSize;
-import dev.plimsoll.feature.evaluation.result.Result;
-import dev.plimsoll.feature.evaluation.result.Returned;
+import dev.plimsoll.feature.evaluation.result.ScriptTable;
 import dev.plimsoll.model.text.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** An EventSource: what its selectors find, or what its script makes of that. */
-final class EventSourcePolicy extends Policy {
+final class EventSourcePolicy extends CompiledPolicy {
     private final boolean collects;
     private final Optional<ListScript> aggregate;
 
-    EventSourcePolicy(EventSource.Spec spec, Compiler compiler) {
+    EventSourcePolicy(EventSource.Spec spec, Compilation compiler) {
         super(compiler, compiler.selectors(spec.resourceSelectors(), "spec.resourceSelectors"));
         collects = requireNonNullElse(spec.collectResources(), false);
         aggregate = compiler.script(spec.aggregatedSelection(), "spec.aggregatedSelection")
@@ -34,18 +34,18 @@ final class EventSourcePolicy extends Policy {
     }
 
     @Override
-    public Result evaluate(Inventory inventory) {
-        List<Candidate> objects = selectAll(inventory);
+    public PolicyResult evaluate(PolicyInput inventory) {
+        List<CachedObject> objects = selectAll(inventory);
         return aggregate
                 .map(script -> script.run(objects))
-                .orElseGet(() -> result(objects, Candidate::id, Candidate::object));
+                .orElseGet(() -> result(objects, CachedObject::id, CachedObject::object));
     }
 
-    private Result read(List<Returned> objects) {
-        return result(objects, returned -> ObjectId.of(returned.table(), returned.path()), Returned::table);
+    private PolicyResult read(List<ScriptTable> objects) {
+        return result(objects, returned -> ObjectId.of(returned.table(), returned.path()), ScriptTable::table);
     }
 
-    private <T> Result result(List<T> matches, Function<T, ObjectId> id, Function<T, JsonNode> object) {
+    private <T> PolicyResult result(List<T> matches, Function<T, ObjectId> id, Function<T, JsonNode> object) {
         ReportSize size = newReportSize();
         ObjectNode fields = Json.object();
         matches.forEach(match -> fields.withArrayProperty("matchingResources")
@@ -59,6 +59,6 @@ final class EventSourcePolicy extends Policy {
                             .map(size::countEncoded)
                             .toList())));
         }
-        return new Result(fields.toString(), matches.size() + " matching", false, List.of(), false);
+        return new PolicyResult(fields.toString(), matches.size() + " matching", false, List.of(), false);
     }
 }

@@ -14,10 +14,10 @@ import dev.plimsoll.api.sveltos.HealthCheck;
 import dev.plimsoll.feature.evaluation.result.Collected;
 import dev.plimsoll.feature.evaluation.result.ObjectId;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.feature.evaluation.result.ReportSize;
-import dev.plimsoll.feature.evaluation.result.Result;
-import dev.plimsoll.feature.evaluation.result.Returned;
+import dev.plimsoll.feature.evaluation.result.ScriptTable;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.model.text.Printable;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /** A HealthCheck: the entries that its script returns. */
-final class HealthCheckPolicy extends Policy {
+final class HealthCheckPolicy extends CompiledPolicy {
     private static final String ALLOWED = "must be Healthy, Progressing, Degraded or Suspended";
 
     private record Entry(ObjectId object, Health health, ObjectNode status) {}
@@ -35,29 +35,30 @@ final class HealthCheckPolicy extends Policy {
     private final ListScript script;
     private final boolean collects;
 
-    HealthCheckPolicy(HealthCheck.Spec spec, Compiler compiler) {
+    HealthCheckPolicy(HealthCheck.Spec spec, Compilation compiler) {
         super(
                 compiler,
                 compiler.selectors(
-                        Fields.required(spec.resourceSelectors(), "spec.resourceSelectors"), "spec.resourceSelectors"));
+                        SpecFields.required(spec.resourceSelectors(), "spec.resourceSelectors"),
+                        "spec.resourceSelectors"));
         collects = requireNonNullElse(spec.collectResources(), false);
 
         String field = "spec.evaluateHealth";
         script = new ListScript(
-                compiler.script(Fields.required(spec.evaluateHealth(), field), field)
+                compiler.script(SpecFields.required(spec.evaluateHealth(), field), field)
                         .orElseThrow(),
                 this::read);
     }
 
     @Override
-    public Result evaluate(Inventory inventory) {
+    public PolicyResult evaluate(PolicyInput inventory) {
         return script.run(selectAll(inventory));
     }
 
-    private static Result result(List<Entry> entries, boolean again) {
+    private static PolicyResult result(List<Entry> entries, boolean again) {
         ObjectNode fields = Json.object();
         entries.forEach(entry -> fields.withArrayProperty("resourceStatuses").add(entry.status()));
-        return new Result(
+        return new PolicyResult(
                 fields.toString(),
                 summary(entries),
                 false,
@@ -77,11 +78,11 @@ final class HealthCheckPolicy extends Policy {
         return summary.toString();
     }
 
-    private Result read(List<Candidate> objects, Returned result) {
+    private PolicyResult read(List<CachedObject> objects, ScriptTable result) {
         ReportSize size = newReportSize();
         List<Entry> entries = new ArrayList<>();
         boolean again = false;
-        for (Returned returned : result.tables("resources")) {
+        for (ScriptTable returned : result.tables("resources")) {
             again |= returned.flag("reEvaluate");
             if (!returned.flag("ignore")) {
                 JsonNode resource = returned.object("resource");
@@ -94,7 +95,7 @@ final class HealthCheckPolicy extends Policy {
             }
         }
         if (objects.isEmpty() && !result.text("status").isEmpty()) {
-            for (Selector selector : selectors()) {
+            for (ObjectSelector selector : selectors()) {
                 Entry entry = entry(selector.nothing(), result);
                 size.count(entry.status());
                 entries.add(entry);
@@ -103,12 +104,12 @@ final class HealthCheckPolicy extends Policy {
         return result(entries, again);
     }
 
-    private static Entry entry(ObjectId object, Returned returned) {
+    private static Entry entry(ObjectId object, ScriptTable returned) {
         String word = returned.text("status");
         Health health = Arrays.stream(Health.values())
                 .filter(known -> known.name().equals(word))
                 .findFirst()
-                .orElseThrow(() -> new PolicyException(Problem.of(
+                .orElseThrow(() -> new PolicyException(PolicyProblem.of(
                                 returned.field("status"),
                                 ALLOWED
                                         + (word.isEmpty()

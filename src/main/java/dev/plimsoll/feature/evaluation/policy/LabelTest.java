@@ -43,7 +43,7 @@ record LabelTest(String key, Set<String> values, boolean wanted) {
     private Optional<String> term() {
         List<String> valid = values.stream().filter(VALUE.asMatchPredicate()).toList();
         if (!KEY.matcher(key).matches() || (valid.isEmpty() && !values.isEmpty())) {
-            return wanted ? Optional.of(Selector.NO_OBJECT) : Optional.empty();
+            return wanted ? Optional.of(ObjectSelector.NO_OBJECT) : Optional.empty();
         }
         return Optional.of(
                 values.isEmpty()
@@ -58,21 +58,21 @@ record LabelTest(String key, Set<String> values, boolean wanted) {
 
     static List<LabelTest> of(ResourceSelector spec, String field) {
         List<LabelTest> tests =
-                new ArrayList<>(Fields.each(spec.labelFilters(), field + ".labelFilters", LabelTest::filter));
+                new ArrayList<>(SpecFields.each(spec.labelFilters(), field + ".labelFilters", LabelTest::filter));
         ResourceSelector.LabelSelector selector = spec.selector();
         if (selector != null) {
             requireNonNullElse(selector.matchLabels(), Map.<String, String>of())
                     .forEach((key, value) -> tests.add(new LabelTest(key, List.of(Strings.nullToEmpty(value)), true)));
-            tests.addAll(Fields.each(
+            tests.addAll(SpecFields.each(
                     selector.matchExpressions(), field + ".selector.matchExpressions", LabelTest::requirement));
         }
         return tests;
     }
 
     private static LabelTest filter(ResourceSelector.LabelFilter filter, String field) {
-        String key = Fields.required(filter.key(), field + ".key");
+        String key = SpecFields.required(filter.key(), field + ".key");
         List<String> value = List.of(Strings.nullToEmpty(filter.value()));
-        return switch (Fields.required(filter.operation(), field + ".operation")) {
+        return switch (SpecFields.required(filter.operation(), field + ".operation")) {
             case Equal -> new LabelTest(key, value, true);
             case Different -> new LabelTest(key, value, false);
             case Has -> new LabelTest(key, List.of(), true);
@@ -81,8 +81,8 @@ record LabelTest(String key, Set<String> values, boolean wanted) {
     }
 
     private static LabelTest requirement(ResourceSelector.Requirement requirement, String field) {
-        String key = Fields.required(requirement.key(), field + ".key");
-        String operator = Fields.required(requirement.operator(), field + ".operator");
+        String key = SpecFields.required(requirement.key(), field + ".key");
+        String operator = SpecFields.required(requirement.operator(), field + ".operator");
         List<String> values =
                 Lists.transform(requireNonNullElse(requirement.values(), List.of()), Strings::nullToEmpty);
         boolean takesValues =

@@ -24,12 +24,12 @@ record VersionConstraint(String text, List<List<Term>> alternatives) {
     record Term(String range, boolean wanted) {}
 
     static VersionConstraint of(Classifier.VersionConstraint spec, String field) {
-        String version = Fields.required(spec.version(), field + ".version");
+        String version = SpecFields.required(spec.version(), field + ".version");
         if (version.length() > LONGEST) {
             throw new PolicyException(field + ".version", "is longer than " + LONGEST + " characters");
         }
         String operator =
-                switch (Fields.required(spec.comparison(), field + ".comparison")) {
+                switch (SpecFields.required(spec.comparison(), field + ".comparison")) {
                     case Equal -> "=";
                     case NotEqual -> "!=";
                     case GreaterThan -> ">";

@@ -1,6 +1,6 @@
 package dev.plimsoll.feature.evaluation.queue;
 
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.model.Backoff;
 import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.runtime.loop.WorkQueue;
@@ -37,35 +37,35 @@ public class EvaluationQueue {
 
     private record Run(Thread thread, AtomicBoolean overdue) {}
 
-    private final Coalescer<PolicyId> changes = new Coalescer<>();
+    private final Debouncer<PolicyKey> changes = new Debouncer<>();
     // Few evaluations run at once, to bound memory; one that outlasts its turn goes on beside the others.
     private final Semaphore turns = new Semaphore(TURNS, true);
-    private final Set<PolicyId> costlyFailures = ConcurrentHashMap.newKeySet();
-    private final Map<PolicyId, Run> running = new HashMap<>();
+    private final Set<PolicyKey> costlyFailures = ConcurrentHashMap.newKeySet();
+    private final Map<PolicyKey, Run> running = new HashMap<>();
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, Threads.named("evaluation-changes"));
-    private final WorkQueue<PolicyId> queue =
+    private final WorkQueue<PolicyKey> queue =
             new WorkQueue<>("evaluation", THREADS, new Backoff(FIRST_RETRY, LAST_RETRY), this::runInTurn);
     // Policies that have burnt their time limit once wait for each other, so that they cannot take every thread.
-    private final WorkQueue<PolicyId> retries = new WorkQueue<>(
+    private final WorkQueue<PolicyKey> retries = new WorkQueue<>(
             "evaluation-retry", THREADS_FOR_COSTLY_FAILURES, new Backoff(FIRST_RETRY, LAST_RETRY), this::retry);
     private volatile Duration timeout = Duration.ZERO;
-    private volatile Consumer<PolicyId> evaluate = id -> {};
+    private volatile Consumer<PolicyKey> evaluate = id -> {};
 
     /** Call it before any request. An evaluation fails by throwing, and is interrupted when it takes too long. */
-    public void start(Consumer<PolicyId> evaluation, Duration longest) {
+    public void start(Consumer<PolicyKey> evaluation, Duration longest) {
         evaluate = evaluation;
         timeout = longest;
         timer.setRemoveOnCancelPolicy(true);
     }
 
     /** As soon as possible, even if it is backing off. */
-    public void request(PolicyId id) {
+    public void request(PolicyKey id) {
         queue.add(id);
     }
 
     /** The policy was edited or deleted: interrupts what is running for its old self, and requests it. */
-    public synchronized void restart(PolicyId id) {
+    public synchronized void restart(PolicyKey id) {
         Run run = running.get(id);
         if (run != null) {
             run.thread().interrupt();
@@ -74,17 +74,17 @@ public class EvaluationQueue {
     }
 
     /** Whether its running evaluation was interrupted for taking too long. */
-    public synchronized boolean overdue(PolicyId id) {
+    public synchronized boolean overdue(PolicyKey id) {
         Run run = running.get(id);
         return run != null && run.overdue().get();
     }
 
-    public void requestAfter(PolicyId id, Duration delay) {
+    public void requestAfter(PolicyKey id, Duration delay) {
         queue.addAfter(id, delay);
     }
 
     /** An object that the policy considers has changed, and more may be about to. */
-    public synchronized void objectChanged(PolicyId id) {
+    public synchronized void objectChanged(PolicyKey id) {
         // The change may mend a failing script, but an endless loop must not burn its time limit at every change.
         if (costlyFailures.contains(id)) {
             return;
@@ -112,7 +112,7 @@ public class EvaluationQueue {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
-    private void runInTurn(PolicyId id) {
+    private void runInTurn(PolicyKey id) {
         turns.acquireUninterruptibly();
         CompletableFuture<Boolean> turn =
                 new CompletableFuture<Boolean>().completeOnTimeout(false, TURN_MILLIS, TimeUnit.MILLISECONDS);
@@ -131,13 +131,13 @@ public class EvaluationQueue {
         }
     }
 
-    private void retry(PolicyId id) {
+    private void retry(PolicyKey id) {
         if (costlyFailures.contains(id)) {
             run(id);
         }
     }
 
-    private void run(PolicyId id) {
+    private void run(PolicyKey id) {
         Run run = new Run(Thread.currentThread(), new AtomicBoolean());
         Future<?> deadline;
         synchronized (this) {
@@ -162,7 +162,7 @@ public class EvaluationQueue {
         }
     }
 
-    private synchronized void stopOverdue(PolicyId id, Run run) {
+    private synchronized void stopOverdue(PolicyKey id, Run run) {
         if (run.equals(running.get(id))) {
             run.overdue().set(true);
             run.thread().interrupt();

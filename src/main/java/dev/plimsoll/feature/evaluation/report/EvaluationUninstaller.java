@@ -2,7 +2,7 @@ package dev.plimsoll.feature.evaluation.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.feature.evaluation.Finalizers;
-import dev.plimsoll.feature.evaluation.StoredPolicy;
+import dev.plimsoll.feature.evaluation.PolicyMetadata;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
@@ -22,7 +22,7 @@ class EvaluationUninstaller implements Uninstaller {
     public Plan plan(Api api, String namespace) {
         List<Plan> plans = new ArrayList<>();
         for (PolicyKind kind : PolicyKind.values()) {
-            list(api, kind.type(), "").forEach(policy -> plans.add(Finalizers.remove(StoredPolicy.of(kind, policy))));
+            list(api, kind.type(), "").forEach(policy -> plans.add(Finalizers.remove(PolicyMetadata.of(kind, policy))));
             for (ObjectNode report : list(api, kind.reportType(), namespace)) {
                 if (report.at("/metadata/annotations").has(ReportPlans.REVISION)) {
                     plans.add(Finalizers.removeFromReport(kind, report));

@@ -3,7 +3,7 @@ package dev.plimsoll.feature.evaluation.report;
 import dev.plimsoll.decide.Reason;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.feature.evaluation.PolicyStore;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import jakarta.inject.Singleton;
 
 /** Warnings on policies. Upstream's schemas give a policy no status for them, so they are Events. */
@@ -18,9 +18,10 @@ public final class PolicyEvents {
     }
 
     /** Call it for as long as the problem lasts. */
-    public void warn(PolicyId id, String reason, String message) {
+    public void warn(PolicyKey id, String reason, String message) {
         store.stored(id)
                 .ifPresent(policy -> decisionStream.holds(
-                        Publisher.SOURCE, new Reason(id.ref(), policy.version().uid(), true, reason, message)));
+                        ReportWriter.SOURCE,
+                        new Reason(id.ref(), policy.version().uid(), true, reason, message)));
     }
 }

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import dev.plimsoll.api.sveltos.Phase;
-import dev.plimsoll.feature.evaluation.Evaluated;
 import dev.plimsoll.feature.evaluation.Finalizers;
-import dev.plimsoll.feature.evaluation.StoredPolicy;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.PolicyMetadata;
+import dev.plimsoll.feature.evaluation.PolicyOutcome;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.lease.Freshness;
 import dev.plimsoll.runtime.write.Plan;
@@ -41,9 +41,10 @@ public final class ReportPlans {
      * A policy that has never had a result gets a report to hold its error, unless a management cluster would take that
      * for a result and act on it.
      */
-    static Plan update(StoredPolicy policy, Evaluated outcome, Destination destination, Optional<ObjectNode> stored) {
-        PolicyId id = policy.id();
-        if (outcome instanceof Evaluated.Pending) {
+    static Plan update(
+            PolicyMetadata policy, PolicyOutcome outcome, Destination destination, Optional<ObjectNode> stored) {
+        PolicyKey id = policy.id();
+        if (outcome instanceof PolicyOutcome.Pending) {
             return Plan.EMPTY;
         }
         if (stored.isEmpty()) {
@@ -56,8 +57,9 @@ public final class ReportPlans {
                     .orElse(Plan.EMPTY);
         }
         ObjectNode report = stored.get();
-        String failure =
-                outcome instanceof Evaluated.Failed failed ? failed.problem().message() : "";
+        String failure = outcome instanceof PolicyOutcome.Failed failed
+                ? failed.problem().message()
+                : "";
         return first(
                 outcome.reported()
                         .map(result -> write(policy, report, result, destination))
@@ -71,13 +73,13 @@ public final class ReportPlans {
     }
 
     /** The next leader's first pass takes it back. */
-    static Plan markStopped(PolicyId id, ObjectNode report) {
+    static Plan markStopped(PolicyKey id, ObjectNode report) {
         return report.path("status").has(FAILURE)
                 ? Plan.EMPTY
                 : setStatus(id, report, FAILURE, Freshness.STOPPED_MESSAGE);
     }
 
-    private static ObjectNode wanted(StoredPolicy policy, Result result, Destination destination) {
+    private static ObjectNode wanted(PolicyMetadata policy, PolicyResult result, Destination destination) {
         ObjectNode wanted = policy.id().report(destination.namespace(), result);
         wanted.withObject("/metadata/annotations").put(REVISION, policy.revision());
         return wanted;
@@ -94,7 +96,7 @@ public final class ReportPlans {
      * The phase is set before the spec. The other way round, a crash between the two would leave a new result marked as
      * already delivered.
      */
-    private static Plan write(StoredPolicy policy, ObjectNode report, Result result, Destination destination) {
+    private static Plan write(PolicyMetadata policy, ObjectNode report, PolicyResult result, Destination destination) {
         ObjectNode wanted = wanted(policy, result, destination);
         ObjectNode merged = report.deepCopy();
         for (String part : List.of("/metadata/labels", "/metadata/annotations")) {
@@ -113,7 +115,7 @@ public final class ReportPlans {
                 change);
     }
 
-    private static Plan patch(PolicyId id, ObjectNode report, ObjectNode wanted, String reason) {
+    private static Plan patch(PolicyKey id, ObjectNode report, ObjectNode wanted, String reason) {
         ObjectNode patch = Json.mergePatch(report, wanted);
         return patch.isEmpty()
                 ? Plan.EMPTY
@@ -121,12 +123,12 @@ public final class ReportPlans {
                         new Step.Patch(id.kind().reportType().of(report), "", Precondition.of(report), patch, reason));
     }
 
-    private static Plan release(PolicyId id, ObjectNode report) {
+    private static Plan release(PolicyKey id, ObjectNode report) {
         return is(report, Phase.Processed) ? Finalizers.removeFromReport(id.kind(), report) : Plan.EMPTY;
     }
 
     /** For the report of a policy that is going or gone. */
-    static Plan retire(PolicyId id, ObjectNode report) {
+    static Plan retire(PolicyKey id, ObjectNode report) {
         if (terminating(report)) {
             return release(id, report);
         }
@@ -137,7 +139,7 @@ public final class ReportPlans {
     }
 
     /** Whether a policy that is being deleted need wait for its report no longer. */
-    static boolean retired(PolicyId id, Optional<ObjectNode> report) {
+    static boolean retired(PolicyKey id, Optional<ObjectNode> report) {
         return !id.kind().tracksDelivery()
                 || report.map(held -> terminating(held) && is(held, Phase.Processed))
                         .orElse(true);
@@ -157,12 +159,12 @@ public final class ReportPlans {
         return report.at("/status/phase").asText().equals(phase.name());
     }
 
-    static Plan setPhase(PolicyId id, JsonNode report, Phase phase) {
+    static Plan setPhase(PolicyKey id, JsonNode report, Phase phase) {
         return setStatus(id, report, PHASE, phase.name());
     }
 
     /** Other fields of the status belong to the management side. An empty value removes the field. */
-    private static Plan setStatus(PolicyId id, JsonNode report, String field, String value) {
+    private static Plan setStatus(PolicyKey id, JsonNode report, String field, String value) {
         if (report.path("status").path(field).asText().equals(value)) {
             return Plan.EMPTY;
         }

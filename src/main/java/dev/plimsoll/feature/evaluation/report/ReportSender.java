@@ -9,7 +9,7 @@ import com.google.common.hash.Hashing;
 import dev.plimsoll.api.sveltos.Phase;
 import dev.plimsoll.feature.evaluation.ClusterIdentity;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
@@ -42,8 +42,8 @@ public final class ReportSender {
     private final Settings settings;
     private final EvaluationOptions options;
     private final PolicyEvents events;
-    private final Map<PolicyId, HashCode> sent = new ConcurrentHashMap<>();
-    private final WorkQueue<PolicyId> queue =
+    private final Map<PolicyKey, HashCode> sent = new ConcurrentHashMap<>();
+    private final WorkQueue<PolicyKey> queue =
             new WorkQueue<>("send", 4, new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30)), this::send);
     private @Nullable Connection connection;
 
@@ -56,7 +56,7 @@ public final class ReportSender {
     }
 
     /** Sends the report unless it is known to have been sent. */
-    void offer(PolicyId id, JsonNode report) {
+    void offer(PolicyKey id, JsonNode report) {
         boolean undelivered = id.kind().tracksDelivery() && !ReportPlans.is(report, Phase.Processed);
         if (options.sendReports()
                 && !queue.failing(id)
@@ -69,7 +69,7 @@ public final class ReportSender {
         return Hashing.sha256().hashString(report.path("spec").toString(), UTF_8);
     }
 
-    void forget(PolicyId id) {
+    void forget(PolicyKey id) {
         sent.remove(id);
     }
 
@@ -78,7 +78,7 @@ public final class ReportSender {
         sent.clear();
     }
 
-    private void send(PolicyId id) {
+    private void send(PolicyKey id) {
         try {
             api.find(id.reportIn(settings.namespace())).ifPresent(report -> send(id, report));
         } catch (ApiException | BadInputException e) {
@@ -87,11 +87,11 @@ public final class ReportSender {
         }
     }
 
-    private void send(PolicyId id, ObjectNode report) {
+    private void send(PolicyKey id, ObjectNode report) {
         Api management = connect();
         ClusterIdentity cluster = options.cluster();
         Plan copy = cluster.copy(id, report, management.find(cluster.copyRef(id)));
-        for (Outcome outcome : writer.ensureThrough(management, Publisher.SOURCE, copy)) {
+        for (Outcome outcome : writer.ensureThrough(management, ReportWriter.SOURCE, copy)) {
             if (outcome.error() != null) {
                 throw outcome.error();
             }
@@ -102,8 +102,8 @@ public final class ReportSender {
         sent.put(id, digest(report));
         if (id.kind().tracksDelivery()) {
             // A conflict means a newer result, which is offered in its turn.
-            writer.ensure(Publisher.SOURCE, ReportPlans.setPhase(id, report, Phase.Processed))
-                    .forEach(Publisher::throwIfFailed);
+            writer.ensure(ReportWriter.SOURCE, ReportPlans.setPhase(id, report, Phase.Processed))
+                    .forEach(ReportWriter::throwIfFailed);
         }
     }
 

@@ -4,23 +4,23 @@ import dev.plimsoll.script.ScriptException;
 
 /** A policy has no result. The message is the redacted one, and leaves naming the policy to the caller. */
 public final class PolicyException extends RuntimeException {
-    private final transient Problem problem;
+    private final transient PolicyProblem problem;
 
-    public PolicyException(Problem problem) {
+    public PolicyException(PolicyProblem problem) {
         super(problem.redacted());
         this.problem = problem;
     }
 
     /** The text must hold nothing that was read from an object. */
     public PolicyException(String field, String text) {
-        this(Problem.of(field, text));
+        this(PolicyProblem.of(field, text));
     }
 
     public PolicyException(String field, ScriptException failure) {
-        this(Problem.of(field, String.valueOf(failure.getMessage()), failure.redacted()));
+        this(PolicyProblem.of(field, String.valueOf(failure.getMessage()), failure.redacted()));
     }
 
-    public Problem problem() {
+    public PolicyProblem problem() {
         return problem;
     }
 }

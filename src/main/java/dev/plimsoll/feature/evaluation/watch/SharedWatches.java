@@ -3,14 +3,14 @@ package dev.plimsoll.feature.evaluation.watch;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
+import dev.plimsoll.feature.evaluation.EvaluationMemory;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
-import dev.plimsoll.feature.evaluation.MemoryBudget;
-import dev.plimsoll.feature.evaluation.policy.Candidate;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
-import dev.plimsoll.feature.evaluation.policy.Selector;
+import dev.plimsoll.feature.evaluation.policy.CachedObject;
+import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.queue.EvaluationQueue;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
 import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
@@ -41,21 +41,21 @@ public final class SharedWatches {
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
 
     /** A borrowed cache is wider than the selector needs, so its troubles are not the selector's. */
-    private record Route(@Nullable KindCache cache, boolean borrowed) {}
+    private record Route(@Nullable ObjectCache cache, boolean borrowed) {}
 
     private final Api api;
     private final ReadIdentity identity;
     private final Watches watches;
     private final EvaluationQueue queue;
     private final EvaluationOptions options;
-    private final MemoryBudget<KindCache> memory;
-    private final Map<CacheKey, KindCache> caches = new ConcurrentHashMap<>();
+    private final EvaluationMemory<ObjectCache> memory;
+    private final Map<WatchKey, ObjectCache> caches = new ConcurrentHashMap<>();
     // An aggregated API that is down may hang until the timeout, and must not hold up other kinds.
-    private final WorkQueue<CacheKey> discovery =
+    private final WorkQueue<WatchKey> discovery =
             new WorkQueue<>("discovery", 16, Backoff.fixed(LOOK_AGAIN), this::discover);
     // A watch's own thread cannot close another watch without risk of deadlock.
     private final ExecutorService evictions = Threads.pool("evaluation-evictions", 1);
-    private volatile Map<Selector, Route> routes = Map.of();
+    private volatile Map<ObjectSelector, Route> routes = Map.of();
 
     SharedWatches(
             Api api,
@@ -69,13 +69,15 @@ public final class SharedWatches {
         this.watches = watches;
         this.queue = queue;
         this.options = options;
-        memory = new MemoryBudget<>(options.cacheMemory());
+        memory = new EvaluationMemory<>(options.cacheMemory());
         Gauge.builder("plimsoll.evaluation.watches", caches::size)
                 .description("Shared watches that policies need")
                 .register(meters);
         Gauge.builder(
                         "plimsoll.evaluation.objects",
-                        () -> caches.values().stream().mapToInt(KindCache::size).sum())
+                        () -> caches.values().stream()
+                                .mapToInt(ObjectCache::size)
+                                .sum())
                 .description("Objects in those watches")
                 .register(meters);
         Gauge.builder("plimsoll.evaluation.cache.bytes", memory::total)
@@ -87,15 +89,15 @@ public final class SharedWatches {
      * Opens and closes watches to fit the selectors, which come with the most deserving first. Returns the policies whose
      * watches changed.
      */
-    public Set<PolicyId> rebuild(Map<KindCache.Reader, CacheKey> needs, Runnable wake) {
-        Map<CacheKey, CacheKey> plan = WatchPlan.of(new LinkedHashSet<>(needs.values()), this::canShare);
-        Map<CacheKey, KindCache> wanted = new HashMap<>();
-        Map<KindCache, Set<KindCache.Reader>> readers = new HashMap<>();
-        Map<Selector, Route> next = new HashMap<>();
-        Set<PolicyId> moved = new HashSet<>();
+    public Set<PolicyKey> rebuild(Map<ObjectCache.Reader, WatchKey> needs, Runnable wake) {
+        Map<WatchKey, WatchKey> plan = WatchPlan.of(new LinkedHashSet<>(needs.values()), this::canShare);
+        Map<WatchKey, ObjectCache> wanted = new HashMap<>();
+        Map<ObjectCache, Set<ObjectCache.Reader>> readers = new HashMap<>();
+        Map<ObjectSelector, Route> next = new HashMap<>();
+        Set<PolicyKey> moved = new HashSet<>();
         needs.forEach((reader, need) -> {
-            CacheKey key = plan.get(need);
-            KindCache cache = key == null ? null : wanted.computeIfAbsent(key, unused -> cacheOf(key, wake));
+            WatchKey key = plan.get(need);
+            ObjectCache cache = key == null ? null : wanted.computeIfAbsent(key, unused -> cacheOf(key, wake));
             if (cache != null) {
                 readers.computeIfAbsent(cache, unused -> new HashSet<>()).add(reader);
             }
@@ -106,9 +108,9 @@ public final class SharedWatches {
                 moved.add(reader.policy());
             }
         });
-        readers.forEach(KindCache::serve);
+        readers.forEach(ObjectCache::serve);
         routes = next;
-        for (CacheKey key : List.copyOf(Sets.difference(caches.keySet(), wanted.keySet()))) {
+        for (WatchKey key : List.copyOf(Sets.difference(caches.keySet(), wanted.keySet()))) {
             requireNonNull(caches.remove(key)).close();
         }
         wanted.forEach((key, cache) -> {
@@ -120,25 +122,25 @@ public final class SharedWatches {
         return moved;
     }
 
-    private KindCache cacheOf(CacheKey key, Runnable wake) {
-        KindCache open = caches.get(key);
-        return open != null ? open : new KindCache(key, memory, evictions, queue, wake);
+    private ObjectCache cacheOf(WatchKey key, Runnable wake) {
+        ObjectCache open = caches.get(key);
+        return open != null ? open : new ObjectCache(key, memory, evictions, queue, wake);
     }
 
     /** A watch that works is never left for one that is loading, but nor is one opened beside such a one. */
-    private boolean canShare(CacheKey wider, CacheKey narrower) {
-        KindCache cache = caches.get(wider);
+    private boolean canShare(WatchKey wider, WatchKey narrower) {
+        ObjectCache cache = caches.get(wider);
         return (cache != null && cache.synced())
                 || (!caches.containsKey(narrower) && (cache == null || !cache.troubled()));
     }
 
     /** A kind that is not served has no objects, and {@code unserved} hears of it. */
-    public List<Candidate> objects(Selector selector, Consumer<Problem> unserved) {
+    public List<CachedObject> objects(ObjectSelector selector, Consumer<PolicyProblem> unserved) {
         Route route = routes.get(selector);
         if (route == null) {
             throw new NotLoadedException();
         }
-        KindCache cache = route.cache();
+        ObjectCache cache = route.cache();
         if (cache == null) {
             throw new PolicyException(
                     selector.field(),
@@ -152,8 +154,8 @@ public final class SharedWatches {
         }
     }
 
-    private void discover(CacheKey key) {
-        KindCache cache = caches.get(key);
+    private void discover(WatchKey key) {
+        ObjectCache cache = caches.get(key);
         if (cache == null || !cache.needsDiscovery()) {
             return;
         }
@@ -169,7 +171,7 @@ public final class SharedWatches {
         }
     }
 
-    private void watch(KindCache cache, CacheKey key, ResourceType type) {
+    private void watch(ObjectCache cache, WatchKey key, ResourceType type) {
         Api through = identity.connection(key.user());
         cache.found(
                 type,
@@ -180,7 +182,7 @@ public final class SharedWatches {
                     if (options.discardManagedFields()) {
                         object.withObjectProperty("metadata").remove("managedFields");
                     }
-                    return new Candidate(object);
+                    return new CachedObject(object);
                 }));
     }
 

@@ -21,11 +21,11 @@ final class WatchPlan {
      * @param needs the most deserving first
      * @param canShare whether the watch of the first key can stand in for that of the narrower second one
      */
-    static Map<CacheKey, CacheKey> of(Collection<CacheKey> needs, BiPredicate<CacheKey, CacheKey> canShare) {
-        Map<CacheKey, CacheKey> admitted = new HashMap<>();
-        Set<CacheKey> watches = new HashSet<>();
-        for (CacheKey need : needs) {
-            CacheKey key = watches.size() < MOST_FILTERED || watches.contains(need) ? need : need.unfiltered();
+    static Map<WatchKey, WatchKey> of(Collection<WatchKey> needs, BiPredicate<WatchKey, WatchKey> canShare) {
+        Map<WatchKey, WatchKey> admitted = new HashMap<>();
+        Set<WatchKey> watches = new HashSet<>();
+        for (WatchKey need : needs) {
+            WatchKey key = watches.size() < MOST_FILTERED || watches.contains(need) ? need : need.unfiltered();
             if (watches.size() < MOST_WATCHES) {
                 watches.add(key);
             }

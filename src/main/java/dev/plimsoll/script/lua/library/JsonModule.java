@@ -10,7 +10,7 @@ import com.google.common.collect.Sets;
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.Sizes;
 import dev.plimsoll.script.lua.vm.Arguments;
 import dev.plimsoll.script.lua.vm.JsonToLua;
@@ -40,10 +40,10 @@ final class JsonModule {
             .many("encode", a -> write(a, JsonModule::print))
             .many("toYAML", a -> write(a, YamlText::of));
 
-    private final Budget budget;
+    private final CallBudget budget;
     private final Set<Table> seen = Sets.newIdentityHashSet();
 
-    private JsonModule(Budget budget) {
+    private JsonModule(CallBudget budget) {
         this.budget = budget;
     }
 

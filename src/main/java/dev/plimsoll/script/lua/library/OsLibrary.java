@@ -1,7 +1,7 @@
 package dev.plimsoll.script.lua.library;
 
 import com.google.common.base.CharMatcher;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.lua.vm.Arguments;
 import dev.plimsoll.script.lua.vm.LuaError;
 import dev.plimsoll.script.lua.vm.Table;
@@ -81,7 +81,7 @@ final class OsLibrary {
         return text.text();
     }
 
-    private static Table fields(Budget budget, ZonedDateTime time) {
+    private static Table fields(CallBudget budget, ZonedDateTime time) {
         Table table = new Table(budget);
         table.set("year", (double) time.getYear());
         table.set("month", (double) time.getMonthValue());

@@ -1,7 +1,7 @@
 package dev.plimsoll.script.lua.library;
 
 import com.google.common.base.Ascii;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.lua.vm.LuaError;
 import dev.plimsoll.script.lua.vm.Values;
 import java.util.stream.IntStream;
@@ -16,7 +16,7 @@ final class PatternMatcher {
 
     private final String subject;
     private final String pattern;
-    private final Budget budget;
+    private final CallBudget budget;
     private final int[] captureStart = new int[MOST_CAPTURES];
     private final int[] captureEnd = new int[MOST_CAPTURES];
     private int captures;
@@ -25,7 +25,7 @@ final class PatternMatcher {
     private int end;
     private int searchFrom;
 
-    PatternMatcher(String subject, String pattern, int from, Budget budget) {
+    PatternMatcher(String subject, String pattern, int from, CallBudget budget) {
         this.subject = subject;
         this.pattern = pattern;
         this.searchFrom = from;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.lua.vm.Arguments;
 import dev.plimsoll.script.lua.vm.Numbers;
 import dev.plimsoll.script.lua.vm.TextBuffer;
@@ -59,7 +59,7 @@ final class Printf {
         return result.add(format, copied, format.length()).text();
     }
 
-    private String value(@Nullable Object value, Budget budget) {
+    private String value(@Nullable Object value, CallBudget budget) {
         if (value instanceof Double number && "sq".indexOf(verb) < 0) {
             return number(number);
         }

@@ -2,7 +2,7 @@ package dev.plimsoll.script.lua.library;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.lua.vm.Arguments;
 import dev.plimsoll.script.lua.vm.Builtin;
 import dev.plimsoll.script.lua.vm.Table;
@@ -49,7 +49,7 @@ final class StringLibrary {
     }
 
     /** Java's {@code indexOf} can take quadratic time and cannot be stopped. */
-    static int indexOf(Budget budget, String text, String wanted, int from) {
+    static int indexOf(CallBudget budget, String text, String wanted, int from) {
         for (int i = from; i <= text.length() - wanted.length(); i++) {
             budget.step();
             if (text.startsWith(wanted, i)) {

@@ -2,7 +2,7 @@ package dev.plimsoll.script.lua.library;
 
 import dev.plimsoll.script.Sizes;
 import dev.plimsoll.script.lua.vm.Arguments;
-import dev.plimsoll.script.lua.vm.Census;
+import dev.plimsoll.script.lua.vm.LiveMemory;
 import dev.plimsoll.script.lua.vm.LuaError;
 import dev.plimsoll.script.lua.vm.Table;
 import dev.plimsoll.script.lua.vm.TextBuffer;
@@ -34,7 +34,7 @@ final class TableLibrary {
             throw new LuaError("wrong number of arguments");
         }
         Object value = a.get(Math.min(3, a.count()));
-        a.budget.allocate(Census.storedBytes(value));
+        a.budget.allocate(LiveMemory.storedBytes(value));
         table.insert(a.count() == 2 ? table.length() + 1 : a.integer(2), value);
         return Values.NONE;
     }

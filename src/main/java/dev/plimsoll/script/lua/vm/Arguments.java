@@ -1,13 +1,13 @@
 package dev.plimsoll.script.lua.vm;
 
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What a built-in was called with. Positions count from 1, as in Lua's messages. */
 public final class Arguments {
     public final Machine machine;
-    public final Budget budget;
+    public final CallBudget budget;
     private final String function;
     private final Object[] values;
 

@@ -3,7 +3,7 @@ package dev.plimsoll.script.lua.vm;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.CharMatcher;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.ScriptException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -68,9 +68,9 @@ public final class Code {
     }
 
     /** Compiles a Lua string within the budget: some shapes of source take LuaJ quadratic time. */
-    public static Code compile(String written, String chunk, Budget budget) {
+    public static Code compile(String written, String chunk, CallBudget budget) {
         budget.hold((long) written.length() * BYTES_PER_SOURCE_BYTE);
-        String source = Source.forLuaJ(written, budget::step);
+        String source = SourceRewriter.forLuaJ(written, budget::step);
         ByteArrayInputStream unread = new ByteArrayInputStream(source.getBytes(ISO_8859_1));
         InputStream bytes = new ProxyInputStream(unread) {
             @Override
@@ -80,7 +80,7 @@ public final class Code {
         };
         try {
             return new Code(LuaC.instance.compile(bytes, "=script"), chunk);
-        } catch (Budget.Exceeded e) {
+        } catch (CallBudget.Exceeded e) {
             throw e;
         } catch (IOException | RuntimeException | StackOverflowError e) {
             Matcher located = SYNTAX_ERROR.matcher(String.valueOf(e.getMessage()));

@@ -1,6 +1,6 @@
 package dev.plimsoll.script.lua.vm;
 
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.Sizes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class Frame {
     /** Results that were wanted {@link #ALL}, until the next instruction takes them. */
     Object[] surplus = Values.NONE;
 
-    Frame(Closure closure, Object[] arguments, @Nullable Frame caller, boolean entry, Budget budget) {
+    Frame(Closure closure, Object[] arguments, @Nullable Frame caller, boolean entry, CallBudget budget) {
         Code code = closure.code;
         depth = caller == null ? 0 : caller.depth + 1;
         if (depth > DEEPEST) {

@@ -2,7 +2,7 @@ package dev.plimsoll.script.lua.vm;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.Sizes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class Interpreter {
 
     private final Machine machine;
     private final Operators operators;
-    private final Budget budget;
+    private final CallBudget budget;
     /** The coroutine whose body this runs directly, and which may therefore yield. */
     private final @Nullable Coroutine coroutine;
 

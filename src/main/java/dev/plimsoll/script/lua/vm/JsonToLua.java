@@ -1,17 +1,17 @@
 package dev.plimsoll.script.lua.vm;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.Sizes;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a table from a JSON object or array, one level at a time. Nulls vanish and arrays close up. */
-public record JsonToLua(JsonNode source, Budget budget) implements Consumer<Table> {
+public record JsonToLua(JsonNode source, CallBudget budget) implements Consumer<Table> {
     /** What a table that is not filled yet keeps of its source. */
     static final int BYTES = 64;
 
-    public static @Nullable Object value(JsonNode node, Budget budget) {
+    public static @Nullable Object value(JsonNode node, CallBudget budget) {
         if (node.isContainerNode()) {
             budget.allocate(BYTES);
             Table table = Table.lazy(budget, new JsonToLua(node, budget));
@@ -31,7 +31,7 @@ public record JsonToLua(JsonNode source, Budget budget) implements Consumer<Tabl
     }
 
     /** Converts all of it now, for a tree that the script made and that must count against its memory. */
-    public static @Nullable Object eager(JsonNode node, Budget budget) {
+    public static @Nullable Object eager(JsonNode node, CallBudget budget) {
         Object value = value(node, budget);
         fillAll(value);
         return value;

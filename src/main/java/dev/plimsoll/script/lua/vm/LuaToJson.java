@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Sets;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.LazyJson;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,10 +23,10 @@ public final class LuaToJson {
     private static final int DEEPEST = 200;
     private static final int NODE_BYTES = 48;
 
-    private final Budget budget;
+    private final CallBudget budget;
     private final Set<Table> path = Sets.newIdentityHashSet();
 
-    public LuaToJson(Budget budget) {
+    public LuaToJson(CallBudget budget) {
         this.budget = budget;
     }
 

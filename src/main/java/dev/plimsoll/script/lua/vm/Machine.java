@@ -1,6 +1,6 @@
 package dev.plimsoll.script.lua.vm;
 
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.ScriptLimits;
 import dev.plimsoll.script.Sizes;
 import java.time.Clock;
@@ -21,7 +21,7 @@ public final class Machine {
 
     public final Clock clock;
     public final Consumer<String> printer;
-    public final Budget budget;
+    public final CallBudget budget;
     public final Operators operators = new Operators(this);
     public final Table globals;
     /** Also the metatable of strings, as in gopher-lua. */
@@ -47,7 +47,7 @@ public final class Machine {
     public Machine(ScriptLimits limits, Clock clock, Consumer<String> printer, Consumer<Table> stringFunctions) {
         this.clock = clock;
         this.printer = printer;
-        budget = new Budget(limits, this::census);
+        budget = new CallBudget(limits, this::census);
         globals = new Table(budget);
         modules = new Table(budget);
         stringLibrary = Table.lazy(budget, table -> {
@@ -57,7 +57,7 @@ public final class Machine {
     }
 
     private long census() {
-        return Census.of(Values.of(globals, stringLibrary, modules, frame, coroutine, pinned.toArray()), budget);
+        return LiveMemory.of(Values.of(globals, stringLibrary, modules, frame, coroutine, pinned.toArray()), budget);
     }
 
     public Closure load(Code code) {

@@ -77,7 +77,7 @@ public final class Operators {
     }
 
     public void store(Table table, @Nullable Object key, @Nullable Object value) {
-        machine.budget.allocate(Census.storedBytes(value));
+        machine.budget.allocate(LiveMemory.storedBytes(value));
         table.set(key, value);
     }
 

@@ -1,6 +1,6 @@
 package dev.plimsoll.script.lua.vm;
 
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.Sizes;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ public final class Table {
     private static final int MOST_KEYS_WITHOUT_INDEX = 16;
     private static final int INDEXED_KEY_BYTES = 56;
 
-    private final Budget budget;
+    private final CallBudget budget;
     private Object[] items = Values.NONE;
     private int length;
     /** A key and its value in turn. A removed key stays for good, so that a traversal can always go on from it. */
@@ -34,19 +34,19 @@ public final class Table {
     /** Whether this was a JSON array, and so goes back as one even when empty. */
     boolean fromArray;
 
-    public Table(Budget budget) {
+    public Table(CallBudget budget) {
         budget.allocate(EMPTY_BYTES);
         this.budget = budget;
     }
 
     /** A table filled on first use: most of an object, and most libraries, are never looked at. */
-    public static Table lazy(Budget budget, Consumer<Table> filler) {
+    public static Table lazy(CallBudget budget, Consumer<Table> filler) {
         Table table = new Table(budget);
         table.filler = filler;
         return table;
     }
 
-    static Table list(Budget budget, Iterable<?> values) {
+    static Table list(CallBudget budget, Iterable<?> values) {
         Table table = new Table(budget);
         values.forEach(table::append);
         return table;

@@ -1,13 +1,13 @@
 package dev.plimsoll.script.lua.vm;
 
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 
 /** A string under construction in a library call, which counts against the memory limit as it grows. */
 public final class TextBuffer {
     private final StringBuilder text = new StringBuilder();
-    private final Budget budget;
+    private final CallBudget budget;
 
-    public TextBuffer(Budget budget) {
+    public TextBuffer(CallBudget budget) {
         this.budget = budget;
     }
 
@@ -26,7 +26,7 @@ public final class TextBuffer {
         return text.toString();
     }
 
-    public static String repeat(Budget budget, String piece, int times) {
+    public static String repeat(CallBudget budget, String piece, int times) {
         budget.hold((long) piece.length() * Math.max(0, times));
         return piece.repeat(Math.max(0, times));
     }

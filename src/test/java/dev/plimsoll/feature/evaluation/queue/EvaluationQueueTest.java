@@ -3,7 +3,7 @@ package dev.plimsoll.feature.evaluation.queue;
 import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import java.time.Duration;
 import java.util.List;
@@ -19,8 +19,8 @@ class EvaluationQueueTest {
     private final List<String> started = new CopyOnWriteArrayList<>();
     private final CountDownLatch release = new CountDownLatch(1);
 
-    private static PolicyId id(String name) {
-        return new PolicyId(PolicyKind.HEALTH_CHECK, name);
+    private static PolicyKey id(String name) {
+        return new PolicyKey(PolicyKind.HEALTH_CHECK, name);
     }
 
     @BeforeEach
@@ -28,7 +28,7 @@ class EvaluationQueueTest {
         queue.start(this::evaluate, Duration.ofHours(1));
     }
 
-    private void evaluate(PolicyId id) {
+    private void evaluate(PolicyKey id) {
         started.add(id.name());
         if (id.name().startsWith("slow")) {
             try {

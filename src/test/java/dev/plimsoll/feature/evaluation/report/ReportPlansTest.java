@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.sveltos.Phase;
-import dev.plimsoll.feature.evaluation.Evaluated;
 import dev.plimsoll.feature.evaluation.Policies;
-import dev.plimsoll.feature.evaluation.StoredPolicy;
+import dev.plimsoll.feature.evaluation.PolicyMetadata;
+import dev.plimsoll.feature.evaluation.PolicyOutcome;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import dev.plimsoll.feature.evaluation.result.Problem;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.runtime.lease.Freshness;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Step;
@@ -19,11 +19,11 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class ReportPlansTest {
-    private static final StoredPolicy POLICY =
-            StoredPolicy.of(PolicyKind.CLASSIFIER, Policies.with(classifier("c", ""), "/metadata", "uid", "u"));
-    private static final Result MATCH = new Result("{\"match\":true}", "matches", true, List.of(), false);
-    private static final Evaluated SUCCEEDED = new Evaluated.Succeeded(MATCH, List.of());
-    private static final Evaluated FAILED = new Evaluated.Failed(Problem.of("spec", "broken"));
+    private static final PolicyMetadata POLICY =
+            PolicyMetadata.of(PolicyKind.CLASSIFIER, Policies.with(classifier("c", ""), "/metadata", "uid", "u"));
+    private static final PolicyResult MATCH = new PolicyResult("{\"match\":true}", "matches", true, List.of(), false);
+    private static final PolicyOutcome SUCCEEDED = new PolicyOutcome.Succeeded(MATCH, List.of());
+    private static final PolicyOutcome FAILED = new PolicyOutcome.Failed(PolicyProblem.of("spec", "broken"));
 
     /** As the first release wrote it. */
     private static ObjectNode stored(Phase phase) {
@@ -33,7 +33,7 @@ class ReportPlansTest {
         return report;
     }
 
-    private static Plan plan(Evaluated outcome, boolean collected, Optional<ObjectNode> report) {
+    private static Plan plan(PolicyOutcome outcome, boolean collected, Optional<ObjectNode> report) {
         return ReportPlans.update(
                 POLICY, outcome, new ReportPlans.Destination("own", "own/plimsoll", collected), report);
     }
@@ -71,7 +71,7 @@ class ReportPlansTest {
         ObjectNode report = stored(Phase.Processed);
         assertThat(patch(ReportPlans.markStopped(POLICY.id(), report))).contains(Freshness.STOPPED_MESSAGE);
         report.withObjectProperty("status").put("agentFailureMessage", Freshness.STOPPED_MESSAGE);
-        assertThat(plan(new Evaluated.Pending(), false, Optional.of(report)).isEmpty())
+        assertThat(plan(new PolicyOutcome.Pending(), false, Optional.of(report)).isEmpty())
                 .isTrue();
         assertThat(patch(plan(SUCCEEDED, false, Optional.of(report))))
                 .isEqualTo("{\"status\":{\"agentFailureMessage\":null}}");

@@ -15,9 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WatchPlanTest {
-    private static CacheKey key(String fields) {
+    private static WatchKey key(String fields) {
         ObjectNode source = eventSource("e", "{group: '', version: v1, kind: Pod, " + fields + "}");
-        return CacheKey.of(Policies.compile(source).selectors().get(0), "");
+        return WatchKey.of(Policies.compile(source).selectors().get(0), "");
     }
 
     @ParameterizedTest
@@ -37,9 +37,9 @@ class WatchPlanTest {
 
     @Test
     void aNarrowSelectorSharesAWiderWatchOnlyIfThatWorks() {
-        CacheKey narrow = key("namespace: a, name: web");
+        WatchKey narrow = key("namespace: a, name: web");
         assertThat(narrow.scope()).isEqualTo(new Watches.Scope("a", "", "web"));
-        List<CacheKey> needs = List.of(narrow, narrow.everywhere());
+        List<WatchKey> needs = List.of(narrow, narrow.everywhere());
         assertThat(WatchPlan.of(needs, (wider, own) -> true).values()).containsOnly(narrow.everywhere());
         assertThat(WatchPlan.of(needs, (wider, own) -> false)).containsEntry(narrow, narrow);
         assertThat(WatchPlan.of(List.of(narrow), (wider, own) -> true)).containsEntry(narrow, narrow);
@@ -47,15 +47,15 @@ class WatchPlanTest {
 
     @Test
     void manyFiltersShareAWatchAndTooManyNamespacesGetNone() {
-        List<CacheKey> names = IntStream.range(0, 1000)
-                .mapToObj(i -> new CacheKey("v1", "Pod", "a", "", "n" + i, ""))
+        List<WatchKey> names = IntStream.range(0, 1000)
+                .mapToObj(i -> new WatchKey("v1", "Pod", "a", "", "n" + i, ""))
                 .toList();
-        Map<CacheKey, CacheKey> shared = WatchPlan.of(names, (wider, own) -> false);
+        Map<WatchKey, WatchKey> shared = WatchPlan.of(names, (wider, own) -> false);
         assertThat(shared).hasSize(1000);
         assertThat(Set.copyOf(shared.values())).hasSize(WatchPlan.MOST_FILTERED + 1);
 
-        List<CacheKey> namespaces = IntStream.range(0, 1000)
-                .mapToObj(i -> new CacheKey("v1", "Pod", "n" + i, "", "", ""))
+        List<WatchKey> namespaces = IntStream.range(0, 1000)
+                .mapToObj(i -> new WatchKey("v1", "Pod", "n" + i, "", "", ""))
                 .toList();
         assertThat(WatchPlan.of(namespaces, (wider, own) -> true))
                 .containsOnlyKeys(namespaces.subList(0, WatchPlan.MOST_WATCHES));

@@ -1,13 +1,13 @@
 package dev.plimsoll.feature.evaluation.watch;
 
 import com.google.common.base.Stopwatch;
-import dev.plimsoll.feature.evaluation.MemoryBudget;
-import dev.plimsoll.feature.evaluation.policy.Candidate;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
-import dev.plimsoll.feature.evaluation.policy.Selector;
+import dev.plimsoll.feature.evaluation.EvaluationMemory;
+import dev.plimsoll.feature.evaluation.policy.CachedObject;
+import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.queue.EvaluationQueue;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.watch.Watch;
 import java.lang.ref.WeakReference;
@@ -22,9 +22,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The objects of one {@link CacheKey}, for the policies that select them. Its kind may come and go. */
-public final class KindCache implements AutoCloseable {
-    public record Reader(PolicyId policy, Selector selector) {}
+/** The objects of one {@link WatchKey}, for the policies that select them. Its kind may come and go. */
+public final class ObjectCache implements AutoCloseable {
+    public record Reader(PolicyKey policy, ObjectSelector selector) {}
 
     private sealed interface State {}
 
@@ -36,13 +36,13 @@ public final class KindCache implements AutoCloseable {
 
     private record Evicted(Stopwatch since, Duration rest) implements State {}
 
-    private record Watching(ResourceType type, Watch<Candidate> watch) implements State {}
+    private record Watching(ResourceType type, Watch<CachedObject> watch) implements State {}
 
     private static final Duration FIRST_REST = Duration.ofSeconds(10);
     private static final Duration LAST_REST = Duration.ofMinutes(5);
 
-    private final CacheKey key;
-    private final MemoryBudget<KindCache> memory;
+    private final WatchKey key;
+    private final EvaluationMemory<ObjectCache> memory;
     private final Executor evictions;
     private final EvaluationQueue queue;
     private final Runnable onStateChange;
@@ -53,12 +53,12 @@ public final class KindCache implements AutoCloseable {
     private volatile boolean troubled;
     private volatile boolean closed;
     // Weak, so that objects that have left the watch, and the budget, do not stay here.
-    private WeakReference<List<Candidate>> sorted = new WeakReference<>(null);
+    private WeakReference<List<CachedObject>> sorted = new WeakReference<>(null);
     private Duration nextRest = FIRST_REST;
 
-    KindCache(
-            CacheKey key,
-            MemoryBudget<KindCache> memory,
+    ObjectCache(
+            WatchKey key,
+            EvaluationMemory<ObjectCache> memory,
             Executor evictions,
             EvaluationQueue queue,
             Runnable onStateChange) {
@@ -97,13 +97,13 @@ public final class KindCache implements AutoCloseable {
         return !(now instanceof Watching watching) || watching.watch().state() == Watch.State.NOT_SERVED;
     }
 
-    synchronized void found(ResourceType type, Supplier<Watch<Candidate>> open) {
+    synchronized void found(ResourceType type, Supplier<Watch<CachedObject>> open) {
         if (closed || (state instanceof Watching watching && watching.type().equals(type))) {
             return;
         }
         stopWatching();
         overBudget = false;
-        Watch<Candidate> watch = open.get();
+        Watch<CachedObject> watch = open.get();
         state = new Watching(type, watch);
         watch.onStateChange(this::stateChanged).listen((before, after) -> objectChanged(watch, before, after));
         stateChanged();
@@ -154,7 +154,8 @@ public final class KindCache implements AutoCloseable {
         onStateChange.run();
     }
 
-    private void objectChanged(Watch<Candidate> source, @Nullable Candidate before, @Nullable Candidate after) {
+    private void objectChanged(
+            Watch<CachedObject> source, @Nullable CachedObject before, @Nullable CachedObject after) {
         changed.set(true);
 
         // A watch that was closed may still finish its list, which must not count after its share was released.
@@ -163,7 +164,7 @@ public final class KindCache implements AutoCloseable {
                     && state instanceof Watching watching
                     && watching.watch().equals(source)) {
                 memory.add(this, (after == null ? 0 : after.bytes()) - (before == null ? 0 : before.bytes()))
-                        .forEach(KindCache::evict);
+                        .forEach(ObjectCache::evict);
             }
         }
         if (!synced()) {
@@ -178,8 +179,8 @@ public final class KindCache implements AutoCloseable {
     }
 
     /** Only from a complete cache that is being kept up. {@code field} is the selector's, for errors. */
-    synchronized List<Candidate> objects(String field, Consumer<Problem> unserved) {
-        List<Candidate> objects = overBudget ? List.of() : current(field, unserved);
+    synchronized List<CachedObject> objects(String field, Consumer<PolicyProblem> unserved) {
+        List<CachedObject> objects = overBudget ? List.of() : current(field, unserved);
         if (overBudget) {
             throw new PolicyException(
                     field,
@@ -190,7 +191,7 @@ public final class KindCache implements AutoCloseable {
         return objects;
     }
 
-    private List<Candidate> current(String field, Consumer<Problem> unserved) {
+    private List<CachedObject> current(String field, Consumer<PolicyProblem> unserved) {
         State now = state;
         if (now instanceof Absent) {
             return none(field, unserved);
@@ -203,7 +204,7 @@ public final class KindCache implements AutoCloseable {
         if (!(now instanceof Watching watching)) {
             throw new NotLoadedException();
         }
-        Watch<Candidate> watch = watching.watch();
+        Watch<CachedObject> watch = watching.watch();
         return switch (watch.state()) {
             case LOADING -> throw new NotLoadedException();
             case FORBIDDEN ->
@@ -214,19 +215,19 @@ public final class KindCache implements AutoCloseable {
         };
     }
 
-    private List<Candidate> none(String field, Consumer<Problem> unserved) {
-        unserved.accept(Problem.of(
+    private List<CachedObject> none(String field, Consumer<PolicyProblem> unserved) {
+        unserved.accept(PolicyProblem.of(
                 field,
                 "the kind " + key.kind() + " is not served in " + key.apiVersion()
                         + "; correct it (see kubectl api-resources), or install its CRD"));
         return List.of();
     }
 
-    private List<Candidate> sorted(Watch<Candidate> watch) {
-        List<Candidate> objects = changed.getAndSet(false) ? null : sorted.get();
+    private List<CachedObject> sorted(Watch<CachedObject> watch) {
+        List<CachedObject> objects = changed.getAndSet(false) ? null : sorted.get();
         if (objects == null) {
             objects = new ArrayList<>(watch.values());
-            objects.sort(Candidate.LIST_ORDER);
+            objects.sort(CachedObject.LIST_ORDER);
             sorted = new WeakReference<>(objects);
         }
         return objects;

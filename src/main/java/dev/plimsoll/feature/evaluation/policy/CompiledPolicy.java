@@ -5,31 +5,31 @@ import dev.plimsoll.api.sveltos.Classifier;
 import dev.plimsoll.api.sveltos.EventSource;
 import dev.plimsoll.api.sveltos.HealthCheck;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.feature.evaluation.result.ReportSize;
-import dev.plimsoll.feature.evaluation.result.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** A compiled policy. It remembers its last run to shorten the next, so only one thread may evaluate it at a time. */
-public abstract sealed class Policy permits ClassifierPolicy, HealthCheckPolicy, EventSourcePolicy {
+public abstract sealed class CompiledPolicy permits ClassifierPolicy, HealthCheckPolicy, EventSourcePolicy {
     private static final List<String> RETIRED_FIELDS = List.of("deployedResourceConstraints", "kind", "script");
 
     private static final int LARGEST_SPEC = 512 << 10;
     private static final int COMPILED_BYTES_PER_CHARACTER = 8;
     private static final int MOST_OBJECTS = 250_000;
 
-    private final Compiler compiler;
-    private final List<Selector> selectors;
+    private final Compilation compiler;
+    private final List<ObjectSelector> selectors;
 
-    Policy(Compiler compiler, List<Selector> selectors) {
+    CompiledPolicy(Compilation compiler, List<ObjectSelector> selectors) {
         this.compiler = compiler;
         this.selectors = selectors;
     }
 
     /** Throws a {@link PolicyException} if the spec can never give a result. */
-    public static Policy compile(PolicyKind kind, JsonNode spec, PolicySettings settings) {
+    public static CompiledPolicy compile(PolicyKind kind, JsonNode spec, PolicySettings settings) {
         // Ignoring one of these would make the policy match everything, or nothing.
         RETIRED_FIELDS.stream().filter(spec::has).findFirst().ifPresent(field -> {
             throw new PolicyException(
@@ -39,7 +39,7 @@ public abstract sealed class Policy permits ClassifierPolicy, HealthCheckPolicy,
         if (size > LARGEST_SPEC) {
             throw new PolicyException("spec", "has " + size + " characters, over the limit of " + LARGEST_SPEC);
         }
-        Compiler compiler = new Compiler(kind, settings);
+        Compilation compiler = new Compilation(kind, settings);
         compiler.count((long) size * COMPILED_BYTES_PER_CHARACTER);
         return switch (kind) {
             case CLASSIFIER -> new ClassifierPolicy(compiler.bind(spec, Classifier.Spec.class), compiler);
@@ -49,9 +49,9 @@ public abstract sealed class Policy permits ClassifierPolicy, HealthCheckPolicy,
     }
 
     /** Throws a {@link PolicyException} if a script fails, and whatever the inventory throws. */
-    public abstract Result evaluate(Inventory inventory);
+    public abstract PolicyResult evaluate(PolicyInput inventory);
 
-    public final List<Selector> selectors() {
+    public final List<ObjectSelector> selectors() {
         return selectors;
     }
 
@@ -65,14 +65,14 @@ public abstract sealed class Policy permits ClassifierPolicy, HealthCheckPolicy,
     }
 
     /** What is wrong but does not stop it, as found so far. */
-    public final List<Problem> warnings() {
+    public final List<PolicyProblem> warnings() {
         return compiler.warnings();
     }
 
     /** An estimate of the memory that it keeps between evaluations, without its result. */
     public final long bytes() {
         return compiler.bytes()
-                + selectors.stream().mapToLong(Selector::rememberedBytes).sum();
+                + selectors.stream().mapToLong(ObjectSelector::rememberedBytes).sum();
     }
 
     final ReportSize newReportSize() {
@@ -80,11 +80,11 @@ public abstract sealed class Policy permits ClassifierPolicy, HealthCheckPolicy,
     }
 
     /** Each selector's objects. All are fetched first, so that no script runs for a policy that must wait. */
-    final List<List<Candidate>> selectEach(Inventory inventory) {
-        List<List<Candidate>> objects = new ArrayList<>();
+    final List<List<CachedObject>> selectEach(PolicyInput inventory) {
+        List<List<CachedObject>> objects = new ArrayList<>();
         int count = 0;
-        for (Selector selector : selectors) {
-            List<Candidate> considered = inventory.objects(selector).stream()
+        for (ObjectSelector selector : selectors) {
+            List<CachedObject> considered = inventory.objects(selector).stream()
                     .filter(selector::considers)
                     .toList();
             count += considered.size();
@@ -99,7 +99,7 @@ public abstract sealed class Policy permits ClassifierPolicy, HealthCheckPolicy,
                 .toList();
     }
 
-    final List<Candidate> selectAll(Inventory inventory) {
+    final List<CachedObject> selectAll(PolicyInput inventory) {
         return selectEach(inventory).stream().flatMap(List::stream).toList();
     }
 }

@@ -10,10 +10,10 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Checks on a spec that the schema does not make, or that policies from files have not been through. */
-final class Fields {
+final class SpecFields {
     private static final int LONGEST_LIST = 256;
 
-    private Fields() {}
+    private SpecFields() {}
 
     static <T> T required(@Nullable T value, String field) {
         if (value == null || value.equals("")) {

@@ -1,7 +1,7 @@
 package dev.plimsoll.script.lua.vm;
 
 import com.google.common.collect.Sets;
-import dev.plimsoll.script.Budget;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.Sizes;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the memory that a script can still reach, so that its garbage is not held against it. */
-public final class Census {
+public final class LiveMemory {
 
     private static final int NUMBER_BYTES = 16;
 
@@ -17,15 +17,15 @@ public final class Census {
     private final Deque<Object> waiting = new ArrayDeque<>();
     private long bytes;
 
-    private Census() {}
+    private LiveMemory() {}
 
     /** What storing this in a table adds, beyond what was announced when it was made. */
     public static long storedBytes(@Nullable Object value) {
         return value instanceof Double ? NUMBER_BYTES : 0;
     }
 
-    static long of(Object[] roots, Budget budget) {
-        Census census = new Census();
+    static long of(Object[] roots, CallBudget budget) {
+        LiveMemory census = new LiveMemory();
         census.visit(roots);
         while (!census.waiting.isEmpty()) {
             budget.step();

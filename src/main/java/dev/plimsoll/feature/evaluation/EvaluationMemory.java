@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Memory that several holders share, and the choice of who must give theirs up when it runs out. */
-public final class MemoryBudget<K> {
+public final class EvaluationMemory<K> {
     private static final int LARGE_FRACTION = 8;
 
     private final long limit;
@@ -21,7 +21,7 @@ public final class MemoryBudget<K> {
 
     private long total;
 
-    public MemoryBudget(long limit) {
+    public EvaluationMemory(long limit) {
         this.limit = limit;
     }
 

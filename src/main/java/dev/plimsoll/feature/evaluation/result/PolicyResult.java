@@ -16,7 +16,7 @@ import java.util.List;
  * @param degraded the objects that a HealthCheck calls Degraded
  * @param again whether the script asked to be run again soon
  */
-public record Result(String json, String summary, boolean matches, List<String> degraded, boolean again) {
+public record PolicyResult(String json, String summary, boolean matches, List<String> degraded, boolean again) {
     public ObjectNode fields() {
         return parse(json);
     }

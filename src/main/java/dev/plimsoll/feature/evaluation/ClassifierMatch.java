@@ -4,7 +4,7 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 
 /** Whether a Classifier matches now, and why. */
 @RegisterForReflection
-public record Verdict(Answer answer, String reason) {
+public record ClassifierMatch(Answer answer, String reason) {
     @RegisterForReflection
     public enum Answer {
         YES,

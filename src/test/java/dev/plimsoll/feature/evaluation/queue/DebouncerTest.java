@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class CoalescerTest {
-    private final Coalescer<String> coalescer = new Coalescer<>();
+class DebouncerTest {
+    private final Debouncer<String> coalescer = new Debouncer<>();
 
     /** When "busy" is released, if it is touched every 10 ms between those times. */
     private List<Long> releases(long from, long to) {
@@ -25,23 +25,23 @@ class CoalescerTest {
 
     @Test
     void oneChangeIsDueAfterAMomentsQuiet() {
-        assertThat(releases(0, 10)).containsExactly(Coalescer.QUIET);
+        assertThat(releases(0, 10)).containsExactly(Debouncer.QUIET);
     }
 
     @Test
     void aBurstCostsAFewRunsAndTheLastFollowsItsEnd() {
         assertThat(releases(0, 10_000))
                 .hasSizeLessThanOrEqualTo(6)
-                .startsWith(Coalescer.FIRST_PATIENCE)
-                .endsWith(9990 + Coalescer.QUIET);
-        assertThat(releases(20_000, 25_000)).startsWith(20_000 + Coalescer.FIRST_PATIENCE);
+                .startsWith(Debouncer.FIRST_PATIENCE)
+                .endsWith(9990 + Debouncer.QUIET);
+        assertThat(releases(20_000, 25_000)).startsWith(20_000 + Debouncer.FIRST_PATIENCE);
     }
 
     @Test
     void anothersBurstDelaysOneChangeOnlyBriefly() {
         var unused = releases(0, 5000);
         coalescer.touch("calm", 5200);
-        coalescer.touch("busy", 5190 + Coalescer.FIRST_PATIENCE);
-        assertThat(coalescer.takeDue(5200 + Coalescer.FIRST_PATIENCE)).containsExactly("calm");
+        coalescer.touch("busy", 5190 + Debouncer.FIRST_PATIENCE);
+        assertThat(coalescer.takeDue(5200 + Debouncer.FIRST_PATIENCE)).containsExactly("calm");
     }
 }

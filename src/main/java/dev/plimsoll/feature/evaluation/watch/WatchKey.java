@@ -1,7 +1,7 @@
 package dev.plimsoll.feature.evaluation.watch;
 
-import dev.plimsoll.feature.evaluation.StoredPolicy;
-import dev.plimsoll.feature.evaluation.policy.Selector;
+import dev.plimsoll.feature.evaluation.PolicyMetadata;
+import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.watch.Watches;
 import java.util.regex.Pattern;
@@ -14,29 +14,29 @@ import java.util.regex.Pattern;
  * @param name empty for all
  * @param user the tenant that it lists as; empty for none
  */
-public record CacheKey(
+public record WatchKey(
         String apiVersion, String kind, String namespace, String labelSelector, String name, String user) {
     private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9-]{0,63}");
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.:-]{0,253}");
 
     /** The narrowest. Text that a URL or a field selector would read as syntax is left to the selector itself. */
-    public static CacheKey of(Selector selector, String user) {
+    public static WatchKey of(ObjectSelector selector, String user) {
         boolean exists = NAMESPACE.matcher(selector.namespace()).matches();
-        return new CacheKey(
+        return new WatchKey(
                 selector.apiVersion(),
                 selector.kind(),
                 exists ? selector.namespace() : "",
-                exists ? selector.labelSelector() : Selector.NO_OBJECT,
+                exists ? selector.labelSelector() : ObjectSelector.NO_OBJECT,
                 PLAIN_NAME.matcher(selector.name()).matches() ? selector.name() : "",
                 user);
     }
 
-    CacheKey unfiltered() {
-        return new CacheKey(apiVersion, kind, namespace, "", "", user);
+    WatchKey unfiltered() {
+        return new WatchKey(apiVersion, kind, namespace, "", "", user);
     }
 
-    CacheKey everywhere() {
-        return new CacheKey(apiVersion, kind, "", "", "", user);
+    WatchKey everywhere() {
+        return new WatchKey(apiVersion, kind, "", "", "", user);
     }
 
     Watches.Scope scope() {
@@ -49,7 +49,7 @@ public record CacheKey(
             if (user.isEmpty()) {
                 return "apply this version's kubernetes/base/rbac/evaluation.yaml, which lets Plimsoll read as that account";
             }
-            return "let Plimsoll act for the tenant with a Role in namespace " + StoredPolicy.TENANT_NAMESPACE
+            return "let Plimsoll act for the tenant with a Role in namespace " + PolicyMetadata.TENANT_NAMESPACE
                     + " that has the rule {apiGroups: [\"\"], resources: [serviceaccounts], resourceNames: ["
                     + user.substring(user.lastIndexOf(':') + 1) + "], verbs: [impersonate]}";
         }

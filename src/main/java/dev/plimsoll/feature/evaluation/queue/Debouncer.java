@@ -11,7 +11,7 @@ import java.util.Map;
  * patience. Patience doubles while the touching goes on, so that one change is prompt and a burst costs a few runs.
  * Times are in milliseconds; the caller locks.
  */
-final class Coalescer<K> {
+final class Debouncer<K> {
     static final long QUIET = 150;
     static final long FIRST_PATIENCE = 400;
     static final long LAST_PATIENCE = 3200;

@@ -9,23 +9,23 @@ import dev.plimsoll.model.text.Printable;
  * @param message may quote the objects that the policy read, so it is only for those who may read its report
  * @param redacted quotes none of them, for Events, the log and other features
  */
-public record Problem(String message, String redacted) {
+public record PolicyProblem(String message, String redacted) {
     private static final int LONGEST = 1000;
     private static final String DETAILS =
             " (for the details see the report's agentFailureMessage, or run plimsoll evaluate)";
 
-    public Problem {
+    public PolicyProblem {
         message = Ascii.truncate(Printable.of(message), LONGEST, "...");
         redacted = Ascii.truncate(Printable.of(redacted), LONGEST, "...");
     }
 
     /** The text must hold nothing that was read from an object. */
-    public static Problem of(String field, String text) {
+    public static PolicyProblem of(String field, String text) {
         return of(field, text, text);
     }
 
-    public static Problem of(String field, String text, String redacted) {
-        return new Problem(field + ": " + text, field + ": " + redacted);
+    public static PolicyProblem of(String field, String text, String redacted) {
+        return new PolicyProblem(field + ": " + text, field + ": " + redacted);
     }
 
     /** The redacted text, and where the rest is. */
@@ -34,7 +34,7 @@ public record Problem(String message, String redacted) {
     }
 
     /** An object's name is read from it too. */
-    public Problem on(Object object) {
-        return new Problem(message + " (for " + object + ")", redacted);
+    public PolicyProblem on(Object object) {
+        return new PolicyProblem(message + " (for " + object + ")", redacted);
     }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class MemoryBudgetTest {
-    private final MemoryBudget<String> memory = new MemoryBudget<>(800);
+class EvaluationMemoryTest {
+    private final EvaluationMemory<String> memory = new EvaluationMemory<>(800);
 
     @Test
     void aGreedyNewcomerGoesBeforeALargerOneThatFitted() {

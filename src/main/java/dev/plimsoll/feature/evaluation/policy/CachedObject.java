@@ -10,9 +10,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An object that a policy may select. */
-public final class Candidate {
+public final class CachedObject {
     /** The order in which the API server lists. */
-    public static final Comparator<Candidate> LIST_ORDER = Comparator.comparing(Candidate::key);
+    public static final Comparator<CachedObject> LIST_ORDER = Comparator.comparing(CachedObject::key);
 
     private static final Interner<String> WORDS = Interners.newWeakInterner();
     private static final Interner<Map<String, String>> LABEL_SETS = Interners.newWeakInterner();
@@ -30,7 +30,7 @@ public final class Candidate {
     private final PackedJson json;
     private final long fingerprint;
 
-    public Candidate(JsonNode object) {
+    public CachedObject(JsonNode object) {
         JsonNode metadata = object.path("metadata");
         apiVersion = WORDS.intern(object.path("apiVersion").asText());
         kind = WORDS.intern(object.path("kind").asText());
@@ -88,7 +88,7 @@ public final class Candidate {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Candidate that && fingerprint == that.fingerprint;
+        return other instanceof CachedObject that && fingerprint == that.fingerprint;
     }
 
     @Override

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Returned;
+import dev.plimsoll.feature.evaluation.result.ScriptTable;
 import dev.plimsoll.script.LazyJson;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A Lua field of a policy. Its errors name the field. */
-final class Script {
+final class LuaField {
     private static final int OBJECTS_PER_TIME_LIMIT = 1000;
     // Every way to the clock or to chance: by name, or through the table of globals.
     private static final Pattern UNREPEATABLE = Pattern.compile("\\b(os|random|_G|getfenv|load|loadstring|package)\\b");
@@ -25,7 +25,7 @@ final class Script {
     private final PolicySettings settings;
     private final boolean repeatable;
 
-    private Script(String field, String source, PolicySettings settings) {
+    private LuaField(String field, String source, PolicySettings settings) {
         this.field = field;
         this.settings = settings;
         repeatable = !UNREPEATABLE.matcher(source).find();
@@ -36,8 +36,8 @@ final class Script {
         }
     }
 
-    static Optional<Script> of(String field, @Nullable String source, PolicySettings settings) {
-        return Strings.isNullOrEmpty(source) ? Optional.empty() : Optional.of(new Script(field, source, settings));
+    static Optional<LuaField> of(String field, @Nullable String source, PolicySettings settings) {
+        return Strings.isNullOrEmpty(source) ? Optional.empty() : Optional.of(new LuaField(field, source, settings));
     }
 
     /** Whether the same input always gives the same result, so that a result may be remembered. */
@@ -45,20 +45,21 @@ final class Script {
         return repeatable;
     }
 
-    Returned onObject(Candidate candidate) {
+    ScriptTable onObject(CachedObject candidate) {
         return call("obj", candidate.object(), settings.scripts());
     }
 
-    Returned onList(List<Candidate> candidates) {
+    ScriptTable onList(List<CachedObject> candidates) {
         return call(
                 "resources",
-                LazyJson.array(() -> Lists.transform(candidates, Candidate::object)),
+                LazyJson.array(() -> Lists.transform(candidates, CachedObject::object)),
                 settings.scripts().timesAsLong(1 + candidates.size() / OBJECTS_PER_TIME_LIMIT));
     }
 
-    private Returned call(String global, JsonNode value, ScriptLimits limits) {
+    private ScriptTable call(String global, JsonNode value, ScriptLimits limits) {
         try {
-            Returned result = new Returned(lua.evaluate(global, value, limits, settings.printer()), field + ": result");
+            ScriptTable result =
+                    new ScriptTable(lua.evaluate(global, value, limits, settings.printer()), field + ": result");
             // Nothing uses a top-level message, but Sveltos refuses one that is no string.
             var unused = result.text("message");
             return result;

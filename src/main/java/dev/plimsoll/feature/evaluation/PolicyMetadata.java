@@ -1,7 +1,7 @@
 package dev.plimsoll.feature.evaluation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.runtime.write.Precondition;
 import java.util.List;
@@ -12,8 +12,8 @@ import java.util.List;
  * @param revision changes with whatever can change its result
  * @param user the tenant to list objects as; empty for none
  */
-public record StoredPolicy(
-        PolicyId id,
+public record PolicyMetadata(
+        PolicyKey id,
         Precondition version,
         String revision,
 
@@ -25,15 +25,15 @@ public record StoredPolicy(
     static final String BRAKE_LABEL = "plimsoll.dev/brake";
     public static final String TENANT_NAMESPACE = "projectsveltos";
 
-    public static StoredPolicy of(PolicyKind kind, JsonNode object) {
+    public static PolicyMetadata of(PolicyKind kind, JsonNode object) {
         JsonNode metadata = object.path("metadata");
         JsonNode labels = metadata.path("labels");
         String account = labels.path("projectsveltos.io/serviceaccount-name").asText();
         String tenant = account.isEmpty() || kind == PolicyKind.CLASSIFIER
                 ? ""
                 : labels.path("projectsveltos.io/serviceaccount-namespace").asText() + "--" + account;
-        return new StoredPolicy(
-                new PolicyId(kind, metadata.path("name").asText()),
+        return new PolicyMetadata(
+                new PolicyKey(kind, metadata.path("name").asText()),
                 Precondition.of(object),
                 metadata.path("uid").asText() + "/"
                         + metadata.path("generation").asLong() + (tenant.isEmpty() ? "" : "/" + tenant),

@@ -2,7 +2,7 @@ package dev.plimsoll.feature.evaluation.policy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.feature.evaluation.result.ObjectId;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.Json;
 import java.util.Comparator;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One policy, and so also its report. */
-public record PolicyId(PolicyKind kind, String name) implements Comparable<PolicyId> {
+public record PolicyKey(PolicyKind kind, String name) implements Comparable<PolicyKey> {
     private static final int LONGEST_LABEL = 63;
 
     public ObjectRef ref() {
@@ -27,7 +27,7 @@ public record PolicyId(PolicyKind kind, String name) implements Comparable<Polic
     }
 
     /** What the report of a policy that has never had a result says. It must not read as healthy, or as a match. */
-    public Result noResult() {
+    public PolicyResult noResult() {
         ObjectNode fields = Json.object();
         if (kind == PolicyKind.CLASSIFIER) {
             fields.put("match", false);
@@ -38,11 +38,11 @@ public record PolicyId(PolicyKind kind, String name) implements Comparable<Polic
                     .put("message", "the check cannot be evaluated; see status.agentFailureMessage")
                     .set("objectRef", new ObjectId(kind.type().apiVersion(), kind.toString(), "", name).reference());
         }
-        return new Result(fields.toString(), "no result", false, List.of(), false);
+        return new PolicyResult(fields.toString(), "no result", false, List.of(), false);
     }
 
     /** The local report of a result, with no status. */
-    public ObjectNode report(String namespace, Result result) {
+    public ObjectNode report(String namespace, PolicyResult result) {
         ObjectNode report = reportIn(namespace).skeleton();
         reportLabels().forEach(report.withObject("/metadata/labels")::put);
         report.putObject("spec")
@@ -55,9 +55,9 @@ public record PolicyId(PolicyKind kind, String name) implements Comparable<Polic
     }
 
     @Override
-    public int compareTo(PolicyId other) {
-        return Comparator.comparing(PolicyId::kind)
-                .thenComparing(PolicyId::name)
+    public int compareTo(PolicyKey other) {
+        return Comparator.comparing(PolicyKey::kind)
+                .thenComparing(PolicyKey::name)
                 .compare(this, other);
     }
 

@@ -6,7 +6,7 @@ import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import dev.plimsoll.api.sveltos.ResourceSelector;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
-import dev.plimsoll.feature.evaluation.result.Problem;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
 import java.util.List;
@@ -16,16 +16,16 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the parts of one policy share: its settings, its size, and the warnings, at most one for each field. */
-final class Compiler {
+final class Compilation {
     private static final int MOST_WARNINGS = 20;
     private static final long MOST_BYTES = 8 << 20;
 
     private final PolicyKind kind;
     private final PolicySettings settings;
-    private final Map<String, Problem> warnings = new ConcurrentSkipListMap<>();
+    private final Map<String, PolicyProblem> warnings = new ConcurrentSkipListMap<>();
     private long bytes;
 
-    Compiler(PolicyKind kind, PolicySettings settings) {
+    Compilation(PolicyKind kind, PolicySettings settings) {
         this.kind = kind;
         this.settings = settings;
     }
@@ -33,7 +33,7 @@ final class Compiler {
     <T> T bind(JsonNode spec, Class<T> type) {
         try {
             T bound = Json.bind(spec, type, "spec");
-            Fields.unknown(spec, Json.tree(bound), "spec")
+            SpecFields.unknown(spec, Json.tree(bound), "spec")
                     .forEach(field -> warn(field, "is not a field of a " + kind + ", and is ignored"));
             return bound;
         } catch (BadInputException e) {
@@ -50,12 +50,13 @@ final class Compiler {
                 : Optional.empty();
     }
 
-    List<Selector> selectors(@Nullable List<ResourceSelector> specs, String field) {
-        return Fields.each(specs, field, (spec, at) -> new Selector(spec, at, kind == PolicyKind.CLASSIFIER, this));
+    List<ObjectSelector> selectors(@Nullable List<ResourceSelector> specs, String field) {
+        return SpecFields.each(
+                specs, field, (spec, at) -> new ObjectSelector(spec, at, kind == PolicyKind.CLASSIFIER, this));
     }
 
-    Optional<Script> script(@Nullable String source, String field) {
-        return Script.of(field, source, settings);
+    Optional<LuaField> script(@Nullable String source, String field) {
+        return LuaField.of(field, source, settings);
     }
 
     PolicySettings settings() {
@@ -77,16 +78,16 @@ final class Compiler {
 
     /** The warning must hold nothing that was read from an object. */
     void warn(String field, String warning) {
-        warn(field, Problem.of(field, warning));
+        warn(field, PolicyProblem.of(field, warning));
     }
 
-    void warn(String field, Problem warning) {
+    void warn(String field, PolicyProblem warning) {
         if (warnings.size() < MOST_WARNINGS) {
             warnings.putIfAbsent(field, warning);
         }
     }
 
-    List<Problem> warnings() {
+    List<PolicyProblem> warnings() {
         return List.copyOf(warnings.values());
     }
 }

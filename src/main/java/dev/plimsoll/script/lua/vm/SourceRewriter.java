@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import java.util.regex.Pattern;
 
 /** Rewrites the few spellings that LuaJ's lexer reads differently from gopher-lua's. Lines keep their numbers. */
-final class Source {
+final class SourceRewriter {
     private static final CharMatcher LINE_END = CharMatcher.anyOf("\r\n");
     private static final CharMatcher WORD = CharMatcher.forPredicate(c -> c == '_' || Character.isLetterOrDigit(c));
     private static final Pattern TOUCHING_KEYWORD = Pattern.compile("^(\\d++)(and|do|for|function)$");
@@ -13,12 +13,12 @@ final class Source {
     private final StringBuilder rewritten = new StringBuilder();
     private int at;
 
-    private Source(String text) {
+    private SourceRewriter(String text) {
         this.text = text;
     }
 
     static String forLuaJ(String text, Runnable progress) {
-        Source source = new Source(text);
+        SourceRewriter source = new SourceRewriter(text);
         while (source.at < text.length()) {
             progress.run();
             source.token();

@@ -1,21 +1,21 @@
 package dev.plimsoll.feature.evaluation;
 
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import dev.plimsoll.feature.evaluation.result.Problem;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.PolicyProblem;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import java.util.List;
 import java.util.Optional;
 
 /** How a policy's latest evaluation ended. */
-public sealed interface Evaluated {
-    record Pending() implements Evaluated {}
+public sealed interface PolicyOutcome {
+    record Pending() implements PolicyOutcome {}
 
     /** The warnings are those that hold for this result only. */
-    record Succeeded(Result result, List<Problem> warnings) implements Evaluated {}
+    record Succeeded(PolicyResult result, List<PolicyProblem> warnings) implements PolicyOutcome {}
 
     /** The report keeps its last result, unless there is one that belongs in it all the same. */
-    record Failed(Problem problem, Optional<Result> reported) implements Evaluated {
-        public Failed(Problem problem) {
+    record Failed(PolicyProblem problem, Optional<PolicyResult> reported) implements PolicyOutcome {
+        public Failed(PolicyProblem problem) {
             this(problem, Optional.empty());
         }
     }
@@ -24,14 +24,14 @@ public sealed interface Evaluated {
      * A kind that is not served has no objects, and Classifiers and EventSources are written to wait for one. But a
      * HealthCheck that can see nothing must not pass. Its report still gets the result, as Sveltos expects.
      */
-    static Evaluated of(PolicyKind kind, Result result, List<Problem> unserved) {
+    static PolicyOutcome of(PolicyKind kind, PolicyResult result, List<PolicyProblem> unserved) {
         return kind == PolicyKind.HEALTH_CHECK && !unserved.isEmpty()
                 ? new Failed(unserved.get(0), Optional.of(result))
                 : new Succeeded(result, unserved.stream().limit(1).toList());
     }
 
     /** The result to put in the report. */
-    default Optional<Result> reported() {
+    default Optional<PolicyResult> reported() {
         return this instanceof Succeeded done ? Optional.of(done.result()) : Optional.empty();
     }
 }

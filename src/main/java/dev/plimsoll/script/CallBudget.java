@@ -7,7 +7,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The time and memory that one call has left. It belongs to one thread. */
-public final class Budget implements AutoCloseable {
+public final class CallBudget implements AutoCloseable {
     private static final int STEPS_BETWEEN_CLOCK_READS = 64;
     private static final int LARGE_BYTES = 1 << 16;
     public static final String INTERRUPTED = "interrupted";
@@ -23,7 +23,7 @@ public final class Budget implements AutoCloseable {
     private long held;
 
     /** The census measures what is reachable. It is asked only when the limit might have been passed. */
-    public Budget(ScriptLimits limits, LongSupplier census) {
+    public CallBudget(ScriptLimits limits, LongSupplier census) {
         this.limits = limits;
         this.census = census;
         granted = Math.min(limits.memoryBytes(), ScriptMemory.WITHOUT_SLOT);

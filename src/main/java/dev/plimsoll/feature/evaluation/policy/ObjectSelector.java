@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One entry of {@code resourceSelectors}. It runs its scripts only on objects that changed since its last run. */
-public final class Selector {
+public final class ObjectSelector {
     /** A label selector that nothing fits. */
     public static final String NO_OBJECT = "none,!none";
 
@@ -25,15 +25,15 @@ public final class Selector {
     private final List<LabelTest> labelTests;
     private final boolean includesDeleting;
     private final CelRules rules;
-    private final Optional<Script> script;
+    private final Optional<LuaField> script;
     /** The sorted fingerprints of the last run's objects, with the verdict in the lowest bit. */
     private long[] verdicts = new long[0];
 
-    Selector(ResourceSelector spec, String field, boolean alwaysIncludesDeleting, Compiler compiler) {
+    ObjectSelector(ResourceSelector spec, String field, boolean alwaysIncludesDeleting, Compilation compiler) {
         this.field = field;
         group = Strings.nullToEmpty(spec.group());
-        version = Fields.required(spec.version(), field + ".version");
-        kind = Fields.required(spec.kind(), field + ".kind");
+        version = SpecFields.required(spec.version(), field + ".version");
+        kind = SpecFields.required(spec.kind(), field + ".kind");
         namespace = Strings.nullToEmpty(spec.namespace());
         name = Strings.nullToEmpty(spec.name());
         labelTests = LabelTest.of(spec, field);
@@ -70,7 +70,7 @@ public final class Selector {
     }
 
     /** Whether an object of this kind passes everything but the scripts. Any thread may ask. */
-    public boolean considers(Candidate candidate) {
+    public boolean considers(CachedObject candidate) {
         if ((!namespace.isEmpty() && !namespace.equals(candidate.namespace()))
                 || (!name.isEmpty() && !name.equals(candidate.name()))
                 || (candidate.deleting() && !includesDeleting)) {
@@ -85,14 +85,14 @@ public final class Selector {
     }
 
     /** Of the objects that it {@link #considers}, those that its scripts accept. */
-    List<Candidate> select(List<Candidate> considered) {
+    List<CachedObject> select(List<CachedObject> considered) {
         if (!rules.given() && script.isEmpty()) {
             return considered;
         }
         long[] next = new long[considered.size()];
-        List<Candidate> selected = new ArrayList<>();
+        List<CachedObject> selected = new ArrayList<>();
         for (int i = 0; i < next.length; i++) {
-            Candidate candidate = considered.get(i);
+            CachedObject candidate = considered.get(i);
             long yes = candidate.fingerprint() | 1;
             boolean accepted = remembers(yes) || (!remembers(yes - 1) && accepts(candidate));
             next[i] = accepted ? yes : yes - 1;
@@ -100,7 +100,7 @@ public final class Selector {
                 selected.add(candidate);
             }
         }
-        if (script.map(Script::repeatable).orElse(true)) {
+        if (script.map(LuaField::repeatable).orElse(true)) {
             Arrays.sort(next);
             verdicts = next;
         }
@@ -115,7 +115,7 @@ public final class Selector {
         return (long) verdicts.length * Long.BYTES;
     }
 
-    private boolean accepts(Candidate candidate) {
+    private boolean accepts(CachedObject candidate) {
         try {
             return rules.accept(candidate)
                     || script.map(lua -> lua.onObject(candidate).flag("matching"))

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.Evaluated;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
 import dev.plimsoll.feature.evaluation.Finalizers;
+import dev.plimsoll.feature.evaluation.PolicyMetadata;
+import dev.plimsoll.feature.evaluation.PolicyOutcome;
 import dev.plimsoll.feature.evaluation.PolicyStore;
-import dev.plimsoll.feature.evaluation.StoredPolicy;
-import dev.plimsoll.feature.evaluation.policy.PolicyId;
+import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import dev.plimsoll.feature.evaluation.result.Result;
+import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.model.Backoff;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
@@ -40,18 +40,18 @@ import java.util.function.Function;
 
 /** Keeps each policy's report and finalizer in step with its outcome. Only the lease holder gets that far. */
 @Singleton
-public final class Publisher {
+public final class ReportWriter {
     public static final String SOURCE = "evaluation";
 
     /** As text, which is several times smaller than a tree. */
-    private record StoredReport(PolicyId id, String json) {
+    private record StoredReport(PolicyKey id, String json) {
         static StoredReport of(PolicyKind kind, JsonNode report) {
             return new StoredReport(
-                    new PolicyId(kind, report.at("/metadata/name").asText()), report.toString());
+                    new PolicyKey(kind, report.at("/metadata/name").asText()), report.toString());
         }
 
         ObjectNode object() {
-            return Result.parse(json);
+            return PolicyResult.parse(json);
         }
     }
 
@@ -66,12 +66,12 @@ public final class Publisher {
     private final PolicyEvents events;
     private final Map<PolicyKind, Watch<StoredReport>> reports = new ConcurrentHashMap<>();
     // Upstream's CRDs prune agentFailureMessage. A write that changed nothing is not sent again.
-    private final Map<PolicyId, Plan> pruned = new ConcurrentHashMap<>();
-    private final Set<PolicyId> attempted = ConcurrentHashMap.newKeySet();
-    private final WorkQueue<PolicyId> queue =
+    private final Map<PolicyKey, Plan> pruned = new ConcurrentHashMap<>();
+    private final Set<PolicyKey> attempted = ConcurrentHashMap.newKeySet();
+    private final WorkQueue<PolicyKey> queue =
             new WorkQueue<>("reports", 4, new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1)), this::publish);
 
-    Publisher(
+    ReportWriter(
             PolicyStore store,
             Watches watches,
             Writer writer,
@@ -109,11 +109,11 @@ public final class Publisher {
     }
 
     /** There is something new to write. */
-    public void request(PolicyId id) {
+    public void request(PolicyKey id) {
         queue.add(id);
     }
 
-    private void nudge(PolicyId id) {
+    private void nudge(PolicyKey id) {
         if (!queue.failing(id)) {
             queue.add(id);
         }
@@ -133,27 +133,27 @@ public final class Publisher {
                 && store.handled().stream().allMatch(policy -> attempted.contains(policy.id()));
     }
 
-    private void publish(PolicyId id) {
+    private void publish(PolicyKey id) {
         Watch<StoredReport> watch = reports.get(id.kind());
         if (!leadership.leading() || watch == null || !store.watch(id.kind()).current()) {
             return;
         }
-        Optional<StoredPolicy> policy = store.stored(id);
+        Optional<PolicyMetadata> policy = store.stored(id);
         Optional<ObjectNode> report =
                 watch.get(id.reportIn(settings.namespace()).key()).map(StoredReport::object);
         if (policy.isPresent() && store.handles(policy.get())) {
             update(policy.get(), watch, report);
-        } else if (watch.current() && policy.map(StoredPolicy::terminating).orElse(true)) {
+        } else if (watch.current() && policy.map(PolicyMetadata::terminating).orElse(true)) {
             retire(id, policy, report.filter(found -> ReportPlans.local(id.kind(), found)));
         }
     }
 
-    private void update(StoredPolicy policy, Watch<StoredReport> watch, Optional<ObjectNode> report) {
-        PolicyId id = policy.id();
-        Evaluated outcome = store.outcome(policy);
+    private void update(PolicyMetadata policy, Watch<StoredReport> watch, Optional<ObjectNode> report) {
+        PolicyKey id = policy.id();
+        PolicyOutcome outcome = store.outcome(policy);
         // A policy that cannot take its finalizer still gets its report, which is removed as an orphan in the end.
         List<Outcome> finalized = writer.ensure(SOURCE, Finalizers.add(policy));
-        if (outcome instanceof Evaluated.Pending || watch.state() == Watch.State.LOADING) {
+        if (outcome instanceof PolicyOutcome.Pending || watch.state() == Watch.State.LOADING) {
             return;
         }
         try {
@@ -168,7 +168,7 @@ public final class Publisher {
             }
             converge(id, report, stored -> ReportPlans.update(policy, outcome, destination(policy), stored))
                     .ifPresent(written -> sender.offer(id, written));
-            finalized.forEach(Publisher::throwIfFailed);
+            finalized.forEach(ReportWriter::throwIfFailed);
         } catch (ApiException e) {
             events.warn(id, "ReportNotWritten", String.valueOf(e.getMessage()));
             throw e;
@@ -178,7 +178,7 @@ public final class Publisher {
     }
 
     /** The agent's role may hold no Lease, so its reports name none. */
-    private ReportPlans.Destination destination(StoredPolicy policy) {
+    private ReportPlans.Destination destination(PolicyMetadata policy) {
         return new ReportPlans.Destination(
                 settings.namespace(),
                 options.agent() ? "" : freshness.lease(),
@@ -197,7 +197,7 @@ public final class Publisher {
                         SOURCE, ReportPlans.markStopped(report.id(), report.object()), Api.TIMEOUT));
     }
 
-    private void retire(PolicyId id, Optional<StoredPolicy> policy, Optional<ObjectNode> report) {
+    private void retire(PolicyKey id, Optional<PolicyMetadata> policy, Optional<ObjectNode> report) {
         attempted.remove(id);
         pruned.remove(id);
         sender.forget(id);
@@ -207,7 +207,7 @@ public final class Publisher {
                 report,
                 stored -> stored.map(found -> ReportPlans.retire(id, found)).orElse(Plan.EMPTY));
         if (policy.isPresent() && ReportPlans.retired(id, report)) {
-            writer.ensure(SOURCE, Finalizers.remove(policy.get())).forEach(Publisher::throwIfFailed);
+            writer.ensure(SOURCE, Finalizers.remove(policy.get())).forEach(ReportWriter::throwIfFailed);
         }
     }
 
@@ -216,7 +216,7 @@ public final class Publisher {
      * is about to bring the newer state and queue the policy again.
      */
     private Optional<ObjectNode> converge(
-            PolicyId id, Optional<ObjectNode> start, Function<Optional<ObjectNode>, Plan> next) {
+            PolicyKey id, Optional<ObjectNode> start, Function<Optional<ObjectNode>, Plan> next) {
         Optional<ObjectNode> report = start;
         Set<String> done = new HashSet<>();
         for (Plan plan = next.apply(report);

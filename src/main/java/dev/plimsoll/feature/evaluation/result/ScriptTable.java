@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** A table that a script returned. Keys match in any case, absent ones are false or empty, and types are strict. */
-public record Returned(JsonNode table, String path) {
+public record ScriptTable(JsonNode table, String path) {
     private JsonNode get(String key) {
         return table.has(key)
                 ? table.path(key)
@@ -29,7 +29,7 @@ public record Returned(JsonNode table, String path) {
                     : "the " + value.getNodeType().name().toLowerCase(Locale.ROOT) + " "
                             + Ascii.truncate(value.toString(), 40, "...");
             throw new PolicyException(
-                    Problem.of(field(key), "must be " + wanted + ", not " + found, "must be " + wanted));
+                    PolicyProblem.of(field(key), "must be " + wanted + ", not " + found, "must be " + wanted));
         }
         return value;
     }
@@ -51,14 +51,14 @@ public record Returned(JsonNode table, String path) {
     }
 
     /** Lua has one empty table for both lists and objects. */
-    public List<Returned> tables(String key) {
-        List<Returned> tables = new ArrayList<>();
+    public List<ScriptTable> tables(String key) {
+        List<ScriptTable> tables = new ArrayList<>();
         for (JsonNode item : get(key, value -> value.isArray() || (value.isObject() && value.isEmpty()), "a list")) {
             String at = field(key) + "[" + (tables.size() + 1) + "]";
             if (!item.isObject()) {
                 throw new PolicyException(at, "must be a table with named fields");
             }
-            tables.add(new Returned(item, at));
+            tables.add(new ScriptTable(item, at));
         }
         return tables;
     }
