@@ -6,6 +6,17 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
+import dev.plimsoll.applyset.dryrun.Prerequisites;
+import dev.plimsoll.applyset.inventory.InventoryExtension;
+import dev.plimsoll.applyset.inventory.InventoryStore;
+import dev.plimsoll.applyset.inventory.SetInventory;
+import dev.plimsoll.applyset.objects.Adapter;
+import dev.plimsoll.applyset.objects.ApplyOrder;
+import dev.plimsoll.applyset.objects.Kinds;
+import dev.plimsoll.applyset.objects.Members;
+import dev.plimsoll.applyset.objects.SetObject;
+import dev.plimsoll.applyset.prune.Pruning;
+import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Change.Action;
 import dev.plimsoll.applyset.verbs.Ensurer;
@@ -54,15 +65,15 @@ public final class ApplySet {
 
     private final ObjectRef parent;
     private final String id;
-    private final Ledger ledger;
-    private final Inventory remembered;
+    private final InventoryStore ledger;
+    private final SetInventory remembered;
 
     /** The parent is a Secret or ConfigMap, which is created and deleted with the set. */
     public ApplySet(ObjectRef parent) {
-        this(parent, null, Inventory.EMPTY);
+        this(parent, null, SetInventory.EMPTY);
     }
 
-    private ApplySet(ObjectRef parent, @Nullable Api keeper, Inventory remembered) {
+    private ApplySet(ObjectRef parent, @Nullable Api keeper, SetInventory remembered) {
         this.parent = parent;
         this.remembered = remembered;
         String identity = String.join(
@@ -73,7 +84,7 @@ public final class ApplySet {
                 parent.type().group());
         byte[] digest = Hashing.sha256().hashString(identity, UTF_8).asBytes();
         id = "applyset-" + Base64.getUrlEncoder().withoutPadding().encodeToString(digest) + "-v1";
-        ledger = new Ledger(parent, id, keeper);
+        ledger = new InventoryStore(parent, id, keeper);
     }
 
     /**
@@ -82,7 +93,7 @@ public final class ApplySet {
      * @param lastKnown members to look for even if the parent's annotations have been wiped
      */
     public static ApplySet heldBy(ObjectRef parent, Api keeper, List<ObjectRef> lastKnown) {
-        return new ApplySet(parent, keeper, Inventory.of(lastKnown));
+        return new ApplySet(parent, keeper, SetInventory.of(lastKnown));
     }
 
     /** The value of {@link #PART_OF} on members. */
@@ -97,7 +108,7 @@ public final class ApplySet {
 
     /** What applying the manifests would do to each object, whichever set it is in. Nothing is pruned. */
     public static Ensurer preview(Api api, List<Manifest> manifests, ApplyOptions options) {
-        List<Resource> desired = parse(manifests, new Kinds(api, manifests), options);
+        List<SetObject> desired = parse(manifests, new Kinds(api, manifests), options);
         Queried queried = new Queried();
         return new StagedApply(
                 api, queried, desired, Adapter.ensuring("", options), new Prerequisites(desired, List.of(), queried));
@@ -106,19 +117,19 @@ public final class ApplySet {
     /** What makes the set hold exactly these manifests. */
     public Ensurer apply(Api api, List<Manifest> manifests, ApplyOptions options) {
         Kinds kinds = new Kinds(api, manifests);
-        List<Resource> desired = parse(manifests, kinds, options);
+        List<SetObject> desired = parse(manifests, kinds, options);
         List<ObjectRef> staying =
-                new ArrayList<>(desired.stream().map(Resource::ref).toList());
+                new ArrayList<>(desired.stream().map(SetObject::ref).toList());
         if (staying.contains(parent)) {
             throw new BadInputException(parent + " holds the set's inventory, so it cannot be in the set; rename one");
         }
         Optional<ObjectNode> seen = ledger.read(api);
-        Inventory wide = bounded(recorded(seen).plus(Inventory.of(staying)));
+        SetInventory wide = bounded(recorded(seen).plus(SetInventory.of(staying)));
         Set<String> wanted = staying.stream().map(GroupKind::identity).collect(toSet());
         Set<ObjectRef> needed = Stream.concat(staying.stream(), Stream.of(parent))
-                .flatMap(ref -> Resource.containersOf(ref).stream())
+                .flatMap(ref -> SetObject.containersOf(ref).stream())
                 .collect(toSet());
-        List<Resource> left = members(api, kinds, recorded(seen), (place, error) -> {
+        List<SetObject> left = members(api, kinds, recorded(seen), (place, error) -> {
                     // This very apply may be what mends the webhook.
                     if (!Prerequisites.isFailedConversion(error)) {
                         throw error;
@@ -129,9 +140,9 @@ public final class ApplySet {
                 .stream()
                 .filter(member -> !wanted.contains(GroupKind.identity(member.ref())))
                 .map(member ->
-                        new Resource(kinds.afterApplying(member.ref().type()).of(member.body()), member.body()))
+                        new SetObject(kinds.afterApplying(member.ref().type()).of(member.body()), member.body()))
                 .toList();
-        left.stream().map(Resource::ref).filter(options.keep()).forEach(staying::add);
+        left.stream().map(SetObject::ref).filter(options.keep()).forEach(staying::add);
         Set<String> going = Pruning.unprotected(left, options);
         Pruning.Rules rules = new Pruning.Rules(options, "it left the set", needed, going, home());
 
@@ -145,15 +156,16 @@ public final class ApplySet {
                         .toList(),
                 queried);
         // The inventory cannot be written before its own namespace.
-        Predicate<Resource> early = resource -> seen.isEmpty() && resource.ref().equals(home());
+        Predicate<SetObject> early =
+                resource -> seen.isEmpty() && resource.ref().equals(home());
         StagedApply first =
                 new StagedApply(api, queried, desired.stream().filter(early).toList(), adapter, prerequisites);
-        Widening widening = new Widening(
+        InventoryExtension widening = new InventoryExtension(
                 verified(api, queried, ledger.widening(seen, wide)), parent, recorded(seen), prerequisites);
         StagedApply rest = new StagedApply(
                 api, queried, desired.stream().filter(early.negate()).toList(), adapter, prerequisites);
 
-        List<Resource> inTheWay =
+        List<SetObject> inTheWay =
                 left.stream().filter(member -> rest.waitsFor(member.ref())).toList();
         Pruning sooner = new Pruning(api, rules, inTheWay, false);
         Pruning later = new Pruning(
@@ -161,7 +173,7 @@ public final class ApplySet {
                 rules,
                 left.stream().filter(member -> !inTheWay.contains(member)).toList(),
                 false);
-        Inventory narrow = Inventory.of(staying);
+        SetInventory narrow = SetInventory.of(staying);
         return Ensurer.all(List.of(
                 first,
                 widening,
@@ -170,9 +182,9 @@ public final class ApplySet {
                 ledger.narrowing(
                         seen,
                         wide,
-                        narrow.plus(Inventory.of(later.keptOnRecord())),
-                        now -> narrow.plus(Inventory.of(sooner.remaining(now)))
-                                .plus(Inventory.of(later.remaining(now))))));
+                        narrow.plus(SetInventory.of(later.keptOnRecord())),
+                        now -> narrow.plus(SetInventory.of(sooner.remaining(now)))
+                                .plus(SetInventory.of(later.remaining(now))))));
     }
 
     /**
@@ -181,24 +193,24 @@ public final class ApplySet {
      * @param manifests may be empty; they widen the search, which matters if the inventory was lost
      */
     public Ensurer destroy(Api api, List<Manifest> manifests, ApplyOptions options) {
-        manifests.forEach(Resource::check);
+        manifests.forEach(SetObject::check);
         Kinds kinds = new Kinds(api, List.of());
         Optional<ObjectNode> seen = ledger.read(api);
         List<ObjectRef> listed = new ArrayList<>();
         for (Manifest manifest : manifests) {
             kinds.served(new GroupKind(manifest.group(), manifest.kind()))
                     .ifPresentOrElse(
-                            type -> listed.add(Resource.parse(manifest, type, options.namespace())
+                            type -> listed.add(SetObject.parse(manifest, type, options.namespace())
                                     .ref()),
                             () -> LOG.warn(manifest + ": " + kinds.notServed(manifest)));
         }
-        Inventory wide = bounded(recorded(seen).plus(Inventory.of(listed)));
-        List<Resource> members = members(api, kinds, wide, (place, error) -> {
+        SetInventory wide = bounded(recorded(seen).plus(SetInventory.of(listed)));
+        List<SetObject> members = members(api, kinds, wide, (place, error) -> {
             throw error;
         });
 
         List<Ensurer> pass = new ArrayList<>();
-        Set<ObjectRef> found = members.stream().map(Resource::ref).collect(toSet());
+        Set<ObjectRef> found = members.stream().map(SetObject::ref).collect(toSet());
         listed.stream()
                 .distinct()
                 .filter(ref -> !found.contains(ref) && api.find(ref).isPresent())
@@ -210,11 +222,11 @@ public final class ApplySet {
         Pruning pruning = new Pruning(api, new Pruning.Rules(options, "", Set.of(), going, home()), members, true);
         pass.add(pruning);
         pass.add(ledger.closing(
-                seen, wide, Inventory.of(pruning.keptOnRecord()), now -> Inventory.of(pruning.remaining(now))));
+                seen, wide, SetInventory.of(pruning.keptOnRecord()), now -> SetInventory.of(pruning.remaining(now))));
         return Ensurer.all(pass);
     }
 
-    private Inventory bounded(Inventory inventory) {
+    private SetInventory bounded(SetInventory inventory) {
         long lists = (long) inventory.kinds().size()
                 * Math.max(1, inventory.namespaces().size());
         if (ledger.keeper() != null && lists > MOST_LISTS) {
@@ -232,8 +244,8 @@ public final class ApplySet {
         return ResourceType.NAMESPACE.named(parent.namespace());
     }
 
-    private Inventory recorded(Optional<ObjectNode> seen) {
-        return seen.map(Inventory::recordedOn).orElse(Inventory.EMPTY).plus(remembered);
+    private SetInventory recorded(Optional<ObjectNode> seen) {
+        return seen.map(SetInventory::recordedOn).orElse(SetInventory.EMPTY).plus(remembered);
     }
 
     /** So that a plan, too, says when the inventory has nowhere to go. */
@@ -254,28 +266,28 @@ public final class ApplySet {
     }
 
     /** In the order to apply them. */
-    private static List<Resource> parse(List<Manifest> manifests, Kinds kinds, ApplyOptions options) {
-        manifests.forEach(Resource::check);
-        Map<String, Resource> resources = new LinkedHashMap<>();
+    private static List<SetObject> parse(List<Manifest> manifests, Kinds kinds, ApplyOptions options) {
+        manifests.forEach(SetObject::check);
+        Map<String, SetObject> resources = new LinkedHashMap<>();
         Map<String, String> origins = new HashMap<>();
         for (Manifest manifest : manifests) {
-            Resource resource = Resource.parse(manifest, kinds.require(manifest), options.namespace());
+            SetObject resource = SetObject.parse(manifest, kinds.require(manifest), options.namespace());
             String identity = GroupKind.identity(resource.ref());
-            Resource earlier = resources.putIfAbsent(identity, resource);
+            SetObject earlier = resources.putIfAbsent(identity, resource);
             origins.putIfAbsent(identity, manifest.origin());
             if (earlier != null && !earlier.equals(resource)) {
                 throw manifest.invalid("it is also at " + origins.get(identity) + ", with other contents");
             }
         }
-        return Order.forApplying(List.copyOf(resources.values()));
+        return ApplyOrder.forApplying(List.copyOf(resources.values()));
     }
 
     /** {@code unlistable} hears of each kind and namespace that could not be listed, as a reference with no name. */
-    private List<Resource> members(
-            Api api, Kinds kinds, Inventory where, BiConsumer<ObjectRef, ApiException> unlistable) {
+    private List<SetObject> members(
+            Api api, Kinds kinds, SetInventory where, BiConsumer<ObjectRef, ApiException> unlistable) {
         Set<String> namespaces = new TreeSet<>(where.namespaces());
         namespaces.add(parent.namespace());
-        List<Resource> members = new ArrayList<>();
+        List<SetObject> members = new ArrayList<>();
         for (GroupKind kind : new TreeSet<>(where.kinds())) {
             kinds.served(kind).ifPresent(type -> {
                 for (String namespace : type.namespaced() ? namespaces : Set.of("")) {

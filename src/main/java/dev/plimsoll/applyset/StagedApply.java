@@ -2,6 +2,11 @@ package dev.plimsoll.applyset;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
+import dev.plimsoll.applyset.dryrun.Prerequisites;
+import dev.plimsoll.applyset.dryrun.ServerRefusal;
+import dev.plimsoll.applyset.inventory.InventoryExtension;
+import dev.plimsoll.applyset.objects.Adapter;
+import dev.plimsoll.applyset.objects.SetObject;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Client;
 import dev.plimsoll.applyset.verbs.Ensurer;
@@ -28,11 +33,11 @@ import java.util.stream.Stream;
  * Applies objects in order. One that the server could not accept beforehand, for a cause that the set itself may remove,
  * is checked again when its turn comes, and is put off until after the others if that cause is still to come.
  */
-final class StagedApply implements Ensurer {
+public final class StagedApply implements Ensurer {
     /** The server's own caches take a moment to see a new policy, definition or role. */
-    static final Duration SETTLING = Duration.ofSeconds(10);
+    public static final Duration SETTLING = Duration.ofSeconds(10);
 
-    static final Duration BETWEEN_ROUNDS = Duration.ofMillis(500);
+    public static final Duration BETWEEN_ROUNDS = Duration.ofMillis(500);
 
     private final Adapter<Querier> adapter;
     private final Prerequisites prerequisites;
@@ -42,13 +47,13 @@ final class StagedApply implements Ensurer {
 
     /** One object, with the latest that is known of it. */
     private static final class Item {
-        private final Resource resource;
+        private final SetObject resource;
         private Ensurer planned;
         private List<ObjectRef> waitsFor = List.of();
         private String problem = "";
         private boolean webhookIsDown;
 
-        Item(Resource resource, Ensurer planned) {
+        Item(SetObject resource, Ensurer planned) {
             this.resource = resource;
             this.planned = planned;
         }
@@ -56,14 +61,14 @@ final class StagedApply implements Ensurer {
 
     /** Queries every object. */
     StagedApply(
-            Api api, Queried queried, List<Resource> desired, Adapter<Querier> adapter, Prerequisites prerequisites) {
+            Api api, Queried queried, List<SetObject> desired, Adapter<Querier> adapter, Prerequisites prerequisites) {
         this.adapter = adapter;
         this.prerequisites = prerequisites;
         desired.forEach(resource -> items.add(new Item(resource, query(api, queried, resource))));
         // Only now is it known what changes: a webhook comes after the objects that it refuses.
         for (Item item : items) {
             ObjectRef ref = item.resource.ref();
-            queried.find(Refusal.key(ref), Refusal.class).ifPresent(refusal -> {
+            queried.find(ServerRefusal.key(ref), ServerRefusal.class).ifPresent(refusal -> {
                 item.waitsFor = prerequisites.of(item.resource, refusal.error());
                 if (!item.waitsFor.isEmpty()) {
                     item.planned = refusal.otherwise();
@@ -73,7 +78,7 @@ final class StagedApply implements Ensurer {
         }
     }
 
-    private Ensurer query(Api api, Queried queried, Resource resource) {
+    private Ensurer query(Api api, Queried queried, SetObject resource) {
         return adapter.adapt(Monitor.quiet(), resource).query(api, queried);
     }
 
@@ -88,7 +93,7 @@ final class StagedApply implements Ensurer {
     }
 
     /** An object is put off until the inventory lists its kind and namespace. */
-    StagedApply recordedBy(Widening inventory) {
+    StagedApply recordedBy(InventoryExtension inventory) {
         onRecord = inventory::covers;
         return this;
     }
@@ -185,7 +190,7 @@ final class StagedApply implements Ensurer {
         Ensurer now = query(client.api(), queried, item.resource);
         if (!now.blocked().isEmpty()) {
             item.problem = now.blocked().get(0).note();
-            Refusal refusal = queried.find(Refusal.key(item.resource.ref()), Refusal.class)
+            ServerRefusal refusal = queried.find(ServerRefusal.key(item.resource.ref()), ServerRefusal.class)
                     .orElseThrow(() -> new PlanException(item.resource + ": " + item.problem));
             noteRefusal(item, refusal.error());
             return false;

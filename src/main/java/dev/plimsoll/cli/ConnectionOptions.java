@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** kubectl's flags for choosing a cluster. */
-final class ConnectionOptions {
+public final class ConnectionOptions {
     @Option(
             names = "--kubeconfig",
             paramLabel = "FILE",
@@ -20,7 +20,7 @@ final class ConnectionOptions {
     String context;
 
     /** Only after Quarkus has booted. */
-    Api open() {
+    public Api open() {
         return Connections.open(kubeconfig, context);
     }
 }

@@ -1,6 +1,7 @@
 package dev.plimsoll.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.cli.apply.FileOptions;
 import dev.plimsoll.feature.evaluation.FileEvaluation;
 import dev.plimsoll.feature.evaluation.policy.KubernetesVersion;
 import dev.plimsoll.model.text.BadInputException;

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.applyset.verbs.Client;
 import dev.plimsoll.applyset.verbs.Ensurer;
 import dev.plimsoll.applyset.verbs.Waits;
+import dev.plimsoll.cli.apply.ChangeReport;
+import dev.plimsoll.cli.apply.OverrideOptions;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.BadInputException;
@@ -93,7 +95,7 @@ final class InstallCommand implements Callable<Integer> {
             }
             plan.ensure(Client.direct(api, timeout, report::progress));
             if (wait) {
-                new Waits(api, timeout).untilReady(plan.held(), System.err::println);
+                new Waits(api, timeout).untilReady(plan.applied(), System.err::println);
             }
             return report.done(plan);
         }

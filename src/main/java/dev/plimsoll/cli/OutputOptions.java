@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** kubectl's {@code -o}, and the printing of a command's result. */
-final class OutputOptions {
+public final class OutputOptions {
     enum Format {
         JSON,
         YAML
@@ -29,18 +29,18 @@ final class OutputOptions {
     Format format;
 
     /** Whether the user asked for JSON or YAML. */
-    boolean structured() {
+    public boolean structured() {
         return format != null;
     }
 
     /** Prints a tree or a record, as YAML unless JSON was asked for. */
-    void print(Object result) {
+    public void print(Object result) {
         JsonNode tree = Json.MAPPER.valueToTree(result);
         text(format == Format.JSON ? json(tree) + "\n" : YamlText.of(tree));
     }
 
     /** Prints the text for people, with its own line ends, unless a format was asked for. */
-    void print(Object result, Supplier<String> forPeople) {
+    public void print(Object result, Supplier<String> forPeople) {
         if (structured()) {
             print(result);
         } else {
@@ -49,7 +49,7 @@ final class OutputOptions {
     }
 
     /** Writes to stdout as UTF-8; {@code System.out} alone would follow the locale and lose characters. */
-    static void text(String text) {
+    public static void text(String text) {
         System.out.writeBytes(text.getBytes(UTF_8));
         System.out.flush();
     }

@@ -1,5 +1,8 @@
 package dev.plimsoll.cli;
 
+import dev.plimsoll.cli.apply.ApplyCommand;
+import dev.plimsoll.cli.apply.DestroyCommand;
+import dev.plimsoll.cli.apply.PlanCommand;
 import dev.plimsoll.manifest.Bundled;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import picocli.CommandLine.Command;

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.applyset.verbs.Client;
 import dev.plimsoll.applyset.verbs.Ensurer;
 import dev.plimsoll.applyset.verbs.PlanException;
+import dev.plimsoll.cli.apply.ChangeReport;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Durations;

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.api.TasPolicy;
 import dev.plimsoll.applyset.verbs.Change;
-import dev.plimsoll.applyset.verbs.Effects;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.runtime.kube.Api;
@@ -15,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What {@code plan} says of a TASPolicy or NodeOvercommitConfig. Only the running Plimsoll has the readings to tell. */
-public final class PolicyEffects implements Effects {
+public final class PolicyEffects {
     /** A change may be blocked only because another tool owns the object, or because this user may merely look. */
     private static final Set<Change.Action> PREVIEWED =
             Set.of(Change.Action.CREATE, Change.Action.UPDATE, Change.Action.RECREATE, Change.Action.BLOCKED);
@@ -28,7 +27,7 @@ public final class PolicyEffects implements Effects {
         this.manifests = manifests;
     }
 
-    @Override
+    /** A sentence for each effect; empty if no change concerns such an object. It writes nothing. */
     public List<String> of(Api api, List<Change> changes) {
         Set<String> kinds = Set.of(TasPolicy.TYPE.qualifiedPlural(), NodeOvercommitConfig.TYPE.qualifiedPlural());
 

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.applyset.objects.SetObject;
+import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Change.Action;
 import dev.plimsoll.applyset.verbs.Client;
@@ -109,7 +111,7 @@ class ApplySafetyIT {
 
     /** As somebody else. */
     private void create(String document) {
-        cluster.create(Resource.parse(parse(document).get(0), ref(document).type(), namespace)
+        cluster.create(SetObject.parse(parse(document).get(0), ref(document).type(), namespace)
                 .body());
     }
 

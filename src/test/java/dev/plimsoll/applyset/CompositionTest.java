@@ -3,6 +3,11 @@ package dev.plimsoll.applyset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plimsoll.applyset.dryrun.ObjectQuerier;
+import dev.plimsoll.applyset.objects.Adapter;
+import dev.plimsoll.applyset.objects.SetObject;
+import dev.plimsoll.applyset.prune.Removal;
+import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Client;
 import dev.plimsoll.applyset.verbs.Destroyer;
@@ -43,15 +48,15 @@ class CompositionTest {
         return new ApiException(403, "forbidden", Json.object(), Duration.ZERO);
     }
 
-    private static Resource resource(String name) {
+    private static SetObject resource(String name) {
         ObjectRef ref = ResourceType.CONFIG_MAP.named("ns", name);
-        return new Resource(ref, ref.skeleton());
+        return new SetObject(ref, ref.skeleton());
     }
 
     private Querier creating(String name) {
         return (api, queried) -> {
             trace.add("query " + name);
-            Resource resource = resource(name);
+            SetObject resource = resource(name);
             Plan plan = Plan.of(new Step.Create(resource.ref(), resource.body(), ""));
             return new Change(resource.ref(), Change.Action.CREATE, true, "", List.of(), "", plan);
         };
@@ -87,7 +92,7 @@ class CompositionTest {
                 (api, queried) -> creating(queried.get("name", String.class)).query(api, queried);
         Querier mistaken = (api, queried) -> queried.get("name", Change.class);
 
-        assertThat(query(publisher, reader).held()).map(ObjectRef::name).containsExactly("found");
+        assertThat(query(publisher, reader).applied()).map(ObjectRef::name).containsExactly("found");
         assertThatThrownBy(() -> query(reader, publisher))
                 .hasMessage("error while querying: name has not been queried yet");
         assertThatThrownBy(() -> query(publisher, mistaken)).hasMessageEndingWith("is no Change");
@@ -149,7 +154,7 @@ class CompositionTest {
     void whatAdaptersBuildFromAManifestCanBeInspectedWithoutRunningIt() {
         Manifest manifest = Manifests.parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, uid: old}}", "f")
                 .get(0);
-        Resource desired = Resource.parse(manifest, ResourceType.CONFIG_MAP, "ns");
+        SetObject desired = SetObject.parse(manifest, ResourceType.CONFIG_MAP, "ns");
         ApplyOptions options = ApplyOptions.in("ns");
 
         assertThat(((Logged.Querying) Adapter.ensuring("id", options).adapt(monitor, desired)).inner())

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.applyset.dryrun.FieldDiff;
+import dev.plimsoll.applyset.objects.ApplyOrder;
+import dev.plimsoll.applyset.objects.SetObject;
 import dev.plimsoll.applyset.verbs.Readiness;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.manifest.Manifests;
@@ -31,17 +34,17 @@ class DecisionsTest {
     }
 
     private static List<String> diff(String before, String after) {
-        return Diff.between(tree(before), tree(after)).stream()
+        return FieldDiff.between(tree(before), tree(after)).stream()
                 .map(field -> field.path() + " " + field.before() + " " + field.after())
                 .toList();
     }
 
-    private static Resource resource(String groupKind, String name, String body) {
+    private static SetObject resource(String groupKind, String name, String body) {
         GroupKind kind = GroupKind.parse(groupKind);
         ResourceType type = kind.equals(GroupKind.of(ResourceType.CRD))
                 ? ResourceType.CRD
                 : new ResourceType(kind.group(), "v1", kind.kind(), "", false);
-        return new Resource(type.named(name), tree(body));
+        return new SetObject(type.named(name), tree(body));
     }
 
     @Test
@@ -96,7 +99,7 @@ class DecisionsTest {
 
     @Property(seed = "3", tries = 500, edgeCases = EdgeCasesMode.NONE)
     void aDiffIsEmptyExactlyWhenNothingDiffers(@ForAll("trees") Object before, @ForAll("trees") Object after) {
-        assertThat(Diff.between(Json.MAPPER.valueToTree(before), Json.MAPPER.valueToTree(after))
+        assertThat(FieldDiff.between(Json.MAPPER.valueToTree(before), Json.MAPPER.valueToTree(after))
                         .isEmpty())
                 .isEqualTo(before.equals(after));
     }
@@ -115,7 +118,7 @@ class DecisionsTest {
     @Test
     void definitionsComeFirstAndGoLast() {
         String admission = ".admissionregistration.k8s.io";
-        List<Resource> written = List.of(
+        List<SetObject> written = List.of(
                 resource("ValidatingWebhookConfiguration" + admission, "hook", "{}"),
                 resource("Widget.example.com", "widget", "{}"),
                 resource("Deployment.apps", "web", "{}"),
@@ -127,10 +130,10 @@ class DecisionsTest {
                         "spec: {matchConstraints: {resourceRules: [{apiGroups: [example.com]}]}}"),
                 resource("ValidatingAdmissionPolicyBinding" + admission, "bind", "spec: {policyName: gate}"));
 
-        assertThat(Order.forApplying(written))
+        assertThat(ApplyOrder.forApplying(written))
                 .map(resource -> resource.ref().name())
                 .containsExactly("gate", "bind", "crd", "ns", "web", "widget", "hook");
-        assertThat(Order.stagesForRemoving(written).stream().flatMap(List::stream))
+        assertThat(ApplyOrder.stagesForRemoving(written).stream().flatMap(List::stream))
                 .map(resource -> resource.ref().name())
                 .containsExactly("hook", "widget", "web", "ns", "crd", "bind", "gate");
     }
@@ -154,7 +157,7 @@ class DecisionsTest {
             Pod | phase: Failed | FAILED
             """)
     void fault10ReadinessIsTheWorkloadsOwnStatus(String kind, String status, Readiness.State expected) {
-        Resource workload =
+        SetObject workload =
                 resource(kind, "w", "{metadata: {generation: 2}, spec: {replicas: 2}, status: {" + status + "}}");
 
         assertThat(Readiness.of(workload.ref().type(), workload.body()).state()).isEqualTo(expected);
@@ -174,7 +177,7 @@ class DecisionsTest {
         Manifest manifest = Manifests.parse("\n{apiVersion: v1, kind: Secret, " + fields + "}", "f")
                 .get(0);
 
-        assertThatThrownBy(() -> Resource.check(manifest))
+        assertThatThrownBy(() -> SetObject.check(manifest))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith("f:2: Secret")
                 .hasMessageContaining(message);

@@ -2,7 +2,7 @@ package dev.plimsoll.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.applyset.ApplyOptions;
+import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Client;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.runtime.config.Feature;

@@ -20,7 +20,7 @@ public interface Ensurer {
     }
 
     /** The objects that are wanted, and so exist once this has been ensured. */
-    default List<ObjectRef> held() {
+    default List<ObjectRef> applied() {
         return changes().stream()
                 .filter(change -> change.action() != Change.Action.DELETE && change.action() != Change.Action.KEEP)
                 .map(Change::target)

@@ -2,7 +2,7 @@ package dev.plimsoll.feature.resourcesets;
 
 import dev.plimsoll.api.ResourceSet;
 import dev.plimsoll.feature.evaluation.Evaluations;
-import dev.plimsoll.feature.resourcesets.Intent.Goal;
+import dev.plimsoll.feature.resourcesets.DesiredState.Goal;
 import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.runtime.config.Feature;
@@ -116,8 +116,8 @@ class ResourceSetController implements Controller {
         return watch == null ? List.of() : watch.values();
     }
 
-    private Intent intent(Summary set) {
-        return Intent.of(set.deleting(), set.classifier().map(evaluations::classifier));
+    private DesiredState intent(Summary set) {
+        return DesiredState.of(set.deleting(), set.classifier().map(evaluations::classifier));
     }
 
     private void passInTurn(ObjectRef ref) {
@@ -137,7 +137,7 @@ class ResourceSetController implements Controller {
             reconciler.forget(ref);
             return;
         }
-        Intent intent = intent(Summary.of(found.get()));
+        DesiredState intent = intent(Summary.of(found.get()));
         Asked last = asked.get(ref);
         boolean tooSoonToSay = intent.goal() == Goal.UNTOUCHED
                 && (last == null

@@ -2,14 +2,14 @@ package dev.plimsoll.feature.resourcesets;
 
 import com.google.common.base.Ascii;
 import dev.plimsoll.applyset.ApplySet;
-import dev.plimsoll.applyset.Members;
+import dev.plimsoll.applyset.objects.Members;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Client;
 import dev.plimsoll.applyset.verbs.Ensurer;
 import dev.plimsoll.applyset.verbs.PlanException;
 import dev.plimsoll.decide.Reason;
 import dev.plimsoll.decisions.DecisionStream;
-import dev.plimsoll.feature.resourcesets.Intent.Goal;
+import dev.plimsoll.feature.resourcesets.DesiredState.Goal;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Names;
@@ -66,13 +66,13 @@ class SetReconciler {
     }
 
     /** Returns whether it went well; if not, the set's status says why. */
-    boolean reconcile(StoredSet set, Intent intent) {
+    boolean reconcile(StoredSet set, DesiredState intent) {
         if (set.deleting() && !set.hasFinalizer()) {
             return true;
         }
-        Report report =
+        SetStatus report =
                 switch (intent.goal()) {
-                    case UNTOUCHED -> new Report("Unknown", "ClassifierUnknown", intent.reason(), set.held());
+                    case UNTOUCHED -> new SetStatus("Unknown", "ClassifierUnknown", intent.reason(), set.held());
                     case PRESENT, ABSENT -> converge(set, intent.goal());
                 };
         boolean release = intent.goal() == Goal.ABSENT && !report.failed();
@@ -95,12 +95,12 @@ class SetReconciler {
         return !report.failed();
     }
 
-    private Report converge(StoredSet set, Goal goal) {
+    private SetStatus converge(StoredSet set, Goal goal) {
         Set<ObjectRef> held = new HashSet<>(set.held());
         try {
             return goal == Goal.PRESENT ? ensure(set, held) : destroy(set, held);
         } catch (BadInputException e) {
-            return Report.failed("InvalidSpec", String.valueOf(e.getMessage()), held);
+            return SetStatus.failed("InvalidSpec", String.valueOf(e.getMessage()), held);
         } catch (ApiException | PlanException e) {
             String message = String.valueOf(e.getMessage());
             if (message.contains("cannot impersonate resource")) {
@@ -108,19 +108,19 @@ class SetReconciler {
                         + ". To allow it: kubectl create rolebinding plimsoll-impersonate -n "
                         + set.ref().namespace() + " --clusterrole plimsoll-impersonate --serviceaccount "
                         + settings.namespace() + ":plimsoll";
-                return Report.failed("ImpersonationNotGranted", grant, held);
+                return SetStatus.failed("ImpersonationNotGranted", grant, held);
             }
-            return Report.failed(
+            return SetStatus.failed(
                     goal == Goal.PRESENT ? "ApplyFailed" : "DestroyFailed",
                     message.replace("--recreate", "spec.recreate").replace("--allow-data-loss", "spec.allowDataLoss:"),
                     held);
         }
     }
 
-    private Report ensure(StoredSet set, Set<ObjectRef> held) {
+    private SetStatus ensure(StoredSet set, Set<ObjectRef> held) {
         // The API server impersonates an account that does not exist, with whatever bindings still name it.
         if (accountIsGone(set)) {
-            return Report.failed("ServiceAccountMissing", set.account() + " does not exist", held);
+            return SetStatus.failed("ServiceAccountMissing", set.account() + " does not exist", held);
         }
         Api account = set.asAccount(api);
         ApplySet members = set.applySet(api);
@@ -133,7 +133,9 @@ class SetReconciler {
                 Members.versions(
                         account,
                         members.id(),
-                        plan.held().stream().filter(ref -> !held.contains(ref)).toList());
+                        plan.applied().stream()
+                                .filter(ref -> !held.contains(ref))
+                                .toList());
                 if (!update(set, now -> now.finalizer(true))) {
                     throw new PlanException("the set changed while it was being planned");
                 }
@@ -143,10 +145,10 @@ class SetReconciler {
                 converged.put(set.ref(), before);
             }
         }
-        return new Report("True", "Applied", "every object is as the spec asks", held);
+        return new SetStatus("True", "Applied", "every object is as the spec asks", held);
     }
 
-    private Report destroy(StoredSet set, Set<ObjectRef> held) {
+    private SetStatus destroy(StoredSet set, Set<ObjectRef> held) {
         Api account = set.asAccount(api);
         ApplySet members = set.applySet(api);
         // Finding out why a namespace must be kept takes a list of every kind, which is too much for every period.
@@ -159,7 +161,8 @@ class SetReconciler {
                 converged.put(set.ref(), before);
             }
         }
-        return new Report("True", "NotMatched", "Classifier " + set.classifier().orElse("") + " does not match", held);
+        return new SetStatus(
+                "True", "NotMatched", "Classifier " + set.classifier().orElse("") + " does not match", held);
     }
 
     /** Keeps {@code held} true after each object, so that it is also right if a later one fails. */

@@ -48,8 +48,9 @@ class StoredSetTest {
         "true, UNKNOWN, ABSENT"
     })
     void onlyADeletionOrAClearNoRemovesObjects(
-            boolean deleting, ClassifierMatch.@Nullable Answer answer, Intent.Goal goal) {
-        assertThat(Intent.of(deleting, Optional.ofNullable(answer).map(known -> new ClassifierMatch(known, "why")))
+            boolean deleting, ClassifierMatch.@Nullable Answer answer, DesiredState.Goal goal) {
+        assertThat(DesiredState.of(
+                                deleting, Optional.ofNullable(answer).map(known -> new ClassifierMatch(known, "why")))
                         .goal())
                 .isEqualTo(goal);
     }
@@ -85,12 +86,12 @@ class StoredSetTest {
         StoredSet set = set("", "");
 
         set.object()
-                .setAll(only(new Report("True", "Applied", "", held).statusOf(set, NOW))
+                .setAll(only(new SetStatus("True", "Applied", "", held).statusOf(set, NOW))
                         .patch());
 
         assertThat(set.held()).isEqualTo(held);
         assertThat(set.object().at("/status/count").asInt()).isEqualTo(2);
-        assertThat(new Report("True", "Applied", "", List.of(held.get(1), held.get(0)))
+        assertThat(new SetStatus("True", "Applied", "", List.of(held.get(1), held.get(0)))
                         .statusOf(set, NOW.plusSeconds(60))
                         .steps())
                 .isEmpty();
