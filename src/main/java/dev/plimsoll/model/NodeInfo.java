@@ -3,7 +3,6 @@ package dev.plimsoll.model;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
@@ -97,15 +96,5 @@ public record NodeInfo(
             }
         }
         return false;
-    }
-
-    /** For a merge patch, which replaces the whole list: the node's taints with or without {@code key:NoSchedule}. */
-    public ArrayNode taintsWith(String key, boolean present) {
-        ArrayNode list = Json.MAPPER.createArrayNode();
-        taints.stream().filter(taint -> !key.equals(taint.getKey())).forEach(taint -> list.add(Json.tree(taint)));
-        if (present) {
-            list.addObject().put("key", key).put("effect", "NoSchedule");
-        }
-        return list;
     }
 }

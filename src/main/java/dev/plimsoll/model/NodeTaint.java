@@ -1,8 +1,5 @@
 package dev.plimsoll.model;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.plimsoll.decide.fit.NodeRules;
-import dev.plimsoll.taint.TaintList;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.EnumSet;
 import java.util.List;
@@ -46,20 +43,6 @@ public enum NodeTaint {
         return wanted ? node.hasTaint(key) && (key.equals(formerKey) || !node.hasTaint(formerKey)) : !isOn(node);
     }
 
-    /**
-     * The node's {@code spec.taints} with or without this taint. A merge patch replaces the whole list, so it must carry
-     * the node's resourceVersion.
-     */
-    public ArrayNode taintsFor(NodeInfo node, boolean wanted) {
-        Set<NodeTaint> ours = on(node);
-        if (wanted) {
-            ours.add(this);
-        } else {
-            ours.remove(this);
-        }
-        return TaintList.of(node, ours, TaintList.isOpen(node));
-    }
-
     public static Set<NodeTaint> on(NodeInfo node) {
         Set<NodeTaint> found = EnumSet.noneOf(NodeTaint.class);
         node.taints().forEach(taint -> of(taint).ifPresent(found::add));
@@ -72,15 +55,9 @@ public enum NodeTaint {
                 .findFirst();
     }
 
-    /** Whether the pod could be scheduled on the node as far as Plimsoll's taints go, once the node is closed. */
-    public static boolean toleratedBy(PodShape pod, NodeInfo node) {
-        return on(node).stream()
-                .allMatch(taint -> NodeRules.tolerate(pod, new Taint(TaintList.NO_SCHEDULE, taint.key, null, null)));
-    }
-
     /** As {@code kubectl taint} spells it. */
     @Override
     public String toString() {
-        return key + ":" + TaintList.NO_SCHEDULE;
+        return key + ":NoSchedule";
     }
 }

@@ -3,6 +3,7 @@ package dev.plimsoll.model;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.Toleration;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What decides where a pod can run. Pods of one workload share one instance, so treat its parts as read-only.
  *
  * @param requests by resource name: millicores for CPU, else whole units
- * @param hostPorts as {@code TCP/8080}
+ * @param hostPorts as {@code TCP/8080/} on all of the node's addresses, or {@code TCP/8080/10.0.0.1/} on one
  * @param namedPorts the containers' ports by name; of two with one name, the first
  * @param localStorage whether it has an emptyDir or hostPath volume
  * @param claims whether it has persistent or ephemeral volume claims, or device claims
@@ -64,7 +65,7 @@ public record PodShape(
                 budget.list(PodRequests.longRunning(spec)
                         .flatMap(container -> Compact.list(container.getPorts()).stream())
                         .filter(port -> requireNonNullElse(port.getHostPort(), 0) > 0)
-                        .map(port -> requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getHostPort())
+                        .map(PodShape::hostPort)
                         .toList()),
                 namedPorts,
                 volumes.stream().anyMatch(volume -> volume.getEmptyDir() != null || volume.getHostPath() != null),
@@ -75,6 +76,12 @@ public record PodShape(
                 !requireNonNullElse(spec.getRestartPolicy(), "Always").equals("Always"),
                 "Guaranteed".equals(status.getQosClass()),
                 budget.exceeded()));
+    }
+
+    private static String hostPort(ContainerPort port) {
+        String address = requireNonNullElse(port.getHostIP(), "");
+        return requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getHostPort() + "/"
+                + (address.isEmpty() || address.equals("0.0.0.0") ? "" : address + "/");
     }
 
     private static Map<String, Integer> namedPorts(PodSpec spec) {

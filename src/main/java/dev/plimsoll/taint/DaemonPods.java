@@ -63,7 +63,7 @@ record DaemonPods(List<Need> needs, Plan tolerations, Plan annotations) {
                 List<PodInfo> present = byNode.get(node.name());
                 List<PodInfo> live = live(present);
                 List<PodInfo> stuck = live.stream()
-                        .filter(pod -> pod.nodeName().isEmpty() && !NodeTaint.toleratedBy(pod.shape(), node))
+                        .filter(pod -> pod.nodeName().isEmpty() && !TaintList.toleratedBy(pod.shape(), node))
                         .toList();
                 stuck.forEach(pod -> tolerations.add(tolerate(pod)));
                 if (!stuck.isEmpty() || (daemonSet.surges() ? live.isEmpty() : allGone(present))) {

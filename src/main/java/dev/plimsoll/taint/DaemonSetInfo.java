@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.decide.fit.NodeRules;
 import dev.plimsoll.model.NodeInfo;
-import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.PodShape;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -64,7 +63,7 @@ record DaemonSetInfo(
     boolean keptOff(NodeInfo node) {
         return (nodeName.isEmpty() || nodeName.equals(node.name()))
                 && NodeRules.select(template, node)
-                && !NodeTaint.toleratedBy(template, node)
+                && !TaintList.toleratedBy(template, node)
                 && node.taints().stream().allMatch(taint -> TaintList.isOurs(taint) || tolerates(taint));
     }
 

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.fit.NodeRules;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.PodShape;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
@@ -49,6 +51,12 @@ public final class TaintList {
 
     static boolean isOurs(Taint taint) {
         return NodeTaint.of(taint).isPresent() || isSubstitute(taint);
+    }
+
+    /** Whether the pod could be scheduled on the node as far as Plimsoll's taints go, once the node is closed. */
+    static boolean toleratedBy(PodShape pod, NodeInfo node) {
+        return NodeTaint.on(node).stream()
+                .allMatch(taint -> NodeRules.tolerate(pod, new Taint(NO_SCHEDULE, taint.key(), null, null)));
     }
 
     /** Empty if the node has just these taints, in any order. */

@@ -76,7 +76,7 @@ class DaemonSetsIT {
         awaitOnHotNode("later", 1);
         eventually(() -> assertThat(onHotNode("huge"))
                 .singleElement()
-                .matches(pod -> NodeTaint.toleratedBy(pod.shape(), hotNode())));
+                .matches(pod -> TaintList.toleratedBy(pod.shape(), hotNode())));
         awaitClosed();
 
         aCordonMadeWhileTheNodeIsOpenOutlastsThatAndACrash(plimsoll);

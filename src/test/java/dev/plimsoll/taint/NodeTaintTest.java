@@ -4,6 +4,8 @@ import static dev.plimsoll.taint.TaintedNodes.node;
 import static dev.plimsoll.taint.TaintedNodes.spelled;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.decide.SetTaint;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import org.junit.jupiter.api.Test;
@@ -20,9 +22,9 @@ class NodeTaintTest {
         assertThat(NodeTaint.on(node)).containsExactly(NodeTaint.HOT, NodeTaint.OVER_TARGET);
         assertThat(NodeTaint.HOT.isAsWanted(node, true)).isFalse();
         assertThat(NodeTaint.HOT.isAsWanted(node, false)).isFalse();
-        assertThat(spelled(NodeTaint.HOT.taintsFor(node, true)))
+        assertThat(spelled(written(node, NodeTaint.HOT, true)))
                 .containsExactly("gpu=a:NoExecute", HOT + ":NoSchedule", OVER_TARGET + ":NoSchedule");
-        assertThat(spelled(NodeTaint.HOT.taintsFor(node, false)))
+        assertThat(spelled(written(node, NodeTaint.HOT, false)))
                 .containsExactly("gpu=a:NoExecute", OVER_TARGET + ":NoSchedule");
     }
 
@@ -31,9 +33,9 @@ class NodeTaintTest {
         NodeInfo node = node(HOT + ":PreferNoSchedule", SUBSTITUTE);
 
         assertThat(NodeTaint.HOT.isAsWanted(node, true)).isTrue();
-        assertThat(spelled(NodeTaint.OVER_TARGET.taintsFor(node, true)))
+        assertThat(spelled(written(node, NodeTaint.OVER_TARGET, true)))
                 .containsExactly(HOT + ":PreferNoSchedule", OVER_TARGET + ":PreferNoSchedule", SUBSTITUTE);
-        assertThat(NodeTaint.HOT.taintsFor(node, false)).isEmpty();
+        assertThat(written(node, NodeTaint.HOT, false)).isEmpty();
     }
 
     @Test
@@ -41,7 +43,11 @@ class NodeTaintTest {
         String cordon = "node.kubernetes.io/unschedulable:NoSchedule";
         NodeInfo node = node(cordon, HOT + ":PreferNoSchedule");
 
-        assertThat(spelled(NodeTaint.HOT.taintsFor(node, true))).containsExactly(cordon, HOT + ":PreferNoSchedule");
-        assertThat(spelled(NodeTaint.HOT.taintsFor(node, false))).containsExactly(cordon);
+        assertThat(spelled(written(node, NodeTaint.HOT, true))).containsExactly(cordon, HOT + ":PreferNoSchedule");
+        assertThat(spelled(written(node, NodeTaint.HOT, false))).containsExactly(cordon);
+    }
+
+    private static JsonNode written(NodeInfo node, NodeTaint taint, boolean present) {
+        return TaintPatch.of(new SetTaint(node, taint, present, "")).body().at("/spec/taints");
     }
 }

@@ -13,7 +13,6 @@ import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.Toleration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The scheduler's rules that need only the pod and the node: selector, required node affinity and taints. */
@@ -23,7 +22,7 @@ public final class NodeRules {
     private NodeRules() {}
 
     public static boolean admit(PodShape pod, NodeInfo node) {
-        return select(pod, node) && tolerate(pod, node);
+        return tolerateCordon(pod, node) && select(pod, node) && tolerateTaints(pod, node);
     }
 
     public static boolean select(PodShape pod, NodeInfo node) {
@@ -34,10 +33,13 @@ public final class NodeRules {
                         .orElse(true);
     }
 
-    public static boolean tolerate(PodShape pod, NodeInfo node) {
-        return Stream.concat(node.taints().stream(), node.unschedulable() ? Stream.of(CORDON) : Stream.empty())
-                .filter(taint -> !"PreferNoSchedule".equals(taint.getEffect()))
-                .allMatch(taint -> tolerate(pod, taint));
+    static boolean tolerateCordon(PodShape pod, NodeInfo node) {
+        return !node.unschedulable() || tolerate(pod, CORDON);
+    }
+
+    static boolean tolerateTaints(PodShape pod, NodeInfo node) {
+        return node.taints().stream()
+                .allMatch(taint -> "PreferNoSchedule".equals(taint.getEffect()) || tolerate(pod, taint));
     }
 
     public static boolean tolerate(PodShape pod, Taint taint) {
@@ -83,8 +85,8 @@ public final class NodeRules {
                         .allMatch(each -> holds(each.getOperator(), node.name(), each.getValues()));
     }
 
-    /** One requirement of a node or label selector, on a label's value. */
-    public static boolean holds(String operator, @Nullable String value, List<String> operands) {
+    /** One requirement of a node selector, on a label's value. */
+    private static boolean holds(String operator, @Nullable String value, List<String> operands) {
         return switch (operator) {
             case "In" -> value != null && operands.contains(value);
             case "NotIn" -> value == null || !operands.contains(value);

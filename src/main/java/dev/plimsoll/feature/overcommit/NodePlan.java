@@ -2,6 +2,7 @@ package dev.plimsoll.feature.overcommit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import dev.plimsoll.decide.SetTaint;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.text.Json;
@@ -9,6 +10,7 @@ import dev.plimsoll.model.text.Ratios;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.taint.TaintPatch;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -128,9 +130,6 @@ final class NodePlan {
     }
 
     static Plan taint(NodeInfo node, boolean on, String why) {
-        ObjectNode patch = Json.object();
-        patch.putObject("spec").set("taints", NodeTaint.OVER_TARGET.taintsFor(node, on));
-        return Plan.of(new Step.Patch(
-                node.ref(), "", Precondition.of(node), patch, (on ? "taint it: " : "untaint it: ") + why));
+        return Plan.of(TaintPatch.of(new SetTaint(node, NodeTaint.OVER_TARGET, on, why)));
     }
 }

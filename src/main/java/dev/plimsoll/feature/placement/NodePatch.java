@@ -1,12 +1,14 @@
 package dev.plimsoll.feature.placement;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.SetTaint;
 import dev.plimsoll.decide.placement.NodeMark;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.taint.TaintPatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +54,7 @@ final class NodePatch {
             changes.add("change " + more + " more labels");
         }
         if (taintChanges) {
-            patch.putObject("spec").set("taints", NodeTaint.HOT.taintsFor(node, tainted));
+            TaintPatch.addTo(patch, new SetTaint(node, NodeTaint.HOT, tainted, ""));
             changes.add((tainted ? "taint " : "remove taint ") + NodeMark.TAINT);
         }
         String reason = changes.isEmpty() ? "record which labels are Plimsoll's" : String.join(", ", changes);

@@ -1,17 +1,11 @@
 package dev.plimsoll.feature.rebalance;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.math.LongMath;
+import dev.plimsoll.decide.fit.Fit;
 import dev.plimsoll.decide.fit.NodeRules;
 import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
-import dev.plimsoll.model.text.Quantities;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,25 +14,20 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Finds a node that could take a pod. It remembers the room promised during one pass. */
 final class Destinations {
-    /** TAS's pods request it only so that the scheduler calls the extender; no node has it. */
-    private static final String EXTENDER_RESOURCE = "telemetry/scheduling";
+    private static final String ZONE = "topology.kubernetes.io/zone";
 
     private final Snapshot cluster;
-    private final Neighbours neighbours;
-    private final List<Neighbours.Placed> promised = new ArrayList<>();
-    private final Map<String, Map<String, Long>> room = new HashMap<>();
+    private Fit promised;
     private final Map<TasPolicyId, NodeVerdicts> extenders = new HashMap<>();
     /** Searching every node for every pod of a large workload would be slow, and the answer is the same. */
     private final Set<List<Object>> withoutRoom = new HashSet<>();
 
     Destinations(Snapshot cluster) {
         this.cluster = cluster;
-        neighbours = new Neighbours(cluster);
+        promised = Fit.of(cluster.state());
     }
 
     /** Whether the node's labels and taints, and the extender where it is called, let the pod on. */
@@ -56,86 +45,42 @@ final class Destinations {
     }
 
     /** {@code planned} are moves that would come first, beside the promised ones. */
-    Optional<NodeInfo> find(Requester requester, PodInfo pod, NodeInfo source, List<Neighbours.Placed> planned) {
+    Optional<NodeInfo> find(Requester requester, PodInfo pod, NodeInfo source, Map<PodInfo, NodeInfo> planned) {
         // A pod's own place matters where it has claims or cares about its neighbours' zones.
         List<Object> kind = List.of(
                 requester.name(),
                 Workloads.nameOf(pod),
                 pod.shape(),
                 cluster.facts().usage(pod),
-                source.labels().getOrDefault(Neighbours.ZONE, ""));
+                source.labels().getOrDefault(ZONE, ""));
         if (withoutRoom.contains(kind)) {
             return Optional.empty();
         }
-        Optional<NodeInfo> found = search(
-                requester,
-                pod,
-                source,
-                Stream.concat(promised.stream(), planned.stream()).toList());
+        Fit fit = promised;
+        for (Map.Entry<PodInfo, NodeInfo> move : planned.entrySet()) {
+            fit = fit.placing(move.getKey(), move.getValue());
+        }
+        Optional<NodeInfo> found = search(requester, pod, source, fit);
         if (found.isEmpty() && planned.isEmpty()) {
             withoutRoom.add(kind);
         }
         return found;
     }
 
-    private Optional<NodeInfo> search(
-            Requester requester, PodInfo pod, NodeInfo source, List<Neighbours.Placed> expected) {
-        Supplier<Predicate<NodeInfo>> neighbourly = Suppliers.memoize(() -> neighbours.allowing(pod, expected));
-        ListMultimap<String, PodInfo> arriving = ArrayListMultimap.create();
-        expected.forEach(placed -> arriving.put(placed.node().name(), placed.pod()));
+    private Optional<NodeInfo> search(Requester requester, PodInfo pod, NodeInfo source, Fit fit) {
         return cluster.nodes().values().stream()
                 .filter(node -> node.ready() && !node.name().equals(source.name()))
                 .filter(extender(pod))
-                .filter(node -> requester.accepts(node, pod, arriving.get(node.name())))
-                .filter(node -> hasRoom(pod, node, arriving.get(node.name())) && NodeRules.admit(pod.shape(), node))
+                .filter(node -> requester.accepts(node, pod, fit.arrivingOn(node)))
                 // Volumes seldom leave their zone.
                 .filter(node -> !pod.shape().claims()
                         || Objects.equals(
-                                node.labels().get(Neighbours.ZONE),
-                                source.labels().get(Neighbours.ZONE)))
-                .filter(node -> portsFree(pod, node, arriving.get(node.name()))
-                        && neighbourly.get().test(node))
+                                node.labels().get(ZONE), source.labels().get(ZONE)))
+                .filter(fit.check(pod)::fits)
                 .findFirst();
     }
 
     void promise(PodInfo pod, NodeInfo node) {
-        promised.add(new Neighbours.Placed(pod, node));
-    }
-
-    private Stream<PodInfo> occupants(NodeInfo node, List<PodInfo> arriving) {
-        return Stream.concat(cluster.podsOn().apply(node.name()).stream(), arriving.stream());
-    }
-
-    private boolean hasRoom(PodInfo pod, NodeInfo node, List<PodInfo> arriving) {
-        Map<String, Long> left = arriving.isEmpty()
-                ? room.computeIfAbsent(node.name(), name -> roomOn(node, arriving))
-                : roomOn(node, arriving);
-        return left.getOrDefault("pods", 0L) > 0
-                && pod.shape().requests().entrySet().stream()
-                        .allMatch(request -> request.getValue() == 0
-                                || request.getKey().equals(EXTENDER_RESOURCE)
-                                || request.getValue() <= left.getOrDefault(request.getKey(), 0L));
-    }
-
-    private Map<String, Long> roomOn(NodeInfo node, List<PodInfo> arriving) {
-        Map<String, Long> left = new HashMap<>();
-        node.allocatable()
-                .forEach((resource, amount) -> left.put(
-                        resource, resource.equals("cpu") ? Quantities.millis(amount) : Quantities.units(amount)));
-        occupants(node, arriving).forEach(occupant -> {
-            left.merge("pods", -1L, LongMath::saturatedAdd);
-            occupant.shape()
-                    .requests()
-                    .forEach((resource, amount) -> left.merge(resource, -amount, LongMath::saturatedAdd));
-        });
-        return left;
-    }
-
-    private boolean portsFree(PodInfo pod, NodeInfo node, List<PodInfo> arriving) {
-        List<String> ports = pod.shape().hostPorts();
-        return ports.isEmpty()
-                || occupants(node, arriving)
-                        .allMatch(other ->
-                                Collections.disjoint(ports, other.shape().hostPorts()));
+        promised = promised.placing(pod, node);
     }
 }

@@ -91,12 +91,12 @@ final class EvictionPlanner {
                 .or(() -> backoff(pod))
                 .or(() -> moving(pod) ? Reason.WORKLOAD_MOVING.stop() : availabilityStop(pod))
                 .or(() -> lowerPriorityWaits(requester, pod) ? Reason.LOWER_PRIORITY_FIRST.stop() : Optional.empty())
-                .orElseGet(() -> placement(requester, pod, List.of()));
+                .orElseGet(() -> placement(requester, pod, Map.of()));
         return verdict.evictable() ? rateStop(requester).orElse(verdict) : verdict;
     }
 
     /** Whether it may be evicted when its turn comes: after the moves under way, and after the {@code planned} ones. */
-    EvictionVerdict eventualVerdict(Requester requester, PodInfo pod, List<Neighbours.Placed> planned) {
+    EvictionVerdict eventualVerdict(Requester requester, PodInfo pod, Map<PodInfo, NodeInfo> planned) {
         return exemption(pod)
                 .or(() -> backoff(pod))
                 .or(() -> moving(pod) ? Optional.empty() : availabilityStop(pod))
@@ -137,7 +137,7 @@ final class EvictionPlanner {
                 .anyMatch(this::moving);
     }
 
-    private EvictionVerdict placement(Requester requester, PodInfo pod, List<Neighbours.Placed> planned) {
+    private EvictionVerdict placement(Requester requester, PodInfo pod, Map<PodInfo, NodeInfo> planned) {
         NodeInfo source = cluster.nodes().get(pod.nodeName());
         if (source == null) {
             return EvictionVerdict.of(Reason.NO_READING);

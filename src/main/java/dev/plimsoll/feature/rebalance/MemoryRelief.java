@@ -1,7 +1,7 @@
 package dev.plimsoll.feature.rebalance;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.Operator;
+import dev.plimsoll.decide.SetTaint;
 import dev.plimsoll.decide.placement.Deschedule;
 import dev.plimsoll.decide.placement.Rule;
 import dev.plimsoll.decide.placement.Strategy;
@@ -11,10 +11,9 @@ import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.taint.TaintPatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,10 +74,8 @@ record MemoryRelief(int percent, int maxPerMinute) {
                 wanted = wanted || keepsTaint(relief, node);
             }
             if (!NodeTaint.LOW_MEMORY.isAsWanted(node, wanted)) {
-                ObjectNode patch = Json.object();
-                patch.putObject("spec").set("taints", NodeTaint.LOW_MEMORY.taintsFor(node, wanted));
-                String why = wanted ? "taint it: it is running out of real memory" : "untaint it: it has memory again";
-                steps.add(new Step.Patch(node.ref(), "", Precondition.of(node), patch, why));
+                String why = wanted ? "it is running out of real memory" : "it has memory again";
+                steps.add(TaintPatch.of(new SetTaint(node, NodeTaint.LOW_MEMORY, wanted, why)));
             }
         }
         return new Plan(steps);

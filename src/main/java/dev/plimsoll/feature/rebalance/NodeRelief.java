@@ -2,10 +2,13 @@ package dev.plimsoll.feature.rebalance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +102,7 @@ final class NodeRelief {
 
     private Outlook plan() {
         List<PodInfo> going = new ArrayList<>();
-        List<Neighbours.Placed> planned = new ArrayList<>();
+        Map<PodInfo, NodeInfo> planned = new LinkedHashMap<>();
         List<PodInfo> busy = new ArrayList<>();
         for (PodInfo pod : candidates()) {
             if (excess.removedBy(going) || (goesLast(pod) && going.isEmpty() && !started())) {
@@ -110,8 +113,7 @@ final class NodeRelief {
             EvictionVerdict verdict = planner.eventualVerdict(relief, pod, planned);
             if (verdict.evictable()) {
                 going.add(pod);
-                planned.add(new Neighbours.Placed(
-                        pod, requireNonNull(cluster.nodes().get(verdict.destination()))));
+                planned.put(pod, requireNonNull(cluster.nodes().get(verdict.destination())));
             } else if (verdict.reason() == Reason.DENIED && cluster.facts().guarded(pod)) {
                 busy.add(pod);
             }

@@ -1,6 +1,7 @@
 package dev.plimsoll.feature.rebalance;
 
 import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.Size;
@@ -18,6 +19,7 @@ import java.util.function.Function;
  * @param hold why no pod at all may be evicted now
  */
 record Snapshot(
+        ClusterSnapshot state,
         Map<String, NodeInfo> nodes,
         Collection<PodInfo> pods,
         Function<String, List<PodInfo>> podsOn,

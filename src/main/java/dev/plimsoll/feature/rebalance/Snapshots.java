@@ -86,6 +86,7 @@ class Snapshots implements PodFacts {
         cluster.nodes().values().forEach(node -> nodes.put(node.name(), node));
         Collection<PodInfo> pods = cluster.pods().values();
         return new Snapshot(
+                cluster.snapshot(),
                 nodes,
                 pods,
                 cluster.snapshot()::podsOn,

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.plimsoll.model.text.BadInputException;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,8 @@ public record LabelSelector(
         @JsonPropertyDescription("Requirements that must all hold.") @Nullable
         List<Requirement> matchExpressions) {
     public static final LabelSelector ALL = new LabelSelector(null, null);
+    /** No label has an empty key. */
+    private static final LabelSelector NONE = new LabelSelector(Map.of("", ""), null);
 
     @RegisterForReflection
     public enum Operator {
@@ -59,6 +62,34 @@ public record LabelSelector(
                 case DOES_NOT_EXIST -> value == null;
             };
         }
+    }
+
+    /** A selector of a built-in kind. As in Kubernetes, one that is absent or cannot be read matches nothing. */
+    public static LabelSelector of(io.fabric8.kubernetes.api.model.@Nullable LabelSelector selector) {
+        if (selector == null) {
+            return NONE;
+        }
+        List<Requirement> requirements = new ArrayList<>();
+        for (LabelSelectorRequirement each : selector.getMatchExpressions()) {
+            Operator operator =
+                    switch (String.valueOf(each.getOperator())) {
+                        case "In" -> Operator.IN;
+                        case "NotIn" -> Operator.NOT_IN;
+                        case "Exists" -> Operator.EXISTS;
+                        case "DoesNotExist" -> Operator.DOES_NOT_EXIST;
+                        default -> null;
+                    };
+            if (operator == null) {
+                return NONE;
+            }
+            requirements.add(new Requirement(each.getKey(), operator, each.getValues()));
+        }
+        return new LabelSelector(selector.getMatchLabels(), requirements);
+    }
+
+    /** Matches what this one does and also has these labels. */
+    public LabelSelector and(Map<String, String> labels) {
+        return new LabelSelector(labels, requirements());
     }
 
     public boolean matches(Map<String, String> labels) {

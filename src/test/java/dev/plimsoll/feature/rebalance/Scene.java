@@ -14,6 +14,7 @@ import dev.plimsoll.decide.placement.Rule;
 import dev.plimsoll.decide.placement.Strategy;
 import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.manifest.YamlText;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodEffect;
@@ -204,7 +205,15 @@ final class Scene implements Evictor, PodFacts {
         Metric metric = new Metric(
                 "load", "test", Metric.Phase.KNOWN, values, Duration.ofMinutes(3), effect, problem, List.of());
         Readings readings = Readings.of(nodes.values(), name -> metric, now);
+        ClusterSnapshot all = ClusterSnapshot.empty(readings.now());
+        for (NodeInfo node : nodes.values()) {
+            all = all.with(node);
+        }
+        for (PodInfo pod : pods.values()) {
+            all = all.with(pod);
+        }
         Snapshot snapshot = new Snapshot(
+                all,
                 nodes,
                 List.copyOf(pods.values()),
                 Multimaps.index(pods.values(), PodInfo::nodeName)::get,

@@ -1,0 +1,158 @@
+package dev.plimsoll.decide.fit;
+
+import com.google.common.math.LongMath;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.SharedMap;
+import dev.plimsoll.model.text.Quantities;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The scheduler's filters over a snapshot, with some pods assumed gone or placed. An assumption gives a new value and
+ * leaves this one as it was. All values made from one {@link #of} share their indexes, so keep them on one thread.
+ */
+public final class Fit {
+    private final ClusterSnapshot cluster;
+    private final Indexes indexes;
+    private final SharedMap<List<PodInfo>> occupants;
+    /** By {@code namespace/name}, as is {@link #assumed}. */
+    private final SharedMap<PodInfo> gone;
+
+    private final SharedMap<Placed> assumed;
+
+    /** A pod on a node, or assumed there. */
+    record Placed(PodInfo pod, NodeInfo node) {}
+
+    /** @param requested by the identity of a node's list of pods, which changes whenever its pods do */
+    private record Indexes(
+            LabelIndex labels, Map<List<PodInfo>, Map<String, Long>> requested, Map<String, Long> quantities) {}
+
+    private Fit(
+            ClusterSnapshot cluster,
+            Indexes indexes,
+            SharedMap<List<PodInfo>> occupants,
+            SharedMap<PodInfo> gone,
+            SharedMap<Placed> assumed) {
+        this.cluster = cluster;
+        this.indexes = indexes;
+        this.occupants = occupants;
+        this.gone = gone;
+        this.assumed = assumed;
+    }
+
+    /** It costs nothing until a pod is checked. */
+    public static Fit of(ClusterSnapshot cluster) {
+        Indexes indexes =
+                new Indexes(new LabelIndex(cluster.pods().values()), new IdentityHashMap<>(), new HashMap<>());
+        return new Fit(cluster, indexes, cluster.podsByNode(), SharedMap.empty(), SharedMap.empty());
+    }
+
+    /** Where the pod could be scheduled. One that has a node stands for its replacement, and is not in its own way. */
+    public PodFit check(PodInfo pod) {
+        return new PodFit(without(pod), pod);
+    }
+
+    /** As if the pod had gone, from its node and from where it was assumed. */
+    public Fit without(PodInfo pod) {
+        String key = pod.ref().key();
+        Placed placed = assumed.get(key);
+        SharedMap<List<PodInfo>> left = without(occupants, pod, pod.nodeName());
+        return new Fit(
+                cluster,
+                indexes,
+                placed == null ? left : without(left, pod, placed.node.name()),
+                gone.with(key, pod),
+                assumed.with(key, null));
+    }
+
+    private static SharedMap<List<PodInfo>> without(SharedMap<List<PodInfo>> occupants, PodInfo pod, String node) {
+        List<PodInfo> others = new ArrayList<>(occupants.getOrDefault(node, List.of()));
+        boolean found = others.removeIf(
+                other -> other.name().equals(pod.name()) && other.namespace().equals(pod.namespace()));
+        return found ? occupants.with(node, others) : occupants;
+    }
+
+    /** As if the pod had left its node, if it has one, and were on this one. */
+    public Fit moving(PodInfo pod, NodeInfo node) {
+        return without(pod).placing(pod, node);
+    }
+
+    /** As if a copy of the pod were on the node, while the pod itself still terminates. Once for each pod. */
+    public Fit placing(PodInfo pod, NodeInfo node) {
+        List<PodInfo> present = new ArrayList<>(podsOn(node));
+        present.add(pod);
+        return new Fit(
+                cluster,
+                indexes,
+                occupants.with(node.name(), present),
+                gone,
+                assumed.with(pod.ref().key(), new Placed(pod, node)));
+    }
+
+    /** The pods that are assumed on the node, and are not there yet. */
+    public List<PodInfo> arrivingOn(NodeInfo node) {
+        List<PodInfo> present = podsOn(node);
+        // Assumed pods are at the end.
+        int first = present.size();
+        while (first > 0 && !assumed.isEmpty() && isAssumedOn(present.get(first - 1), node)) {
+            first--;
+        }
+        return List.copyOf(present.subList(first, present.size()));
+    }
+
+    private boolean isAssumedOn(PodInfo pod, NodeInfo node) {
+        Placed placed = assumed.get(pod.ref().key());
+        return placed != null && placed.node.name().equals(node.name());
+    }
+
+    List<PodInfo> podsOn(NodeInfo node) {
+        return occupants.getOrDefault(node.name(), List.of());
+    }
+
+    /** What the node's pods leave of an allocatable resource: millicores for CPU, else whole units. */
+    long free(NodeInfo node, String resource) {
+        long allocatable =
+                switch (resource) {
+                    case "cpu" -> node.advertised().cpuMillis();
+                    case "memory" -> node.advertised().memoryBytes();
+                    default ->
+                        indexes.quantities.computeIfAbsent(
+                                node.allocatable().getOrDefault(resource, "0"), Quantities::units);
+                };
+        Map<String, Long> requested = indexes.requested.computeIfAbsent(podsOn(node), Fit::requests);
+        return LongMath.saturatedSubtract(allocatable, requested.getOrDefault(resource, 0L));
+    }
+
+    private static Map<String, Long> requests(List<PodInfo> pods) {
+        Map<String, Long> sum = new HashMap<>();
+        for (PodInfo pod : pods) {
+            pod.shape().requests().forEach((resource, amount) -> sum.merge(resource, amount, LongMath::saturatedAdd));
+        }
+        sum.put("pods", (long) pods.size());
+        return Map.copyOf(sum);
+    }
+
+    Collection<NodeInfo> nodes() {
+        return cluster.nodes().values();
+    }
+
+    LabelIndex labels() {
+        return indexes.labels;
+    }
+
+    /** Those of the snapshot's {@code pods} that are still on a node, and all the assumed ones. */
+    Stream<Placed> placed(Stream<PodInfo> pods) {
+        return Stream.concat(
+                pods.filter(pod -> pod.occupiesNode()
+                                && !gone.containsKey(pod.ref().key()))
+                        .flatMap(pod -> cluster.node(pod.nodeName()).stream().map(node -> new Placed(pod, node))),
+                assumed.values().stream());
+    }
+}
