@@ -2,9 +2,6 @@ package dev.plimsoll.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.plimsoll.feature.rebalance.Backoff;
-import dev.plimsoll.feature.rebalance.Move;
-import dev.plimsoll.feature.rebalance.RebalancerConfig;
 import dev.plimsoll.model.meta.Condition;
 import dev.plimsoll.model.meta.ResourceType;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
@@ -34,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Rebalancer extends CustomResource<Rebalancer.Spec, Rebalancer.Status> {
     public static final ResourceType TYPE =
             new ResourceType("plimsoll.dev", "v1alpha1", "Rebalancer", "rebalancers", false);
+    public static final int DEFAULT_PER_MINUTE = 10;
+    public static final int MOST_PER_MINUTE = 100;
 
     @Override
     @JsonPropertyDescription("Whose pods to move, and how eagerly.")
@@ -61,7 +60,7 @@ public final class Rebalancer extends CustomResource<Rebalancer.Spec, Rebalancer
 
             @Default("10")
             @Min(0)
-            @Max(RebalancerConfig.MOST_PER_MINUTE)
+            @Max(Rebalancer.MOST_PER_MINUTE)
             @JsonPropertyDescription("The most evictions in any minute. With 0 it only reports.")
             @Nullable
             Integer maxPerMinute) {}
@@ -93,7 +92,7 @@ public final class Rebalancer extends CustomResource<Rebalancer.Spec, Rebalancer
             List<Move> moves,
 
             @JsonPropertyDescription("The workloads that are left alone, or were lately, as moving them did not help.")
-            List<Backoff> backoffs) {}
+            List<WorkloadBackoff> backoffs) {}
 
     @RegisterForReflection
     public record HotNode(

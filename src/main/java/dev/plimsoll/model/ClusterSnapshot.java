@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param pods by {@code namespace/name}, finished and unscheduled ones too
  * @param podsByNode the pods that {@linkplain PodInfo#occupiesNode occupy} each node
  * @param metrics the readings, by the metric's name
+ * @param podReadings by the pod's UID, for those that some feature has asked about
  * @param nodesCurrent and {@code podsCurrent}: whether one that is absent here is absent from the cluster
  */
 public record ClusterSnapshot(
@@ -22,12 +23,20 @@ public record ClusterSnapshot(
         SharedMap<PodInfo> pods,
         SharedMap<List<PodInfo>> podsByNode,
         SharedMap<Metric> metrics,
+        SharedMap<PodReading> podReadings,
         boolean nodesCurrent,
         boolean podsCurrent) {
 
     public static ClusterSnapshot empty(Instant now) {
         return new ClusterSnapshot(
-                now, SharedMap.empty(), SharedMap.empty(), SharedMap.empty(), SharedMap.empty(), true, true);
+                now,
+                SharedMap.empty(),
+                SharedMap.empty(),
+                SharedMap.empty(),
+                SharedMap.empty(),
+                SharedMap.empty(),
+                true,
+                true);
     }
 
     public boolean current() {
@@ -61,20 +70,29 @@ public record ClusterSnapshot(
         return metric(metric).fresh(node, now);
     }
 
+    /** What the pod uses, if that has been asked for and is known. */
+    public Optional<Size> usage(PodInfo pod) {
+        return Optional.ofNullable(podReadings.get(pod.uid())).flatMap(PodReading::usage);
+    }
+
     public ClusterSnapshot at(Instant time) {
-        return new ClusterSnapshot(time, nodes, pods, podsByNode, metrics, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(time, nodes, pods, podsByNode, metrics, podReadings, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot whenCurrent(boolean ofNodes, boolean ofPods) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, ofNodes, ofPods);
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, podReadings, ofNodes, ofPods);
     }
 
     public ClusterSnapshot withNodes(SharedMap<NodeInfo> all) {
-        return new ClusterSnapshot(now, all, pods, podsByNode, metrics, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(now, all, pods, podsByNode, metrics, podReadings, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot withMetrics(SharedMap<Metric> all) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, all, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, all, podReadings, nodesCurrent, podsCurrent);
+    }
+
+    public ClusterSnapshot withPodReadings(SharedMap<PodReading> all) {
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, all, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot with(NodeInfo node) {
@@ -110,6 +128,6 @@ public record ClusterSnapshot(
             present.add(after);
             index = index.with(after.nodeName(), List.copyOf(present));
         }
-        return new ClusterSnapshot(now, nodes, all, index, metrics, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(now, nodes, all, index, metrics, podReadings, nodesCurrent, podsCurrent);
     }
 }

@@ -1,16 +1,19 @@
 package dev.plimsoll.feature.rebalance;
 
+import dev.plimsoll.api.Move;
+import dev.plimsoll.api.Rebalancer;
+import dev.plimsoll.api.WorkloadBackoff;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** What is stored of one requester's evictions. Moves are oldest first. */
 @RegisterForReflection
-record EvictionHistory(List<Move> moves, List<Backoff> backoffs) {
+record EvictionHistory(List<Move> moves, List<WorkloadBackoff> backoffs) {
     static final EvictionHistory EMPTY = new EvictionHistory(List.of(), List.of());
 
     // These keep a status well within the size of one object.
-    static final int MOST_MOVES = 3 * RebalancerConfig.MOST_PER_MINUTE;
+    static final int MOST_MOVES = 3 * Rebalancer.MOST_PER_MINUTE;
     static final int MOST_BACKOFFS = 1000;
 
     EvictionHistory with(Move move) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.feature.rebalance;
 
+import dev.plimsoll.api.Move;
 import dev.plimsoll.model.PodInfo;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
+import dev.plimsoll.api.Move;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import java.time.Duration;
@@ -75,9 +76,9 @@ final class EvictionPlanner {
                 .filter(move -> move.evictedWithin(Duration.ofMinutes(1), cluster.now()))
                 .count();
         if (history.full()) {
-            return Reason.HISTORY_FULL.stop();
+            return EvictionReason.HISTORY_FULL.stop();
         }
-        return recent >= requester.maxPerMinute() ? Reason.RATE_LIMITED.stop() : Optional.empty();
+        return recent >= requester.maxPerMinute() ? EvictionReason.RATE_LIMITED.stop() : Optional.empty();
     }
 
     Optional<EvictionVerdict> exemption(PodInfo pod) {
@@ -89,8 +90,10 @@ final class EvictionPlanner {
         EvictionVerdict verdict = exemption(pod)
                 .or(cluster::hold)
                 .or(() -> backoff(pod))
-                .or(() -> moving(pod) ? Reason.WORKLOAD_MOVING.stop() : availabilityStop(pod))
-                .or(() -> lowerPriorityWaits(requester, pod) ? Reason.LOWER_PRIORITY_FIRST.stop() : Optional.empty())
+                .or(() -> moving(pod) ? EvictionReason.WORKLOAD_MOVING.stop() : availabilityStop(pod))
+                .or(() -> lowerPriorityWaits(requester, pod)
+                        ? EvictionReason.LOWER_PRIORITY_FIRST.stop()
+                        : Optional.empty())
                 .orElseGet(() -> placement(requester, pod, Map.of()));
         return verdict.evictable() ? rateStop(requester).orElse(verdict) : verdict;
     }
@@ -106,8 +109,8 @@ final class EvictionPlanner {
     private Optional<EvictionVerdict> backoff(PodInfo pod) {
         return Optional.ofNullable(backoffEnds.get(Workloads.nameOf(pod)))
                 .filter(end -> end.isAfter(cluster.now()))
-                .flatMap(end ->
-                        Reason.BACKING_OFF.stop("it is left alone until " + end.truncatedTo(ChronoUnit.SECONDS)));
+                .flatMap(end -> EvictionReason.BACKING_OFF.stop(
+                        "it is left alone until " + end.truncatedTo(ChronoUnit.SECONDS)));
     }
 
     private boolean moving(PodInfo pod) {
@@ -120,11 +123,11 @@ final class EvictionPlanner {
                 .filter(other -> !other.uid().equals(pod.uid()))
                 .toList();
         if (!others.stream().allMatch(Workloads::serving)) {
-            return Reason.WORKLOAD_MOVING.stop();
+            return EvictionReason.WORKLOAD_MOVING.stop();
         }
         return others.stream().anyMatch(other -> Objects.equals(other.owner(), pod.owner()))
                 ? Optional.empty()
-                : Exemptions.unlessOptedIn(pod, Reason.ONLY_REPLICA);
+                : Exemptions.unlessOptedIn(pod, EvictionReason.ONLY_REPLICA);
     }
 
     /** Without this, moving a workload one pod at a time would push the more important pods out in its place. */
@@ -140,19 +143,19 @@ final class EvictionPlanner {
     private EvictionVerdict placement(Requester requester, PodInfo pod, Map<PodInfo, NodeInfo> planned) {
         NodeInfo source = cluster.nodes().get(pod.nodeName());
         if (source == null) {
-            return EvictionVerdict.of(Reason.NO_READING);
+            return EvictionVerdict.of(EvictionReason.NO_READING);
         } else if (destinations.admits(source, pod)) {
-            return EvictionVerdict.of(Reason.WOULD_RETURN);
+            return EvictionVerdict.of(EvictionReason.WOULD_RETURN);
         }
         return destinations
                 .find(requester, pod, source, planned)
                 .map(node -> refusal(pod).orElse(EvictionVerdict.movableTo(node.name())))
-                .orElse(EvictionVerdict.of(Reason.NO_ROOM));
+                .orElse(EvictionVerdict.of(EvictionReason.NO_ROOM));
     }
 
     private Optional<EvictionVerdict> refusal(PodInfo pod) {
         return deniedPods.contains(pod.uid())
-                ? Reason.DENIED.stop()
+                ? EvictionReason.DENIED.stop()
                 : cluster.facts().refusal(pod, cluster.now());
     }
 

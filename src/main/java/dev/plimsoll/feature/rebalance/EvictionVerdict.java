@@ -11,20 +11,20 @@ import org.jspecify.annotations.Nullable;
  */
 @RegisterForReflection
 public record EvictionVerdict(
-        Reason reason, String message, @Nullable String destination) {
-    static EvictionVerdict of(Reason reason) {
+        EvictionReason reason, String message, @Nullable String destination) {
+    static EvictionVerdict of(EvictionReason reason) {
         return new EvictionVerdict(reason, reason.text(), null);
     }
 
-    static EvictionVerdict of(Reason reason, String detail) {
+    static EvictionVerdict of(EvictionReason reason, String detail) {
         return new EvictionVerdict(reason, reason.text() + ": " + detail, null);
     }
 
     static EvictionVerdict movableTo(String node) {
-        return new EvictionVerdict(Reason.EVICTABLE, Reason.EVICTABLE.text(), node);
+        return new EvictionVerdict(EvictionReason.EVICTABLE, EvictionReason.EVICTABLE.text(), node);
     }
 
     public boolean evictable() {
-        return reason == Reason.EVICTABLE;
+        return reason == EvictionReason.EVICTABLE;
     }
 }

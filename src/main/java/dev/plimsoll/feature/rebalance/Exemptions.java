@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The pods that stay, whatever the readings say. An opt-out always wins over an opt-in. */
 final class Exemptions {
     private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+    private static final String DAEMON_SET_POD = "cluster-autoscaler.kubernetes.io/daemonset-pod";
     private static final String DESCHEDULER_EVICT = "descheduler.alpha.kubernetes.io/evict";
     private static final String PREFER_NO_EVICTION = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
     private static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
@@ -24,17 +25,17 @@ final class Exemptions {
 
     static Optional<EvictionVerdict> of(PodInfo pod, @Nullable NodeInfo node) {
         return unmovable(pod)
-                .or(() -> optOut(pod.annotations()).flatMap(Reason.OPTED_OUT::stop))
+                .or(() -> optOut(pod.annotations()).flatMap(EvictionReason.OPTED_OUT::stop))
                 .or(() -> Optional.ofNullable(node)
                         .flatMap(found -> firstSet(NODE_OPT_OUTS, found.annotations()))
-                        .flatMap(Reason.NODE_OPTED_OUT::stop))
+                        .flatMap(EvictionReason.NODE_OPTED_OUT::stop))
                 .or(() -> needsOptIn(pod).flatMap(reason -> unlessOptedIn(pod, reason)))
                 .or(() -> pod.phase().equals("Running") && pod.occupiesNode() && !pod.terminating()
                         ? Optional.empty()
-                        : Reason.NOT_RUNNING.stop());
+                        : EvictionReason.NOT_RUNNING.stop());
     }
 
-    static Optional<EvictionVerdict> unlessOptedIn(PodInfo pod, Reason reason) {
+    static Optional<EvictionVerdict> unlessOptedIn(PodInfo pod, EvictionReason reason) {
         boolean optedIn = "true".equalsIgnoreCase(pod.annotations().get(SAFE_TO_EVICT))
                 || isSet(DESCHEDULER_EVICT, pod.annotations());
         return optedIn ? Optional.empty() : reason.stop("annotate it " + SAFE_TO_EVICT + "=true");
@@ -43,16 +44,17 @@ final class Exemptions {
     private static Optional<EvictionVerdict> unmovable(PodInfo pod) {
         PodShape shape = pod.shape();
         if (pod.annotations().containsKey("kubernetes.io/config.mirror") || pod.ownedBy("Node")) {
-            return Reason.MIRROR_POD.stop();
-        } else if (pod.ownedBy("DaemonSet")) {
-            return Reason.DAEMON_SET.stop();
+            return EvictionReason.MIRROR_POD.stop();
+        } else if (pod.ownedBy("DaemonSet") || isSet(DAEMON_SET_POD, pod.annotations())) {
+            return EvictionReason.DAEMON_SET.stop();
         } else if (pod.owner() == null) {
-            return Reason.NO_OWNER.stop();
+            return EvictionReason.NO_OWNER.stop();
         } else if (shape.priority() >= CRITICAL_PRIORITY
                 || shape.priorityClassName().startsWith("system-")) {
-            return Reason.SYSTEM_CRITICAL.stop();
+            return EvictionReason.SYSTEM_CRITICAL.stop();
         }
-        return Optional.empty();
+        // What was left out of it may be an opt-out, too.
+        return shape.tooComplex() ? EvictionReason.TOO_COMPLEX.stop() : Optional.empty();
     }
 
     /** The descheduler ignores its annotation's value. Cluster Autoscaler has "on-completion" as well as "false". */
@@ -65,13 +67,15 @@ final class Exemptions {
         return firstSet(POD_OPT_OUTS, annotations);
     }
 
-    private static Optional<Reason> needsOptIn(PodInfo pod) {
+    private static Optional<EvictionReason> needsOptIn(PodInfo pod) {
         if (pod.ownedBy("Job") || pod.shape().runsToCompletion()) {
-            return Optional.of(Reason.JOB);
+            return Optional.of(EvictionReason.JOB);
+        } else if (pod.namespace().equals("kube-system")) {
+            return Optional.of(EvictionReason.KUBE_SYSTEM);
         } else if (pod.shape().localStorage()) {
-            return Optional.of(Reason.LOCAL_STORAGE);
+            return Optional.of(EvictionReason.LOCAL_STORAGE);
         }
-        return pod.shape().claims() ? Optional.of(Reason.HAS_CLAIMS) : Optional.empty();
+        return pod.shape().claims() ? Optional.of(EvictionReason.HAS_CLAIMS) : Optional.empty();
     }
 
     private static Optional<String> firstSet(List<String> keys, Map<String, String> annotations) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.feature.rebalance;
 
+import dev.plimsoll.api.Move;
 import dev.plimsoll.api.Operator;
 import dev.plimsoll.decide.SetTaint;
 import dev.plimsoll.decide.placement.Deschedule;

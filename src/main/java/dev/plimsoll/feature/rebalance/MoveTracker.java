@@ -2,8 +2,10 @@ package dev.plimsoll.feature.rebalance;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Comparators;
+import dev.plimsoll.api.Move;
+import dev.plimsoll.api.Move.Result;
+import dev.plimsoll.api.WorkloadBackoff;
 import dev.plimsoll.decide.placement.Readings;
-import dev.plimsoll.feature.rebalance.Move.Result;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
@@ -34,9 +36,10 @@ record MoveTracker(Duration backoff) {
     EvictionHistory read(JsonNode status) {
         List<Move> moves = items(status.path("moves"), Move.class, Move::wellFormed);
         if (status.has("backoffs")) {
-            return new EvictionHistory(moves, items(status.path("backoffs"), Backoff.class, Backoff::wellFormed));
+            return new EvictionHistory(
+                    moves, items(status.path("backoffs"), WorkloadBackoff.class, WorkloadBackoff::wellFormed));
         }
-        Map<String, Backoff> backoffs = new TreeMap<>();
+        Map<String, WorkloadBackoff> backoffs = new TreeMap<>();
         moves.stream().filter(move -> move.result() != Result.MOVING).forEach(move -> count(move, backoffs));
         return new EvictionHistory(moves, List.copyOf(backoffs.values()));
     }
@@ -57,7 +60,7 @@ record MoveTracker(Duration backoff) {
 
     EvictionHistory advance(EvictionHistory history, Workloads workloads, HotNodes hot, Readings readings) {
         Instant now = readings.now();
-        Map<String, Backoff> backoffs = new TreeMap<>();
+        Map<String, WorkloadBackoff> backoffs = new TreeMap<>();
         history.backoffs().forEach(each -> backoffs.put(each.workload(), each));
         List<Move> moves = new ArrayList<>();
         for (Move before : history.moves()) {
@@ -141,37 +144,41 @@ record MoveTracker(Duration backoff) {
     }
 
     /** Takes a move's new result into its workload's back-off. */
-    private void count(Move move, Map<String, Backoff> backoffs) {
-        Backoff last = of(move, backoffs);
+    private void count(Move move, Map<String, WorkloadBackoff> backoffs) {
+        WorkloadBackoff last = of(move, backoffs);
         int withoutRelief = move.result() == Result.NO_RELIEF ? last.movesWithoutRelief() + 1 : 0;
         boolean failed = move.result() == Result.BOUNCED
                 || move.result() == Result.NOT_REPLACED
                 || withoutRelief >= MOVES_WITHOUT_RELIEF;
         Duration length = backoff.multipliedBy(1L << Math.min(last.failures(), MOST_DOUBLINGS));
-        Backoff counted = new Backoff(last.workload(), last.until(), last.failures() + (failed ? 1 : 0), withoutRelief);
+        WorkloadBackoff counted =
+                new WorkloadBackoff(last.workload(), last.until(), last.failures() + (failed ? 1 : 0), withoutRelief);
         extend(backoffs, counted, failed ? Instant.parse(move.resultAt()).plus(length) : last.end());
     }
 
-    private static Backoff of(Move move, Map<String, Backoff> backoffs) {
-        return backoffs.getOrDefault(move.workload(), new Backoff(move.workload(), move.evictedAt(), 0, 0));
+    private static WorkloadBackoff of(Move move, Map<String, WorkloadBackoff> backoffs) {
+        return backoffs.getOrDefault(move.workload(), new WorkloadBackoff(move.workload(), move.evictedAt(), 0, 0));
     }
 
-    private static void extend(Map<String, Backoff> backoffs, Backoff entry, Instant until) {
+    private static void extend(Map<String, WorkloadBackoff> backoffs, WorkloadBackoff entry, Instant until) {
         String end = Comparators.max(entry.end(), until).toString();
         backoffs.put(
-                entry.workload(), new Backoff(entry.workload(), end, entry.failures(), entry.movesWithoutRelief()));
+                entry.workload(),
+                new WorkloadBackoff(entry.workload(), end, entry.failures(), entry.movesWithoutRelief()));
     }
 
     /** Every back-off that has not ended, and as many of the latest others as there is room for. */
-    private List<Backoff> kept(Collection<Backoff> all, Instant now) {
-        List<Backoff> kept = new ArrayList<>();
-        all.stream().sorted(Comparator.comparing(Backoff::end).reversed()).forEach(each -> {
-            boolean stillCounts = (each.failures() > 0 || each.movesWithoutRelief() > 0)
-                    && each.end().isAfter(now.minus(memory()));
-            if (each.end().isAfter(now) || (stillCounts && kept.size() < EvictionHistory.MOST_BACKOFFS - 1)) {
-                kept.add(each);
-            }
-        });
+    private List<WorkloadBackoff> kept(Collection<WorkloadBackoff> all, Instant now) {
+        List<WorkloadBackoff> kept = new ArrayList<>();
+        all.stream()
+                .sorted(Comparator.comparing(WorkloadBackoff::end).reversed())
+                .forEach(each -> {
+                    boolean stillCounts = (each.failures() > 0 || each.movesWithoutRelief() > 0)
+                            && each.end().isAfter(now.minus(memory()));
+                    if (each.end().isAfter(now) || (stillCounts && kept.size() < EvictionHistory.MOST_BACKOFFS - 1)) {
+                        kept.add(each);
+                    }
+                });
         return kept;
     }
 }

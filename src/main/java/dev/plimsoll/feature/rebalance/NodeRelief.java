@@ -80,8 +80,8 @@ final class NodeRelief {
         }
         // Whoever may ask about this pod may have no right to know of another namespace's.
         return cause().filter(other -> other.namespace().equals(pod.namespace()))
-                .map(other -> EvictionVerdict.of(Reason.CANNOT_COOL, describe(other)))
-                .orElse(EvictionVerdict.of(Reason.CANNOT_COOL));
+                .map(other -> EvictionVerdict.of(EvictionReason.CANNOT_COOL, describe(other)))
+                .orElse(EvictionVerdict.of(EvictionReason.CANNOT_COOL));
     }
 
     private EvictionVerdict ownVerdict(PodInfo pod) {
@@ -89,7 +89,7 @@ final class NodeRelief {
         boolean waits = verdict.evictable()
                 && goesLast(pod)
                 && !(started() && outlook().pods().stream().allMatch(this::goesLast));
-        return waits ? EvictionVerdict.of(Reason.GUARANTEED) : verdict;
+        return waits ? EvictionVerdict.of(EvictionReason.GUARANTEED) : verdict;
     }
 
     Outlook outlook() {
@@ -114,7 +114,8 @@ final class NodeRelief {
             if (verdict.evictable()) {
                 going.add(pod);
                 planned.put(pod, requireNonNull(cluster.nodes().get(verdict.destination())));
-            } else if (verdict.reason() == Reason.DENIED && cluster.facts().guarded(pod)) {
+            } else if (verdict.reason() == EvictionReason.DENIED
+                    && cluster.facts().guarded(pod)) {
                 busy.add(pod);
             }
         }

@@ -11,6 +11,7 @@ import dev.plimsoll.runtime.loop.Brake;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.runtime.write.Writer;
+import dev.plimsoll.telemetry.PodUsage;
 import dev.plimsoll.telemetry.Telemetry;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;

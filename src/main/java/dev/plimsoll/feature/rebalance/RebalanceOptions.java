@@ -1,5 +1,6 @@
 package dev.plimsoll.feature.rebalance;
 
+import dev.plimsoll.api.Rebalancer;
 import dev.plimsoll.model.text.BadInputException;
 import java.time.Duration;
 import picocli.CommandLine.Option;
@@ -30,7 +31,7 @@ public final class RebalanceOptions {
             names = "--memory-relief-per-minute",
             paramLabel = "N",
             description = "The most evictions by memory relief in any minute. With 0 it only taints and reports (10).")
-    private int memoryReliefPerMinute = RebalancerConfig.DEFAULT_PER_MINUTE;
+    private int memoryReliefPerMinute = Rebalancer.DEFAULT_PER_MINUTE;
 
     /** Throws a {@link BadInputException} that names a flag whose value cannot work. */
     public void validate() {
@@ -40,9 +41,8 @@ public final class RebalanceOptions {
         if (memoryReliefPercent < 0 || memoryReliefPercent > 100) {
             throw new BadInputException("--memory-relief-percent must be from 0 to 100");
         }
-        if (memoryReliefPerMinute < 0 || memoryReliefPerMinute > RebalancerConfig.MOST_PER_MINUTE) {
-            throw new BadInputException(
-                    "--memory-relief-per-minute must be from 0 to " + RebalancerConfig.MOST_PER_MINUTE);
+        if (memoryReliefPerMinute < 0 || memoryReliefPerMinute > Rebalancer.MOST_PER_MINUTE) {
+            throw new BadInputException("--memory-relief-per-minute must be from 0 to " + Rebalancer.MOST_PER_MINUTE);
         }
         if (backoff.toSeconds() < 1 || backoff.toDays() > 30) {
             throw new BadInputException("--rebalance-backoff must be from 1s to 720h");

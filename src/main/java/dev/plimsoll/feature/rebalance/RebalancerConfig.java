@@ -21,9 +21,6 @@ import java.util.Optional;
  */
 public record RebalancerConfig(
         ObjectNode object, TasPolicyId policy, Duration hotFor, int maxPerMinute, String problem) {
-    public static final int MOST_PER_MINUTE = 100;
-    static final int DEFAULT_PER_MINUTE = 10;
-
     static RebalancerConfig of(ObjectNode object) {
         try {
             Rebalancer.Spec spec = Json.bind(object.path("spec"), Rebalancer.Spec.class, "spec");
@@ -51,9 +48,9 @@ public record RebalancerConfig(
     }
 
     private static int maxPerMinute(Rebalancer.Spec spec) {
-        int most = requireNonNullElse(spec.maxPerMinute(), DEFAULT_PER_MINUTE);
-        if (most < 0 || most > MOST_PER_MINUTE) {
-            throw new BadInputException("spec.maxPerMinute: must be from 0 to " + MOST_PER_MINUTE);
+        int most = requireNonNullElse(spec.maxPerMinute(), Rebalancer.DEFAULT_PER_MINUTE);
+        if (most < 0 || most > Rebalancer.MOST_PER_MINUTE) {
+            throw new BadInputException("spec.maxPerMinute: must be from 0 to " + Rebalancer.MOST_PER_MINUTE);
         }
         return most;
     }
@@ -68,9 +65,10 @@ public record RebalancerConfig(
                 .filter(strategy -> !strategy.rules().isEmpty());
         Optional<EvictionVerdict> fault = Optional.empty();
         if (!problem.isEmpty()) {
-            fault = Reason.INVALID_SPEC.stop(problem);
+            fault = EvictionReason.INVALID_SPEC.stop(problem);
         } else if (deschedule.isEmpty()) {
-            fault = (found.isEmpty() ? Reason.NO_POLICY : Reason.NO_DESCHEDULE_RULES).stop(policy.toString());
+            fault = (found.isEmpty() ? EvictionReason.NO_POLICY : EvictionReason.NO_DESCHEDULE_RULES)
+                    .stop(policy.toString());
         }
         return new ReliefRules(
                 name(),

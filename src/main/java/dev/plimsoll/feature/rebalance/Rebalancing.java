@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
+import dev.plimsoll.api.Move;
 import dev.plimsoll.api.Rebalancer;
 import dev.plimsoll.feature.placement.Placement;
 import dev.plimsoll.model.NodeTaint;
@@ -75,13 +76,13 @@ public class Rebalancing {
      */
     public EvictionVerdict verdict(PodInfo pod) {
         if (!settings.enabled(Feature.REBALANCE)) {
-            return EvictionVerdict.of(Reason.FEATURE_OFF);
+            return EvictionVerdict.of(EvictionReason.FEATURE_OFF);
         }
         return about(pod.nodeName())
                 .filter(relief -> relief.covers(pod))
                 .map(relief -> relief.verdict(pod))
                 .min(Comparator.comparing(verdict -> !verdict.evictable()))
-                .orElse(EvictionVerdict.of(Reason.NO_REBALANCER));
+                .orElse(EvictionVerdict.of(EvictionReason.NO_REBALANCER));
     }
 
     /** One view for each Rebalancer, and one for memory relief while the node is short of memory. */
@@ -111,8 +112,8 @@ public class Rebalancing {
                 relief.nodeStop(node)
                         .or(() -> relief.node(node)
                                 .flatMap(NodeRelief::whyItStaysHot)
-                                .flatMap(Reason.CANNOT_COOL::stop))
-                        .orElse(new EvictionVerdict(Reason.EVICTABLE, "pods may leave the node", null)),
+                                .flatMap(EvictionReason.CANNOT_COOL::stop))
+                        .orElse(new EvictionVerdict(EvictionReason.EVICTABLE, "pods may leave the node", null)),
                 relief.planner().history(relief).moves().stream()
                         .filter(move -> move.node().equals(node))
                         .toList());

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import dev.plimsoll.api.Move;
 import dev.plimsoll.decide.placement.Rule;
 import dev.plimsoll.decide.placement.Strategy;
 import dev.plimsoll.model.Metric;
@@ -107,7 +108,7 @@ final class Relief implements Requester {
         return planner.exemption(pod)
                 .or(() -> nodeStop(pod.nodeName()))
                 .or(() -> node(pod.nodeName()).map(node -> node.verdict(pod)))
-                .orElse(EvictionVerdict.of(Reason.NO_READING));
+                .orElse(EvictionVerdict.of(EvictionReason.NO_READING));
     }
 
     /** The nodes that pods may leave, the hottest first. */
@@ -137,11 +138,11 @@ final class Relief implements Requester {
         for (Rule rule : hot().rules()) {
             Metric metric = cluster.measured().metric(rule.metric());
             if (!metric.problem().isEmpty()) {
-                return Reason.SOURCE_FAILING.stop(metric.problem());
+                return EvictionReason.SOURCE_FAILING.stop(metric.problem());
             } else if (metric.freshCount(cluster.now()) == 0) {
-                return Reason.NO_READING.stop(metric.name() + ": " + metric.whyMissing(cluster.now()));
+                return EvictionReason.NO_READING.stop(metric.name() + ": " + metric.whyMissing(cluster.now()));
             } else if (metric.readings().values().stream().noneMatch(Reading::dated)) {
-                return Reason.UNDATED_READING.stop(metric.name());
+                return EvictionReason.UNDATED_READING.stop(metric.name());
             }
         }
         return Optional.empty();
@@ -150,7 +151,9 @@ final class Relief implements Requester {
     /** Why it evicts from no node now. */
     Optional<EvictionVerdict> overallStop() {
         boolean mostHot = 100.0 * hot().periods().size() > rules().maxHotPercent() * hot().measuredNodes();
-        return rules().fault().or(cluster::hold).or(() -> mostHot ? Reason.MOST_NODES_HOT.stop() : Optional.empty());
+        return rules().fault()
+                .or(cluster::hold)
+                .or(() -> mostHot ? EvictionReason.MOST_NODES_HOT.stop() : Optional.empty());
     }
 
     /** Why no pod leaves this node now. */
@@ -158,7 +161,7 @@ final class Relief implements Requester {
         HotPeriod hotPeriod = hot().periods().get(node);
         if (hotPeriod == null) {
             boolean read = hot().measured(node, cluster.measured());
-            return rules().fault().or(() -> (read ? Reason.NOT_HOT : Reason.NO_READING).stop());
+            return rules().fault().or(() -> (read ? EvictionReason.NOT_HOT : EvictionReason.NO_READING).stop());
         }
         return overallStop().or(() -> readingStop(node, hotPeriod));
     }
@@ -169,18 +172,18 @@ final class Relief implements Requester {
                 .filter(problem -> !problem.isEmpty())
                 .findFirst();
         if (hotPeriod.broken().isEmpty()) {
-            return Reason.UNDATED_READING.stop();
+            return EvictionReason.UNDATED_READING.stop();
         } else if (failing.isPresent()) {
-            return Reason.SOURCE_FAILING.stop(failing.get());
+            return EvictionReason.SOURCE_FAILING.stop(failing.get());
         } else if (!hotPeriod.lasted(rules().hotFor()) && !(rules().memoryPressure() && hotPeriod.seenPromptly())) {
-            return Reason.NOT_HOT_LONG_ENOUGH.stop(Durations.format(rules().hotFor()));
+            return EvictionReason.NOT_HOT_LONG_ENOUGH.stop(Durations.format(rules().hotFor()));
         } else if (hotPeriod.frozen(cluster.now(), period)) {
-            return Reason.READING_FROZEN.stop();
+            return EvictionReason.READING_FROZEN.stop();
         }
         boolean outdated = planner.movesFrom(node).stream()
                 .anyMatch(move -> move.goneAt() == null
                         ? move.result() == Move.Result.MOVING
                         : !move.shownBy(hotPeriod.last().takenAt()));
-        return outdated || hotPeriod.braked() ? Reason.AWAITING_READING.stop() : Optional.empty();
+        return outdated || hotPeriod.braked() ? EvictionReason.AWAITING_READING.stop() : Optional.empty();
     }
 }

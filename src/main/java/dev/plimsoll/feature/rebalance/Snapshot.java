@@ -35,7 +35,7 @@ record Snapshot(
 
     /** Whether a cache is stale, so that a pod missing from it may not have gone. */
     boolean blind() {
-        return hold.filter(verdict -> verdict.reason() == Reason.CLUSTER_UNKNOWN)
+        return hold.filter(verdict -> verdict.reason() == EvictionReason.CLUSTER_UNKNOWN)
                 .isPresent();
     }
 

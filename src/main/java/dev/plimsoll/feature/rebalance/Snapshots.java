@@ -43,7 +43,6 @@ class Snapshots implements PodFacts {
     private final Guards guards;
     private final Admission admission;
     private final Brake brake;
-    private final PodUsage usage;
     private final Settings settings;
     private final Clock clock;
     private final Supplier<Watch<ObjectNode>> rebalancers;
@@ -61,7 +60,6 @@ class Snapshots implements PodFacts {
             Guards guards,
             Admission admission,
             Brake brake,
-            PodUsage usage,
             Settings settings,
             Clock clock) {
         this.cluster = cluster;
@@ -70,7 +68,6 @@ class Snapshots implements PodFacts {
         this.guards = guards;
         this.admission = admission;
         this.brake = brake;
-        this.usage = usage;
         this.settings = settings;
         this.clock = clock;
         rebalancers = Suppliers.memoize(() -> watches.watch(Rebalancer.TYPE));
@@ -101,10 +98,10 @@ class Snapshots implements PodFacts {
     Optional<EvictionVerdict> hold() {
         if (!Stream.of(rebalancers(), cluster.nodes(), cluster.pods(), placement.policies())
                 .allMatch(Watch::current)) {
-            return Reason.CLUSTER_UNKNOWN.stop();
+            return EvictionReason.CLUSTER_UNKNOWN.stop();
         }
         List<String> reasons = brake.reasons();
-        return reasons.isEmpty() ? Optional.empty() : Reason.BRAKE_ON.stop(String.join("; ", reasons));
+        return reasons.isEmpty() ? Optional.empty() : EvictionReason.BRAKE_ON.stop(String.join("; ", reasons));
     }
 
     /** Returns whether that is news. */
@@ -129,12 +126,12 @@ class Snapshots implements PodFacts {
 
     @Override
     public boolean usageAsked(PodInfo pod) {
-        return usage.asked(pod);
+        return cluster.snapshot().podReadings().containsKey(pod.uid());
     }
 
     @Override
     public Optional<Size> usage(PodInfo pod) {
-        return usage.of(pod);
+        return cluster.snapshot().usage(pod);
     }
 
     @Override
@@ -150,11 +147,11 @@ class Snapshots implements PodFacts {
         // A guard may be set to let deletions through while it is unreachable. This one can wait.
         if (guarded(pod)
                 && !(guards.known() && admission.path(Feature.GUARD.toString()).provenIn(pod.namespace()))) {
-            return Reason.GUARD_UNAVAILABLE.stop();
+            return EvictionReason.GUARD_UNAVAILABLE.stop();
         }
         return Optional.ofNullable(refusals.getIfPresent(pod.uid()))
                 .filter(at -> at.plus(settings.period().multipliedBy(PERIODS_BETWEEN_DRY_RUNS))
                         .isAfter(now))
-                .flatMap(at -> Reason.DENIED.stop());
+                .flatMap(at -> EvictionReason.DENIED.stop());
     }
 }

@@ -27,7 +27,8 @@ final class StatusReport {
         Optional<EvictionVerdict> noPods = noPods(relief);
         Optional<EvictionVerdict> idle = relief.overallStop()
                 .or(() -> hot.isEmpty()
-                        ? fault.or(() -> Optional.of(new EvictionVerdict(Reason.NOT_HOT, "no node is hot", null)))
+                        ? fault.or(
+                                () -> Optional.of(new EvictionVerdict(EvictionReason.NOT_HOT, "no node is hot", null)))
                         : noPods.or(() -> relief.planner().rateStop(relief)));
         Conditions conditions = new Conditions(relief.stored(), cluster.now());
         String but = noPods.map(verdict -> ", but " + verdict.message()).orElse("");
@@ -52,7 +53,7 @@ final class StatusReport {
                         || relief.planner().cluster().pods().stream()
                                 .anyMatch(pod -> !pod.finished() && relief.covers(pod))
                 ? Optional.empty()
-                : Reason.NO_PODS.stop("no pod names " + policy + " in its label " + PlacementPolicy.POD_LABEL);
+                : EvictionReason.NO_PODS.stop("no pod names " + policy + " in its label " + PlacementPolicy.POD_LABEL);
     }
 
     private static void add(
@@ -65,9 +66,9 @@ final class StatusReport {
     }
 
     private static Rebalancer.HotNode node(Relief relief, String node) {
-        ListMultimap<Reason, String> pods =
-                MultimapBuilder.enumKeys(Reason.class).arrayListValues().build();
-        Map<Reason, String> messages = new EnumMap<>(Reason.class);
+        ListMultimap<EvictionReason, String> pods =
+                MultimapBuilder.enumKeys(EvictionReason.class).arrayListValues().build();
+        Map<EvictionReason, String> messages = new EnumMap<>(EvictionReason.class);
         for (PodInfo pod : relief.podsOn(node)) {
             EvictionVerdict verdict = relief.verdict(pod);
             pods.put(verdict.reason(), pod.ref().key());

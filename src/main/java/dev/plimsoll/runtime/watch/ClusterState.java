@@ -6,6 +6,7 @@ import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.PodReading;
 import dev.plimsoll.model.SharedMap;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
@@ -47,6 +48,10 @@ public class ClusterState {
 
     public Watch<PodInfo> pods() {
         return pods;
+    }
+
+    public void setPodReadings(SharedMap<PodReading> readings) {
+        latest.updateAndGet(last -> last.withPodReadings(readings));
     }
 
     public void setMetrics(Collection<Metric> metrics) {

@@ -15,7 +15,7 @@ class EligibilityTest {
 
     private final Scene scene = new Scene();
 
-    private Reason verdictOn(String patch) {
+    private EvictionReason verdictOn(String patch) {
         scene.pod("web-1", "1", patch.replace("REQUIRED", REQUIRED)).planOnly = true;
         scene.load.put("hot", 81.0);
         scene.uses.put("web-1", new Size(1000, 0));
@@ -37,6 +37,8 @@ class EligibilityTest {
             OPTED_OUT       | metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: on-completion}}
             OPTED_OUT       | metadata: {annotations: {descheduler.alpha.kubernetes.io/prefer-no-eviction: ''}}
             OPTED_OUT       | metadata: {annotations: {descheduler.alpha.kubernetes.io/prefer-no-eviction: 'true', descheduler.alpha.kubernetes.io/evict: 'true'}}
+            DAEMON_SET      | metadata: {annotations: {cluster-autoscaler.kubernetes.io/daemonset-pod: 'true'}}
+            KUBE_SYSTEM     | metadata: {namespace: kube-system}
             JOB             | spec: {restartPolicy: Never}
             JOB             | spec: {restartPolicy: OnFailure}
             EVICTABLE       | spec: {restartPolicy: Never}, metadata: {annotations: {descheduler.alpha.kubernetes.io/evict: ''}}
@@ -47,15 +49,25 @@ class EligibilityTest {
             NOT_RUNNING     | status: {phase: Pending}
             NOT_RUNNING     | metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}
             """)
-    void somePodsNeverMove(Reason expected, String patch) {
+    void somePodsNeverMove(EvictionReason expected, String patch) {
         assertThat(verdictOn(patch)).isEqualTo(expected);
+    }
+
+    @Test
+    void aPodThatIsTooComplexStaysEvenIfItOptsIn() {
+        String names = "a-node-with-a-long-name, ".repeat(2000);
+        assertThat(verdictOn("""
+                        metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'}},
+                        spec: {affinity: {nodeAffinity: {REQUIRED: {nodeSelectorTerms: [
+                          {matchExpressions: [{key: name, operator: In, values: [%s]}]}]}}}}
+                        """.formatted(names))).isEqualTo(EvictionReason.TOO_COMPLEX);
     }
 
     @Test
     void aDaemonSetsPodNeverMoves() {
         PodInfo pod = PodInfo.of(
                 TestPod.pod("agent").on("hot").ownedBy("DaemonSet", "agent").get());
-        assertThat(Exemptions.of(pod, null)).map(EvictionVerdict::reason).contains(Reason.DAEMON_SET);
+        assertThat(Exemptions.of(pod, null)).map(EvictionVerdict::reason).contains(EvictionReason.DAEMON_SET);
     }
 
     @ParameterizedTest
@@ -65,7 +77,7 @@ class EligibilityTest {
         "cluster-autoscaler.kubernetes.io/scale-down-disabled, true, NODE_OPTED_OUT",
         "cluster-autoscaler.kubernetes.io/scale-down-disabled, false, EVICTABLE"
     })
-    void aNodeCanOptOutForAllItsPods(String annotation, String value, Reason expected) {
+    void aNodeCanOptOutForAllItsPods(String annotation, String value, EvictionReason expected) {
         scene.node("hot", 95, node -> node.annotation(annotation, value));
         assertThat(verdictOn("metadata: {annotations: {descheduler.alpha.kubernetes.io/evict: 'true'}}"))
                 .isEqualTo(expected);
@@ -74,9 +86,9 @@ class EligibilityTest {
     @Test
     void anOnlyReplicaStaysUnlessItOptsIn() {
         scene.secondReplicas = false;
-        assertThat(verdictOn("")).isEqualTo(Reason.ONLY_REPLICA);
+        assertThat(verdictOn("")).isEqualTo(EvictionReason.ONLY_REPLICA);
         assertThat(verdictOn("metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'}}"))
-                .isEqualTo(Reason.EVICTABLE);
+                .isEqualTo(EvictionReason.EVICTABLE);
     }
 
     @Test
@@ -85,7 +97,7 @@ class EligibilityTest {
         scene.podOf("web-old", "old", "1", "metadata: {labels: {pod-template-hash: old}}, spec: {nodeName: a}");
         scene.podOf("web-new", "new", "2", "metadata: {labels: {pod-template-hash: new}}");
         assertThat(scene.passes(3)).isEmpty();
-        assertThat(scene.reason("new")).isEqualTo(Reason.ONLY_REPLICA);
+        assertThat(scene.reason("new")).isEqualTo(EvictionReason.ONLY_REPLICA);
     }
 
     /** Node a is in the hot node's zone and holds a pod of db; b is in another zone, tainted, and empty. */
@@ -117,7 +129,7 @@ class EligibilityTest {
             NO_ROOM   | metadata: {labels: {app: db}}, spec: {topologySpreadConstraints: [{topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: db}}}]}
             EVICTABLE | metadata: {labels: {app: db}}, spec: {topologySpreadConstraints: [{topologyKey: zone, maxSkew: 2, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: db}}}]}
             """)
-    void aPodMustFitAnotherNode(Reason expected, String patch) {
+    void aPodMustFitAnotherNode(EvictionReason expected, String patch) {
         scene.node("hot", 95, node -> node.label("zone", "one"));
         scene.node("a", 10, node -> node.label("zone", "one").label("cores", "8"));
         scene.node("b", 10, node -> node.label("zone", "two").taint("special", "NoSchedule"));
@@ -140,7 +152,7 @@ class EligibilityTest {
                 node -> node.edit(object -> object.withObject("/status").remove("conditions")));
         scene.node("c", 10, node -> node);
         scene.load.remove("c");
-        assertThat(verdictOn("")).isEqualTo(Reason.NO_ROOM);
+        assertThat(verdictOn("")).isEqualTo(EvictionReason.NO_ROOM);
     }
 
     @ParameterizedTest
@@ -151,7 +163,7 @@ class EligibilityTest {
             false | WOULD_RETURN | spec: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: cool, operator: DoesNotExist}]}}]}}}
             """)
     void withoutTheExtenderTheTaintOrAnAffinityMustKeepTheReplacementAway(
-            boolean tainted, Reason expected, String patch) {
+            boolean tainted, EvictionReason expected, String patch) {
         scene.extender = false;
         scene.node(
                 "hot",

@@ -85,7 +85,7 @@ class MemoryReliefTest {
         pod("web-1", 20, "");
         scene.denied.add("web-1");
         assertThat(scene.passes(4)).isEmpty();
-        assertThat(scene.reason("db-1")).isEqualTo(Reason.GUARANTEED);
+        assertThat(scene.reason("db-1")).isEqualTo(EvictionReason.GUARANTEED);
         assertThat(scene.status().nodes().get(0).cause()).contains("default/db-1", "Guaranteed");
     }
 
@@ -100,7 +100,7 @@ class MemoryReliefTest {
         scene.memoryRelief = new MemoryRelief(90, 0);
         assertThat(scene.passes(3)).isEmpty();
         assertThat(Stream.of("job-1", "anywhere-1", "web-1").map(scene::reason))
-                .containsExactly(Reason.JOB, Reason.WOULD_RETURN, Reason.RATE_LIMITED);
+                .containsExactly(EvictionReason.JOB, EvictionReason.WOULD_RETURN, EvictionReason.RATE_LIMITED);
         scene.memoryRelief = new MemoryRelief(90, 1);
         assertThat(scene.passes(1)).containsExactly("web-1");
     }

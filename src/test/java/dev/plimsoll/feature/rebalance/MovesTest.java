@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.plimsoll.api.Move;
+import dev.plimsoll.api.WorkloadBackoff;
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Json;
@@ -37,7 +39,7 @@ class MovesTest {
         scene.restart();
         scene.pods.remove("web-1");
         assertThat(scene.passes(5)).isEmpty();
-        assertThat(scene.reason("web-2")).isEqualTo(Reason.WORKLOAD_MOVING);
+        assertThat(scene.reason("web-2")).isEqualTo(EvictionReason.WORKLOAD_MOVING);
         scene.replace("web-1", "web-3", "a");
         scene.load.put("hot", 83.0);
         assertThat(scene.passes(1)).containsExactly("web-2");
@@ -58,7 +60,7 @@ class MovesTest {
         scene.pods.remove("web-1");
         assertThat(scene.passes(25)).isEmpty();
         assertThat(scene.status().moves()).extracting(Move::result).containsExactly(Move.Result.NOT_REPLACED);
-        assertThat(scene.reason("web-2")).isEqualTo(Reason.BACKING_OFF);
+        assertThat(scene.reason("web-2")).isEqualTo(EvictionReason.BACKING_OFF);
     }
 
     @Test
@@ -117,7 +119,7 @@ class MovesTest {
                 .hasSize(EvictionHistory.MOST_MOVES)
                 .noneMatch(move -> move.workload().endsWith("/web"));
         assertThat(scene.status().backoffs())
-                .containsExactly(new Backoff("ReplicaSet default/web", "2026-01-01T02:00:00Z", 3, 0));
+                .containsExactly(new WorkloadBackoff("ReplicaSet default/web", "2026-01-01T02:00:00Z", 3, 0));
         assertThat(scene.passes(238)).isEmpty();
         assertThat(scene.passes(1)).containsExactly("web-1");
     }
@@ -125,12 +127,12 @@ class MovesTest {
     @Test
     void evictionsStopRatherThanForgetABackoff() {
         String until = scene.now.plusSeconds(300).toString();
-        List<Backoff> backoffs = IntStream.range(0, EvictionHistory.MOST_BACKOFFS)
-                .mapToObj(i -> new Backoff("ReplicaSet default/w" + i, until, 1, 0))
+        List<WorkloadBackoff> backoffs = IntStream.range(0, EvictionHistory.MOST_BACKOFFS)
+                .mapToObj(i -> new WorkloadBackoff("ReplicaSet default/w" + i, until, 1, 0))
                 .toList();
         scene.stored = Json.tree(new EvictionHistory(List.of(), backoffs));
         assertThat(scene.pod("web-1", "1").passes(9)).isEmpty();
-        assertThat(scene.reason("web-1")).isEqualTo(Reason.HISTORY_FULL);
+        assertThat(scene.reason("web-1")).isEqualTo(EvictionReason.HISTORY_FULL);
         assertThat(scene.passes(1)).containsExactly("web-1");
     }
 
@@ -147,7 +149,7 @@ class MovesTest {
         scene.replace("web-1", "web-2", "a");
         scene.load.putAll(Map.of("hot", 10.0, "a", 88.0));
         assertThat(scene.passes(59)).isEmpty();
-        assertThat(scene.reason("web-2")).isEqualTo(Reason.BACKING_OFF);
+        assertThat(scene.reason("web-2")).isEqualTo(EvictionReason.BACKING_OFF);
         assertThat(scene.passes(2)).containsExactly("web-2");
         scene.replace("web-2", "web-3", "b");
         scene.load.putAll(Map.of("a", 10.0, "b", 88.0));
@@ -183,7 +185,7 @@ class MovesTest {
             scene.replace("web-" + i, "web-new" + i, "a");
         }
         assertThat(scene.passes(10)).isEmpty();
-        assertThat(scene.reason("web-4")).isEqualTo(Reason.BACKING_OFF);
+        assertThat(scene.reason("web-4")).isEqualTo(EvictionReason.BACKING_OFF);
     }
 
     /** Each number is a pod's CPU in percent of a node, and also picks its workload. */

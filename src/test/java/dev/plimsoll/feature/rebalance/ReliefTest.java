@@ -36,7 +36,7 @@ class ReliefTest {
     void readingsMustShowTheNodeHotForTheWholeTime() {
         scene.pod("web-1", "1");
         assertThat(scene.passes(2)).isEmpty();
-        assertThat(scene.reason("web-1")).isEqualTo(Reason.NOT_HOT_LONG_ENOUGH);
+        assertThat(scene.reason("web-1")).isEqualTo(EvictionReason.NOT_HOT_LONG_ENOUGH);
         scene.load.put("hot", 80.0);
         assertThat(scene.passes(1)).isEmpty();
         scene.load.put("hot", 81.0);
@@ -54,28 +54,30 @@ class ReliefTest {
 
     static Stream<Arguments> stops() {
         return Stream.of(
-                stop(Reason.NOT_HOT_LONG_ENOUGH, scene -> {
+                stop(EvictionReason.NOT_HOT_LONG_ENOUGH, scene -> {
                     scene.frozen = true;
                     scene.spec = "hotFor: 0s";
                 }),
-                stop(Reason.UNDATED_READING, scene -> scene.dated = false),
-                stop(Reason.SOURCE_FAILING, scene -> scene.problem = "connection refused"),
-                stop(Reason.NO_READING, scene -> scene.load.remove("hot")),
-                stop(Reason.MOST_NODES_HOT, scene -> scene.load.put("a", 90.0)),
-                stop(Reason.BRAKE_ON, scene -> scene.braked = true),
-                stop(Reason.WOULD_RETURN, scene -> scene.extender = false),
-                stop(Reason.RATE_LIMITED, scene -> scene.spec = "hotFor: 1m, maxPerMinute: 0"),
-                stop(Reason.NO_ROOM, scene -> scene.load.putAll(Map.of("a", 71.0, "b", 75.0))),
-                stop(Reason.WORKLOAD_MOVING, scene -> scene.pod("web-2", "1", "spec: {nodeName: null}, status: null")));
+                stop(EvictionReason.UNDATED_READING, scene -> scene.dated = false),
+                stop(EvictionReason.SOURCE_FAILING, scene -> scene.problem = "connection refused"),
+                stop(EvictionReason.NO_READING, scene -> scene.load.remove("hot")),
+                stop(EvictionReason.MOST_NODES_HOT, scene -> scene.load.put("a", 90.0)),
+                stop(EvictionReason.BRAKE_ON, scene -> scene.braked = true),
+                stop(EvictionReason.WOULD_RETURN, scene -> scene.extender = false),
+                stop(EvictionReason.RATE_LIMITED, scene -> scene.spec = "hotFor: 1m, maxPerMinute: 0"),
+                stop(EvictionReason.NO_ROOM, scene -> scene.load.putAll(Map.of("a", 71.0, "b", 75.0))),
+                stop(
+                        EvictionReason.WORKLOAD_MOVING,
+                        scene -> scene.pod("web-2", "1", "spec: {nodeName: null}, status: null")));
     }
 
-    private static Arguments stop(Reason reason, Consumer<Scene> change) {
+    private static Arguments stop(EvictionReason reason, Consumer<Scene> change) {
         return argumentSet(reason.word(), reason, change);
     }
 
     @ParameterizedTest
     @MethodSource
-    void stops(Reason reason, Consumer<Scene> change) {
+    void stops(EvictionReason reason, Consumer<Scene> change) {
         change.accept(scene.pod("web-1", "1"));
         assertThat(scene.passes(5)).isEmpty();
         assertThat(scene.reason("web-1")).isEqualTo(reason);
@@ -89,7 +91,7 @@ class ReliefTest {
         scene.passes(3);
         scene.denied.clear();
         assertThat(scene.passes(1)).isEmpty();
-        assertThat(scene.reason("web-1")).isEqualTo(Reason.READING_FROZEN);
+        assertThat(scene.reason("web-1")).isEqualTo(EvictionReason.READING_FROZEN);
     }
 
     @Test
@@ -118,7 +120,7 @@ class ReliefTest {
         assertThat(scene.passes(3)).containsExactly("low-1");
         scene.pods.remove("low-1");
         assertThat(scene.passes(3)).isEmpty();
-        assertThat(scene.reason("vip-1")).isEqualTo(Reason.LOWER_PRIORITY_FIRST);
+        assertThat(scene.reason("vip-1")).isEqualTo(EvictionReason.LOWER_PRIORITY_FIRST);
         scene.replace("low-1", "low-3", "a");
         assertThat(scene.passes(1)).containsExactly("low-2", "vip-1");
     }
@@ -140,7 +142,7 @@ class ReliefTest {
         scene.effect = PodEffect.NONE;
         scene.pod("api-1", "1").pod("web-1", "1");
         assertThat(scene.passes(6)).containsExactly("api-1");
-        assertThat(scene.reason("web-1")).isEqualTo(Reason.AWAITING_READING);
+        assertThat(scene.reason("web-1")).isEqualTo(EvictionReason.AWAITING_READING);
         scene.pods.remove("api-1");
         assertThat(scene.passes(1)).isEmpty();
         assertThat(scene.passes(1)).containsExactly("web-1");
@@ -178,7 +180,7 @@ class ReliefTest {
         scene.denied.add("leak-1");
 
         assertThat(scene.passes(5)).isEmpty();
-        assertThat(scene.reason("web-1")).isEqualTo(Reason.CANNOT_COOL);
+        assertThat(scene.reason("web-1")).isEqualTo(EvictionReason.CANNOT_COOL);
         assertThat(scene.verdict("web-1").message()).contains("default/leak-1");
         assertThat(scene.status().nodes().get(0).cause()).contains("default/leak-1", why);
     }
@@ -187,7 +189,7 @@ class ReliefTest {
     void aPodsVerdictDoesNotNameAPodOfAnotherNamespace() {
         scene.pod("leak-1", "6", "metadata: {namespace: theirs, ownerReferences: null}");
         scene.pod("web-1", "100m").passes(3);
-        assertThat(scene.verdict("web-1")).isEqualTo(EvictionVerdict.of(Reason.CANNOT_COOL));
+        assertThat(scene.verdict("web-1")).isEqualTo(EvictionVerdict.of(EvictionReason.CANNOT_COOL));
         assertThat(scene.status().nodes().get(0).cause()).contains("theirs/leak-1");
     }
 

@@ -191,7 +191,7 @@ final class Scene implements Evictor, PodFacts {
         return relief.verdict(pods.get(pod));
     }
 
-    Reason reason(String pod) {
+    EvictionReason reason(String pod) {
         return verdict(pod).reason();
     }
 
@@ -220,7 +220,7 @@ final class Scene implements Evictor, PodFacts {
                 new Workloads(List.copyOf(pods.values())),
                 readings,
                 readings,
-                braked ? Reason.BRAKE_ON.stop() : Optional.empty(),
+                braked ? EvictionReason.BRAKE_ON.stop() : Optional.empty(),
                 this);
         ObjectNode object = (ObjectNode) YamlText.parse(
                 "{metadata: {name: r}, spec: {policy: {namespace: default, name: cool}, " + spec + "}}", "spec");

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.rebalance;
+package dev.plimsoll.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -64,12 +64,12 @@ public record Move(
         NOT_REPLACED
     }
 
-    static Move begin(PodInfo pod, int replicas, double excess, Instant now) {
+    public static Move begin(PodInfo pod, int replicas, double excess, Instant now) {
         String time = text(now);
         return new Move(
                 pod.ref().key(),
                 pod.uid(),
-                Workloads.nameOf(pod),
+                pod.workload().orElseThrow().toString(),
                 replicas,
                 pod.nodeName(),
                 excess,
@@ -80,12 +80,12 @@ public record Move(
                 time);
     }
 
-    Move gone(Instant now) {
+    public Move gone(Instant now) {
         return new Move(
                 pod, uid, workload, replicas, node, excess, evictedAt, text(now), replacement, result, resultAt);
     }
 
-    Move replacedBy(PodInfo next) {
+    public Move replacedBy(PodInfo next) {
         return new Move(
                 pod,
                 uid,
@@ -100,21 +100,21 @@ public record Move(
                 resultAt);
     }
 
-    Move ended(Result next, Instant now) {
+    public Move ended(Result next, Instant now) {
         return new Move(pod, uid, workload, replicas, node, excess, evictedAt, goneAt, replacement, next, text(now));
     }
 
     /** Whether a reading taken then can show the node without the pod. */
-    boolean shownBy(Instant readingAt) {
+    public boolean shownBy(Instant readingAt) {
         return goneAt != null && readingAt.isAfter(Instant.parse(goneAt));
     }
 
-    boolean evictedWithin(Duration period, Instant now) {
+    public boolean evictedWithin(Duration period, Instant now) {
         return Instant.parse(evictedAt).plus(period).isAfter(now);
     }
 
     /** Status can be edited by hand. */
-    boolean wellFormed() {
+    public boolean wellFormed() {
         return Stream.of(evictedAt, resultAt, goneAt == null ? evictedAt : goneAt)
                         .allMatch(Move::isTime)
                 && Stream.of(pod, uid, workload, node, result).allMatch(Objects::nonNull);

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Whether a pod may be evicted, and if not, why. */
 @RegisterForReflection
-public enum Reason {
+public enum EvictionReason {
     EVICTABLE("it may be evicted, if its disruption budget and guard allow"),
 
     FEATURE_OFF("rebalancing is turned off (--features)"),
@@ -40,6 +40,7 @@ public enum Reason {
     TOO_COMPLEX("its scheduling rules are too large to check"),
     JOB("it runs to completion, as a Job's pod does, and has not opted in"),
     ONLY_REPLICA("it is its workload's only replica and has not opted in"),
+    KUBE_SYSTEM("it is in kube-system and has not opted in"),
     LOCAL_STORAGE("it has local storage and has not opted in"),
     HAS_CLAIMS("it has a volume or device claim, which may tie it to the node, and has not opted in"),
 
@@ -56,7 +57,7 @@ public enum Reason {
 
     private final String text;
 
-    Reason(String text) {
+    EvictionReason(String text) {
         this.text = text;
     }
 

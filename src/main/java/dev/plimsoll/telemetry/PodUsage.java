@@ -1,66 +1,67 @@
-package dev.plimsoll.feature.rebalance;
+package dev.plimsoll.telemetry;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.PodReading;
+import dev.plimsoll.model.SharedMap;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.watch.ClusterState;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
-/** What pods use, from metrics.k8s.io. It is asked only about the pods on hot nodes. */
+/** Asks metrics.k8s.io what single pods use, and puts the answers into the cluster's snapshots. */
 @ApplicationScoped
-class PodUsage {
+public class PodUsage {
     private static final Logger LOG = Logger.getLogger(PodUsage.class);
     private static final ResourceType POD_METRICS =
             new ResourceType("metrics.k8s.io", "v1beta1", "PodMetrics", "pods", true);
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
-
     private static final int PERIODS_BETWEEN_QUESTIONS = 12;
 
-    private record Answer(Optional<Size> usage, Instant at) {}
-
     private final Api api;
+    private final ClusterState cluster;
     private final Clock clock;
     private final Duration askAgainAfter;
-    private final Cache<String, Answer> byUid;
+    private final Duration forgetAfter;
 
-    PodUsage(Api api, Settings settings, Clock clock) {
+    PodUsage(Api api, ClusterState cluster, Settings settings, Clock clock) {
         this.api = api;
+        this.cluster = cluster;
         this.clock = clock;
         askAgainAfter = settings.period().multipliedBy(PERIODS_BETWEEN_QUESTIONS);
-        byUid = CacheBuilder.newBuilder()
-                .maximumSize(20_000)
-                .expireAfterWrite(askAgainAfter.plus(settings.maxMetricAge()))
-                .build();
+        forgetAfter = askAgainAfter.plus(settings.maxMetricAge());
     }
 
-    boolean asked(PodInfo pod) {
-        return byUid.getIfPresent(pod.uid()) != null;
-    }
-
-    Optional<Size> of(PodInfo pod) {
-        return Optional.ofNullable(byUid.getIfPresent(pod.uid())).flatMap(Answer::usage);
-    }
-
-    /** Blocks for a short while, and leaves the pods that it does not reach to the next call. */
-    void measure(List<PodInfo> pods) {
+    /**
+     * Call it at every pass, as it also forgets old answers. It blocks for a short while, and leaves the pods that it does
+     * not reach to the next call. Returns whether any reading came or went.
+     */
+    public synchronized boolean measure(List<PodInfo> pods) {
         Instant start = clock.instant();
+        SharedMap<PodReading> readings = cluster.snapshot().podReadings();
+        boolean changed = false;
+        for (Map.Entry<String, PodReading> known : readings.entrySet()) {
+            if (known.getValue().askedAt().plus(forgetAfter).isBefore(start)) {
+                readings = readings.with(known.getKey(), null);
+                changed = true;
+            }
+        }
         boolean failing = false;
         for (PodInfo pod : pods) {
-            Answer last = byUid.getIfPresent(pod.uid());
-            if (last != null && last.at.plus(askAgainAfter).isAfter(start)) {
+            PodReading last = readings.get(pod.uid());
+            if (last != null && last.askedAt().plus(askAgainAfter).isAfter(start)) {
                 continue;
             } else if (!failing && clock.instant().isAfter(start.plus(TIMEOUT))) {
-                return;
+                break;
             }
             Optional<Size> usage = Optional.empty();
             try {
@@ -69,8 +70,11 @@ class PodUsage {
                 LOG.debugf("no usage of %s: %s", pod.ref(), e.getMessage());
                 failing = !e.notFound();
             }
-            byUid.put(pod.uid(), new Answer(usage, start));
+            readings = readings.with(pod.uid(), new PodReading(usage, start));
+            changed = true;
         }
+        cluster.setPodReadings(readings);
+        return changed;
     }
 
     private Optional<Size> fetch(PodInfo pod) {

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.rebalance;
+package dev.plimsoll.api;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -7,7 +7,7 @@ import java.util.Objects;
 
 /** What a workload's past moves count against it. It is kept apart from the moves, of which only the latest are listed. */
 @RegisterForReflection
-public record Backoff(
+public record WorkloadBackoff(
         @JsonPropertyDescription("The workload, as Kind namespace/name.")
         String workload,
 
@@ -20,12 +20,12 @@ public record Backoff(
         @JsonPropertyDescription("How many of its moves in a row brought no relief.")
         int movesWithoutRelief) {
 
-    Instant end() {
+    public Instant end() {
         return Instant.parse(until);
     }
 
     /** Status can be edited by hand. */
-    boolean wellFormed() {
+    public boolean wellFormed() {
         return Objects.nonNull(workload) && Move.isTime(until) && failures >= 0;
     }
 }
