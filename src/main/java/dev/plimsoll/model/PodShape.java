@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param claims whether it has persistent or ephemeral volume claims, or device claims
  * @param runsToCompletion whether its restart policy lets it finish, as a Job's pod does
  * @param guaranteed whether its QoS class is Guaranteed
+ * @param exclusiveCpuMillis what a static CPU manager would set aside for it
+ * @param rejectedByCpuManager whether it failed because such a manager had too few CPUs left
  * @param tooComplex whether any part of the pod, its labels included, was too large to keep. Such a pod is never moved
  */
 public record PodShape(
@@ -44,6 +46,8 @@ public record PodShape(
         boolean claims,
         boolean runsToCompletion,
         boolean guaranteed,
+        long exclusiveCpuMillis,
+        boolean rejectedByCpuManager,
         boolean tooComplex) {
 
     static PodShape of(PodSpec spec, PodStatus status, RecordBudget budget) {
@@ -75,6 +79,8 @@ public record PodShape(
                         || !Compact.list(spec.getResourceClaims()).isEmpty(),
                 !requireNonNullElse(spec.getRestartPolicy(), "Always").equals("Always"),
                 "Guaranteed".equals(status.getQosClass()),
+                PodRequests.exclusiveCpuMillis(spec, status),
+                rejectedByCpuManager(status),
                 budget.exceeded()));
     }
 
@@ -82,6 +88,13 @@ public record PodShape(
         String address = requireNonNullElse(port.getHostIP(), "");
         return requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getHostPort() + "/"
                 + (address.isEmpty() || address.equals("0.0.0.0") ? "" : address + "/");
+    }
+
+    /** Device plugins fail with UnexpectedAdmissionError too, so only the message tells. */
+    private static boolean rejectedByCpuManager(PodStatus status) {
+        return "SMTAlignmentError".equals(status.getReason())
+                || ("UnexpectedAdmissionError".equals(status.getReason())
+                        && requireNonNullElse(status.getMessage(), "").contains("not enough cpus available"));
     }
 
     private static Map<String, Integer> namedPorts(PodSpec spec) {

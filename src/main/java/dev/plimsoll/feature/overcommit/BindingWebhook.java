@@ -92,7 +92,7 @@ class BindingWebhook implements Webhook {
 
     private synchronized Reply judge(PodInfo pod, NodeInfo node, boolean dryRun) {
         // On a node with no static CPU manager such pods run well, so a guess must not keep them off it.
-        boolean exclusive = Stopgap.exclusive(pod) > 0 && caches.cpuManagers().of(node) == CpuManagers.Policy.STATIC;
+        boolean exclusive = pod.shape().exclusiveCpuMillis() > 0 && caches.cpuManagers().of(node) == CpuManagers.Policy.STATIC;
         Optional<Misfit> misfit = exclusive
                 ? Misfit.of(pod, node, CpuManagers.Policy.STATIC, neighbours(pod, node))
                 : Misfit.of(pod, node, CpuManagers.Policy.NONE, List.of());

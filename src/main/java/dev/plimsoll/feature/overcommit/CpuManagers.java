@@ -37,7 +37,7 @@ final class CpuManagers {
     private volatile List<NodeInfo> unrecorded = List.of();
 
     void podChanged(@Nullable PodInfo pod) {
-        if (pod != null && Stopgap.rejected(pod)) {
+        if (pod != null && pod.shape().rejectedByCpuManager()) {
             rejectingNodes.add(pod.nodeName());
         }
     }
@@ -82,7 +82,7 @@ final class CpuManagers {
     }
 
     static long exclusiveMillis(Collection<PodInfo> pods) {
-        return pods.stream().mapToLong(pod -> Stopgap.exclusive(pod)).reduce(0, LongMath::saturatedAdd);
+        return pods.stream().mapToLong(pod -> pod.shape().exclusiveCpuMillis()).reduce(0, LongMath::saturatedAdd);
     }
 
     private static Policy annotated(NodeInfo node) {

@@ -25,12 +25,12 @@ record Misfit(PodInfo pod, String reason, String message) {
         List<Misfit> misfits = new ArrayList<>();
         long taken = 0;
         for (PodInfo pod : pods.stream()
-                .filter(pod -> Stopgap.exclusive(pod) > 0 || !pod.requests().fitsIn(node.real()))
+                .filter(pod -> pod.shape().exclusiveCpuMillis() > 0 || !pod.requests().fitsIn(node.real()))
                 .sorted(Comparator.comparing(PodInfo::scheduledAt).thenComparing(PodInfo::name))
                 .toList()) {
             Optional<Misfit> misfit = of(pod, node, cpuManager, taken);
             misfit.ifPresent(misfits::add);
-            taken += misfit.isPresent() ? 0 : Stopgap.exclusive(pod);
+            taken += misfit.isPresent() ? 0 : pod.shape().exclusiveCpuMillis();
         }
         return misfits;
     }
@@ -44,7 +44,7 @@ record Misfit(PodInfo pod, String reason, String message) {
                     "it requests " + format(pod.requests()) + ", and the overcommitted node " + node.name()
                             + " really has " + format(real)));
         }
-        long exclusive = Stopgap.exclusive(pod);
+        long exclusive = pod.shape().exclusiveCpuMillis();
         if (cpuManager == CpuManagers.Policy.NONE || exclusive == 0 || exclusive <= real.cpuMillis() - takenMillis) {
             return Optional.empty();
         }
