@@ -2,7 +2,7 @@ package dev.plimsoll.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.meta.Condition;
 import dev.plimsoll.model.meta.ResourceType;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
@@ -95,8 +95,8 @@ public final class NodeOvercommitConfig extends CustomResource<NodeOvercommitCon
             @Pattern(RATIO) @JsonPropertyDescription("For memory: a decimal number of at least 1.") @Nullable
             String memory) {
         @Nullable
-        public String of(Resource resource) {
-            return resource == Resource.CPU ? cpu : memory;
+        public String of(ResourceName resource) {
+            return resource == ResourceName.CPU ? cpu : memory;
         }
     }
 
@@ -108,8 +108,8 @@ public final class NodeOvercommitConfig extends CustomResource<NodeOvercommitCon
             @Min(1) @Max(100) @JsonPropertyDescription("For memory, in percent.") @Nullable
             Integer memory) {
         @Nullable
-        public Integer of(Resource resource) {
-            return resource == Resource.CPU ? cpu : memory;
+        public Integer of(ResourceName resource) {
+            return resource == ResourceName.CPU ? cpu : memory;
         }
     }
 

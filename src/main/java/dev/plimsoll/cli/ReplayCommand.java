@@ -4,11 +4,11 @@ import static dev.plimsoll.model.text.BadInputException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.feature.overcommit.DynamicRatio;
-import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.decide.overcommit.load.DynamicRatio;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.replay.Replay;
-import dev.plimsoll.replay.Report;
+import dev.plimsoll.replay.ReplayReport;
 import dev.plimsoll.replay.Scenario;
 import dev.plimsoll.replay.Trace;
 import dev.plimsoll.replay.TraceReader;
@@ -41,7 +41,7 @@ final class ReplayCommand implements Callable<Integer> {
     String source = "";
 
     @Option(names = "--resource", paramLabel = "cpu|memory", description = "What to overcommit (${DEFAULT-VALUE}).")
-    Resource resource = Resource.CPU;
+    ResourceName resource = ResourceName.CPU;
 
     @Option(names = "--target", paramLabel = "PERCENT", description = "Plimsoll's targetLoad (${DEFAULT-VALUE}).")
     int target = DynamicRatio.DEFAULT_TARGET_LOAD;
@@ -99,7 +99,7 @@ final class ReplayCommand implements Callable<Integer> {
     public Integer call() {
         Scenario scenario = scenario();
         Replay replay = new Replay(read(), scenario);
-        Report report = replay.report();
+        ReplayReport report = replay.report();
         output.print(report, report::text);
         if (html != null) {
             write(

@@ -7,16 +7,16 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.plimsoll.console.NodeSummary.Load;
 import dev.plimsoll.console.NodeSummary.Risk;
+import dev.plimsoll.decide.overcommit.NodeDecision;
 import dev.plimsoll.decide.placement.Deschedule;
 import dev.plimsoll.decide.placement.DontSchedule;
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.Readings;
-import dev.plimsoll.feature.overcommit.NodeDecision;
 import dev.plimsoll.feature.overcommit.Overcommit;
-import dev.plimsoll.feature.overcommit.Resource;
 import dev.plimsoll.feature.placement.Placement;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
@@ -133,8 +133,8 @@ class Fleet {
 
     private NodeSummary summary(NodeInfo node, @Nullable NodeDecision decision, List<String> heat) {
         Size requested = cluster.snapshot().requestedOn(node.name());
-        Load cpu = load(node, Resource.CPU, requested);
-        Load memory = load(node, Resource.MEMORY, requested);
+        Load cpu = load(node, ResourceName.CPU, requested);
+        Load memory = load(node, ResourceName.MEMORY, requested);
         return new NodeSummary(
                 node.name(),
                 node.ready(),
@@ -142,10 +142,10 @@ class Fleet {
                 cpu,
                 memory,
                 decision == null ? null : decision.config(),
-                risks(node.ready(), cpu, memory, decision != null && decision.held(), heat));
+                risks(node.ready(), cpu, memory, decision != null && decision.overTarget(), heat));
     }
 
-    private Load load(NodeInfo node, Resource resource, Size requested) {
+    private Load load(NodeInfo node, ResourceName resource, Size requested) {
         long real = resource.of(node.real());
         return new Load(
                 real,

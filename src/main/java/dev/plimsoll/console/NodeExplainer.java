@@ -1,17 +1,17 @@
 package dev.plimsoll.console;
 
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.ResourceDecision;
 import dev.plimsoll.decide.placement.NodeMark;
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
-import dev.plimsoll.feature.overcommit.NodeDecision;
 import dev.plimsoll.feature.overcommit.Overcommit;
-import dev.plimsoll.feature.overcommit.Resource;
-import dev.plimsoll.feature.overcommit.ResourceDecision;
 import dev.plimsoll.feature.placement.Placement;
 import dev.plimsoll.feature.rebalance.Rebalancing;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.Reading;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.watch.ClusterState;
@@ -105,7 +105,7 @@ class NodeExplainer {
     }
 
     private static List<NodeExplanation.Ratio> ratios(NodeDecision decision) {
-        return Stream.of(Resource.values())
+        return Stream.of(ResourceName.values())
                 .map(resource -> {
                     ResourceDecision decided = decision.of(resource);
                     return new NodeExplanation.Ratio(
@@ -127,7 +127,7 @@ class NodeExplainer {
                         marks.add(new NodeExplanation.NodeMark(mark.toString(), carries(name, mark), reason)));
         boolean tainted =
                 cluster.nodes().get(name).filter(NodeTaint.OVER_TARGET::isOn).isPresent();
-        boolean held = overcommit.node(name).filter(NodeDecision::held).isPresent();
+        boolean held = overcommit.node(name).filter(NodeDecision::overTarget).isPresent();
         if (tainted || held) {
             marks.add(new NodeExplanation.NodeMark(
                     NodeTaint.OVER_TARGET.toString(),

@@ -5,9 +5,9 @@ import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.api.TasPolicy;
 import dev.plimsoll.console.WhatIf.NodeEffect;
 import dev.plimsoll.console.WhatIf.Resize;
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.load.RatioLimit;
 import dev.plimsoll.decide.placement.PlacementPolicy;
-import dev.plimsoll.feature.overcommit.Limit;
-import dev.plimsoll.feature.overcommit.NodeDecision;
 import dev.plimsoll.feature.overcommit.Overcommit;
 import dev.plimsoll.feature.placement.Placement;
 import dev.plimsoll.manifest.Manifest;
@@ -157,7 +157,7 @@ class WhatIfs {
                     null,
                     (nodes, why) -> "on " + nodes + ": " + why));
             preview.pools().forEach((pool, totals) -> {
-                if (!totals.heldNodes().isEmpty() || totals.extraNodes() > 0) {
+                if (!totals.nodesOverTarget().isEmpty() || totals.extraNodes() > 0) {
                     summary.add("in pool " + pool + ", " + totals.describe());
                 }
             });
@@ -168,8 +168,8 @@ class WhatIfs {
     /** Why a node would not simply get the ratio that is written in the config. */
     private static Stream<NodeEffect> restraints(NodeDecision decision) {
         return Stream.of(decision.cpu(), decision.memory())
-                .filter(resource -> resource.sizing().held()
-                        || (resource.limit() != Limit.CONFIGURED && resource.limit() != Limit.NO_CONFIG))
+                .filter(resource -> resource.sizing().overTarget()
+                        || (resource.limit() != RatioLimit.CONFIGURED && resource.limit() != RatioLimit.NO_CONFIG))
                 .map(resource -> new NodeEffect(decision.node(), resource.describe()));
     }
 

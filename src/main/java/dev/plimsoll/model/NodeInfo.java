@@ -77,8 +77,8 @@ public record NodeInfo(
                 allocatable,
                 advertised,
                 new Size(
-                        SizeAnnotations.CPU_ALLOCATABLE.real(annotations, advertised.cpuMillis()),
-                        SizeAnnotations.MEMORY_ALLOCATABLE.real(annotations, advertised.memoryBytes())));
+                        SizeField.CPU_ALLOCATABLE.real(annotations, advertised.cpuMillis()),
+                        SizeField.MEMORY_ALLOCATABLE.real(annotations, advertised.memoryBytes())));
     }
 
     public ObjectRef ref() {

@@ -1,6 +1,6 @@
 package dev.plimsoll.replay;
 
-import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.model.ResourceName;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -14,7 +14,7 @@ final class KatalystPolicy implements RatioPolicy {
 
     KatalystPolicy(Scenario scenario) {
         targetLoad = scenario.katalystTarget() / 100.0;
-        expectedPodLoad = scenario.resource() == Resource.CPU ? 0.4 : 0.8;
+        expectedPodLoad = scenario.resource() == ResourceName.CPU ? 0.4 : 0.8;
         configured = scenario.maxRatio();
     }
 

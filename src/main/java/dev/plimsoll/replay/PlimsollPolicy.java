@@ -1,9 +1,9 @@
 package dev.plimsoll.replay;
 
 import com.google.common.collect.Comparators;
-import dev.plimsoll.feature.overcommit.DynamicRatio;
-import dev.plimsoll.feature.overcommit.LoadHistory;
-import dev.plimsoll.feature.overcommit.Pace;
+import dev.plimsoll.decide.overcommit.load.DynamicRatio;
+import dev.plimsoll.decide.overcommit.load.LoadHistory;
+import dev.plimsoll.decide.overcommit.load.RatioTiming;
 import dev.plimsoll.model.Reading;
 import dev.plimsoll.runtime.config.Settings;
 import java.math.BigDecimal;
@@ -15,17 +15,17 @@ final class PlimsollPolicy implements RatioPolicy {
     private static final int FEWEST_READINGS_IN_WINDOW = 12;
 
     private final DynamicRatio dynamic;
-    private final Pace pace;
+    private final RatioTiming pace;
     private LoadHistory history;
     private BigDecimal ratio = BigDecimal.ONE;
 
     PlimsollPolicy(Scenario scenario, Duration step) {
         dynamic = new DynamicRatio(BigDecimal.ONE, scenario.maxRatio(), scenario.target());
-        Pace usual = Pace.of(new Settings().period(), step.multipliedBy(2));
+        RatioTiming usual = RatioTiming.of(new Settings().period(), step.multipliedBy(2));
         // A short window would hold too few of a coarse trace's samples to estimate anything.
         Duration window = Comparators.max(
                 Duration.ofMinutes(scenario.windowMinutes()), step.multipliedBy(FEWEST_READINGS_IN_WINDOW));
-        pace = new Pace(usual.riseEvery(), window, usual.maxAge(), usual.staleAfter());
+        pace = new RatioTiming(usual.riseEvery(), window, usual.maxAge(), usual.staleAfter());
         history = LoadHistory.empty(scenario.resource(), Instant.EPOCH);
     }
 

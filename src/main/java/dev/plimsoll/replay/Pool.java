@@ -1,6 +1,6 @@
 package dev.plimsoll.replay;
 
-import dev.plimsoll.feature.overcommit.Scale;
+import dev.plimsoll.decide.overcommit.size.Scale;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

@@ -13,7 +13,7 @@ public final class Replay {
 
     private final Trace trace;
     private final Map<String, Tally> tallies = new LinkedHashMap<>();
-    private final Report report;
+    private final ReplayReport report;
 
     public Replay(Trace trace, Scenario scenario) {
         this.trace = trace;
@@ -24,9 +24,9 @@ public final class Replay {
         tallies.put("katalyst", pool.run(() -> new KatalystPolicy(scenario)));
         tallies.put("plimsoll", pool.run(() -> new PlimsollPolicy(scenario, trace.step())));
         Map<String, BigDecimal> ratios = Map.of("none", BigDecimal.ONE, BEST_STATIC, best);
-        report = new Report(
+        report = new ReplayReport(
                 scenario,
-                new Report.Span(
+                new ReplayReport.Span(
                         trace.workloads().size(),
                         trace.intervals(),
                         trace.step().toMillis() / 60_000.0,
@@ -58,7 +58,7 @@ public final class Replay {
         return pool.run(() -> () -> ratio);
     }
 
-    public Report report() {
+    public ReplayReport report() {
         return report;
     }
 

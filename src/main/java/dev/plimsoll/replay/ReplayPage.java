@@ -18,7 +18,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** A replay as one HTML file, with its charts in SVG. */
-record ReplayPage(Trace trace, Report report, Map<String, Tally> tallies) {
+record ReplayPage(Trace trace, ReplayReport report, Map<String, Tally> tallies) {
     private static final int MOST_POINTS = 400;
     private static final int LEFT = 48;
     private static final int TOP = 10;

@@ -1,6 +1,6 @@
 package dev.plimsoll.replay;
 
-import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.model.ResourceName;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.math.BigDecimal;
 
@@ -15,7 +15,7 @@ import java.math.BigDecimal;
  */
 @RegisterForReflection
 public record Scenario(
-        Resource resource,
+        ResourceName resource,
         int target,
         BigDecimal maxRatio,
         long windowMinutes,

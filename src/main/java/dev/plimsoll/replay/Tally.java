@@ -41,12 +41,12 @@ final class Tally {
         return 100 * mean(overloaded, warmUp(trace), trace.intervals());
     }
 
-    Report.Policy report(String name, @Nullable BigDecimal ratio) {
+    ReplayReport.Policy report(String name, @Nullable BigDecimal ratio) {
         int from = warmUp(trace);
         int to = trace.intervals();
         double intervalsPerHour =
                 (double) Duration.ofHours(1).toMillis() / trace.step().toMillis();
-        return new Report.Policy(
+        return new ReplayReport.Policy(
                 name,
                 ratio,
                 rounded(mean(requested, from, to)),

@@ -6,7 +6,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Ints;
-import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.text.BadInputException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -45,13 +45,13 @@ public final class TraceReader {
     private final Map<String, Samples> workloads = new TreeMap<>();
     private long line;
 
-    private TraceReader(String source, Resource resource) {
+    private TraceReader(String source, ResourceName resource) {
         this.source = source;
         this.useColumn = resource + "_percent";
     }
 
     /** Throws a {@link BadInputException} that names the line and the column of what it cannot read. */
-    public static Trace read(InputStream bytes, String source, Resource resource) {
+    public static Trace read(InputStream bytes, String source, ResourceName resource) {
         TraceReader reader = new TraceReader(source, resource);
         try (BufferedReader text = new BufferedReader(new UnicodeReader(unzipped(bytes)))) {
             reader.readRows(text);

@@ -7,4 +7,4 @@ import dev.plimsoll.model.meta.ObjectRef;
  *
  * @param surge whether the node still has a pod, and the new one is a rollout's surge
  */
-record Need(String node, ObjectRef daemonSet, String daemonSetUid, String templateGeneration, boolean surge) {}
+public record Need(String node, ObjectRef daemonSet, String daemonSetUid, String templateGeneration, boolean surge) {}

@@ -2,7 +2,7 @@ package dev.plimsoll.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.model.ResourceName;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -14,13 +14,13 @@ class ReplayTest {
 
     @Test
     void aConstantLoadGivesTheFiguresThatArithmeticDoes() {
-        List<Report.Policy> policies =
+        List<ReplayReport.Policy> policies =
                 new Replay(QUARTER, scenario(80, 1)).report().policies();
 
         assertThat(policies)
-                .extracting(Report.Policy::name)
+                .extracting(ReplayReport.Policy::name)
                 .containsExactly("none", "best-static", "katalyst", "plimsoll");
-        assertThat(policies).extracting(Report.Policy::overloadPercent).containsOnly(0.0);
+        assertThat(policies).extracting(ReplayReport.Policy::overloadPercent).containsOnly(0.0);
         // The pod at the head of the backlog leaves about a twentieth of a node unfilled.
         assertThat(policies.get(0).density()).isBetween(0.92, 1.0);
         assertThat(policies.get(1).ratio()).isBetween(new BigDecimal("4.00"), new BigDecimal("4.02"));
@@ -37,7 +37,7 @@ class ReplayTest {
 
     @Test
     void theSeedAloneDecidesTheBacklog() {
-        Report report = new Replay(QUARTER, scenario(80, 1)).report();
+        ReplayReport report = new Replay(QUARTER, scenario(80, 1)).report();
         assertThat(new Replay(QUARTER, scenario(80, 1)).report()).isEqualTo(report);
         assertThat(new Replay(QUARTER, scenario(80, 2)).report().policies()).isNotEqualTo(report.policies());
     }
@@ -61,7 +61,7 @@ class ReplayTest {
                 (workload, sample) -> (5 + workload)
                         * (1 + 0.3 * Math.sin(2 * Math.PI * sample / 288))
                         * (0.9 + 0.2 * noise.nextDouble())));
-        List<Report.Policy> policies =
+        List<ReplayReport.Policy> policies =
                 new Replay(daily, scenario(90, 1)).report().policies();
         assertThat(policies.get(3).density())
                 .isGreaterThan(1.3 * policies.get(1).density());
@@ -81,6 +81,6 @@ class ReplayTest {
     }
 
     private static Scenario scenario(int target, long seed) {
-        return new Scenario(Resource.CPU, target, BigDecimal.TEN, 60, 60, 0.1, 20, 32, 240, seed);
+        return new Scenario(ResourceName.CPU, target, BigDecimal.TEN, 60, 60, 0.1, 20, 32, 240, seed);
     }
 }

@@ -3,7 +3,7 @@ package dev.plimsoll.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.testing.Fuzz;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ class TraceFuzzTest {
             List.of(";", "%", "minute", "workload,", "\"\"", "1e11", "1e-9", "N/A", "\u00a0");
 
     private static List<Double> uses(byte[] file) {
-        Trace trace = TraceReader.read(new ByteArrayInputStream(file), "f", Resource.CPU);
+        Trace trace = TraceReader.read(new ByteArrayInputStream(file), "f", ResourceName.CPU);
         List<Double> uses = new ArrayList<>();
         for (Trace.Workload workload : trace.workloads()) {
             assertThat(workload.first()).isBetween(0, workload.end() - 1);

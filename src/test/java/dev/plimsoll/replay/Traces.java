@@ -2,7 +2,7 @@ package dev.plimsoll.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.plimsoll.feature.overcommit.Resource;
+import dev.plimsoll.model.ResourceName;
 import java.io.ByteArrayInputStream;
 
 /** Made-up traces, with a sample every five minutes. */
@@ -30,6 +30,6 @@ final class Traces {
     }
 
     static Trace read(byte[] file) {
-        return TraceReader.read(new ByteArrayInputStream(file), "t.csv", Resource.CPU);
+        return TraceReader.read(new ByteArrayInputStream(file), "t.csv", ResourceName.CPU);
     }
 }

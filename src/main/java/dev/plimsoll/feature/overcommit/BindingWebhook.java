@@ -12,6 +12,7 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.util.Collection;
@@ -92,7 +93,8 @@ class BindingWebhook implements Webhook {
 
     private synchronized Reply judge(PodInfo pod, NodeInfo node, boolean dryRun) {
         // On a node with no static CPU manager such pods run well, so a guess must not keep them off it.
-        boolean exclusive = pod.shape().exclusiveCpuMillis() > 0 && caches.cpuManagers().of(node) == CpuManagers.Policy.STATIC;
+        boolean exclusive =
+                pod.shape().exclusiveCpuMillis() > 0 && caches.cpuManagers().of(node) == CpuManagers.Policy.STATIC;
         Optional<Misfit> misfit = exclusive
                 ? Misfit.of(pod, node, CpuManagers.Policy.STATIC, neighbours(pod, node))
                 : Misfit.of(pod, node, CpuManagers.Policy.NONE, List.of());

@@ -5,11 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.api.NodeOvercommitConfig;
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.PoolMember;
+import dev.plimsoll.decide.overcommit.load.DynamicRatio;
+import dev.plimsoll.decide.overcommit.load.LoadHistory;
+import dev.plimsoll.decide.overcommit.load.RatioTiming;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.RatioAnnotations;
 import dev.plimsoll.model.Reading;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
@@ -36,7 +44,7 @@ class Caches {
 
     private record Opened(Watch<Config> configs, Watch<AgentReport> agents) {}
 
-    private record Subject(String nodeUid, Resource resource) {}
+    private record Subject(String nodeUid, ResourceName resource) {}
 
     private final ClusterState cluster;
     private final Watches watches;
@@ -44,7 +52,7 @@ class Caches {
     private final Telemetry telemetry;
     private final OvercommitOptions options;
     private final Clock clock;
-    private final Pace pace;
+    private final RatioTiming pace;
     private final DaemonSetRoom daemonSets;
     private final LastRecords records = new LastRecords();
     private final CpuManagers cpuManagers = new CpuManagers();
@@ -110,8 +118,8 @@ class Caches {
 
     private static boolean inPlay(@Nullable NodeInfo node) {
         return node != null
-                && (node.labels().containsKey(Keys.POOL)
-                        || Recorded.byPlimsoll(node)
+                && (node.labels().containsKey(SizeRecord.POOL)
+                        || SizeRecord.byPlimsoll(node)
                         || NodeTaint.OVER_TARGET.isOn(node));
     }
 
@@ -125,9 +133,10 @@ class Caches {
                 && NodeTaint.OVER_TARGET.isOn(before) == NodeTaint.OVER_TARGET.isOn(after)
                 && before.capacity().equals(after.capacity())
                 && before.allocatable().equals(after.allocatable())
-                && OvercommitMatcher.poolOf(before).equals(OvercommitMatcher.poolOf(after))
-                && before.labels().containsKey(Keys.MANAGED) == after.labels().containsKey(Keys.MANAGED)
-                && Recorded.annotations(before).equals(Recorded.annotations(after));
+                && SizeRecord.poolOf(before).equals(SizeRecord.poolOf(after))
+                && before.labels().containsKey(SizeRecord.MANAGED)
+                        == after.labels().containsKey(SizeRecord.MANAGED)
+                && SizeRecord.annotations(before).equals(SizeRecord.annotations(after));
     }
 
     Config parse(JsonNode object) {
@@ -166,7 +175,7 @@ class Caches {
     boolean inUse() {
         return configs().stream()
                         .anyMatch(config -> config.valid() && !config.pool().isEmpty())
-                || cluster.nodes().values().stream().anyMatch(Recorded::byPlimsoll);
+                || cluster.nodes().values().stream().anyMatch(SizeRecord::byPlimsoll);
     }
 
     Webhook.Need webhooksNeeded() {
@@ -178,8 +187,8 @@ class Caches {
 
     /** Whether the node is inflated, or may be at any moment. */
     boolean overcommits(NodeInfo node) {
-        return Recorded.byPlimsoll(node)
-                || matcher.winnerOf(OvercommitMatcher.poolOf(node)).isPresent();
+        return SizeRecord.byPlimsoll(node)
+                || matcher.winnerOf(SizeRecord.poolOf(node)).isPresent();
     }
 
     /** No such node has less of either resource. Rounded down to powers of two, so that it rarely changes. */
@@ -212,8 +221,8 @@ class Caches {
             ofDaemonSets = pod.ownedBy("DaemonSet") ? ofDaemonSets.plus(pod.requests()) : ofDaemonSets;
         }
         boolean busy = decision != null
-                && Stream.of(Resource.values())
-                        .filter(resource -> decision.of(resource).sizing().held())
+                && Stream.of(ResourceName.values())
+                        .filter(resource -> decision.of(resource).sizing().overTarget())
                         .flatMap(resource -> reading(node, resource, now).stream())
                         .anyMatch(reading -> reading.approximate() > DynamicRatio.DEFAULT_TARGET_LOAD);
         return new PoolMember(node, decision, requested, ofDaemonSets, busy);
@@ -245,7 +254,7 @@ class Caches {
     }
 
     /** A node whose ratio does not follow load has no history, so a preview goes by its latest reading. */
-    LoadHistory history(NodeInfo node, Resource resource, Instant now) {
+    LoadHistory history(NodeInfo node, ResourceName resource, Instant now) {
         LoadHistory known = histories.get(new Subject(node.uid(), resource));
         return known != null ? known : withLatest(LoadHistory.empty(resource, now), node, now);
     }
@@ -254,18 +263,20 @@ class Caches {
     void observe(boolean nodesWait, Instant now) {
         Set<String> metrics = new HashSet<>();
         if (nodesWait) {
-            Stream.of(Resource.values()).map(Resource::metric).forEach(metrics::add);
+            Stream.of(ResourceName.values()).map(ResourceName::metric).forEach(metrics::add);
         }
         Map<Subject, LoadHistory> next = new HashMap<>();
         for (NodeInfo node : cluster.nodes().values()) {
-            matcher.winnerOf(OvercommitMatcher.poolOf(node)).ifPresent(config -> {
-                for (Resource resource : Resource.values()) {
+            matcher.winnerOf(SizeRecord.poolOf(node)).ifPresent(config -> {
+                for (ResourceName resource : ResourceName.values()) {
                     boolean follows = config.dynamic().containsKey(resource);
                     if (follows) {
                         next.put(
                                 new Subject(node.uid(), resource), withLatest(history(node, resource, now), node, now));
                     }
-                    if (follows || node.annotations().containsKey(Keys.realtimeRatio(resource))) {
+                    if (follows
+                            || node.annotations()
+                                    .containsKey(RatioAnnotations.of(resource).realtime())) {
                         metrics.add(resource.metric());
                     }
                 }
@@ -293,19 +304,19 @@ class Caches {
     }
 
     private LoadHistory withLatest(LoadHistory history, NodeInfo node, Instant now) {
-        Resource resource = history.resource();
+        ResourceName resource = history.resource();
         long real = Math.max(1, resource.of(node.real()));
         return reading(node, resource, now)
                 .filter(history::isNews)
                 .map(reading -> history.with(
                         reading,
                         (double) resource.of(cluster.snapshot().requestedOn(node.name())) / real,
-                        Recorded.ratio(node, resource),
+                        SizeRecord.ratio(node, resource),
                         pace))
                 .orElse(history);
     }
 
-    private Optional<Reading> reading(NodeInfo node, Resource resource, Instant now) {
+    private Optional<Reading> reading(NodeInfo node, ResourceName resource, Instant now) {
         return telemetry.metric(resource.metric()).fresh(node.name(), now);
     }
 
@@ -319,7 +330,7 @@ class Caches {
         return records.wipedFrom(node);
     }
 
-    Pace pace() {
+    RatioTiming pace() {
         return pace;
     }
 }

@@ -9,6 +9,8 @@ import dev.plimsoll.api.NodeOvercommitConfig.Dynamic;
 import dev.plimsoll.api.NodeOvercommitConfig.LoadPair;
 import dev.plimsoll.api.NodeOvercommitConfig.RatioPair;
 import dev.plimsoll.api.NodeOvercommitConfig.Spec;
+import dev.plimsoll.decide.overcommit.load.DynamicRatio;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.model.text.Ratios;
@@ -34,8 +36,8 @@ record Config(
         String name,
         Instant createdAt,
         String pool,
-        Map<Resource, String> ratios,
-        Map<Resource, DynamicRatio> dynamic,
+        Map<ResourceName, String> ratios,
+        Map<ResourceName, DynamicRatio> dynamic,
         boolean inflateCapacity,
         List<String> problems,
         JsonNode object) {
@@ -64,9 +66,9 @@ record Config(
         RatioPair maxima = requireNonNullElse(following.maxRatio(), none);
         LoadPair loads = requireNonNullElse(following.targetLoad(), new LoadPair(null, null));
 
-        Map<Resource, String> ratios = new EnumMap<>(Resource.class);
-        Map<Resource, DynamicRatio> dynamic = new EnumMap<>(Resource.class);
-        for (Resource resource : Resource.values()) {
+        Map<ResourceName, String> ratios = new EnumMap<>(ResourceName.class);
+        Map<ResourceName, DynamicRatio> dynamic = new EnumMap<>(ResourceName.class);
+        for (ResourceName resource : ResourceName.values()) {
             String text = requireNonNullElse(written.of(resource), "1");
             ratios.put(resource, text);
             BigDecimal fixed =
@@ -121,12 +123,12 @@ record Config(
         return problems.isEmpty();
     }
 
-    String ratioText(Resource resource) {
+    String ratioText(ResourceName resource) {
         return ratios.getOrDefault(resource, "1");
     }
 
     /** Only of a valid config. */
-    BigDecimal ratio(Resource resource) {
+    BigDecimal ratio(ResourceName resource) {
         return new BigDecimal(ratioText(resource));
     }
 }

@@ -3,6 +3,10 @@ package dev.plimsoll.feature.overcommit;
 import com.google.common.math.LongMath;
 import dev.plimsoll.admission.PathProof;
 import dev.plimsoll.api.NodeOvercommitConfig;
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.ResourceDecision;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.meta.Conditions;
 import dev.plimsoll.model.text.Names;
 import dev.plimsoll.model.text.Ratios;
@@ -50,8 +54,8 @@ record ConfigReport(
                 unlessEmpty(held()),
                 held().size(),
                 own().isEmpty() ? 0 : stepDown.totals().extraNodes(),
-                inForce(Resource.CPU),
-                inForce(Resource.MEMORY),
+                inForce(ResourceName.CPU),
+                inForce(ResourceName.MEMORY),
                 conditions.list());
     }
 
@@ -102,7 +106,7 @@ record ConfigReport(
                     "NoNodes",
                     config.pool().isEmpty()
                             ? "spec.nodeOvercommitSelectorVal is empty, which selects nothing"
-                            : "no node has the label " + Keys.POOL + "=" + config.pool(),
+                            : "no node has the label " + SizeRecord.POOL + "=" + config.pool(),
                     false);
         }
         if (!path.proven()) {
@@ -150,10 +154,10 @@ record ConfigReport(
     }
 
     private List<String> held() {
-        return own().isEmpty() ? List.of() : stepDown.totals().heldNodes();
+        return own().isEmpty() ? List.of() : stepDown.totals().nodesOverTarget();
     }
 
-    private NodeOvercommitConfig.@Nullable InForce inForce(Resource resource) {
+    private NodeOvercommitConfig.@Nullable InForce inForce(ResourceName resource) {
         NavigableSet<BigDecimal> ratios = new TreeSet<>();
         Map<String, Integer> limits = new TreeMap<>();
         long gained = 0;
@@ -168,7 +172,7 @@ record ConfigReport(
         }
         String range = Ratios.format(ratios.first()) + (ratios.size() == 1 ? "" : "-" + Ratios.format(ratios.last()));
         return new NodeOvercommitConfig.InForce(
-                range, limits, resource == Resource.CPU ? resource.format(gained, "") : (gained >> 20) + "Mi");
+                range, limits, resource == ResourceName.CPU ? resource.format(gained, "") : (gained >> 20) + "Mi");
     }
 
     private static @Nullable List<String> unlessEmpty(List<String> names) {

@@ -6,6 +6,8 @@ import dev.plimsoll.admission.Admission;
 import dev.plimsoll.admission.PathProof;
 import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ResourceType;
@@ -118,7 +120,7 @@ class ConfigStatuses {
             return;
         }
         String subject = pool.isEmpty() ? "nodes that have left their pool" : "pool " + pool + ", which has no config";
-        stepDown.totals().heldNodes().stream()
+        stepDown.totals().nodesOverTarget().stream()
                 .limit(1)
                 .flatMap(name -> cluster.nodes().get(name).stream())
                 .forEach(node -> decisionStream.holds(
@@ -162,7 +164,7 @@ class ConfigStatuses {
                 stepDowns.getOrDefault(config.pool(), StepDown.UNPLANNED),
                 selected.stream()
                         .flatMap(node -> cluster.nodes().get(node).stream())
-                        .filter(Originals::inflated)
+                        .filter(SizeRecord::inflated)
                         .flatMap(
                                 node -> Misfit.among(
                                         cluster.snapshot().podsOn(node.name()),

@@ -7,6 +7,7 @@ import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;

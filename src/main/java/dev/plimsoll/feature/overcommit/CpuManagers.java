@@ -2,8 +2,10 @@ package dev.plimsoll.feature.overcommit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.math.LongMath;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.SizeField;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
@@ -30,6 +32,9 @@ final class CpuManagers {
         UNKNOWN
     }
 
+    /** Administrators set it too, so it is no part of the size record. */
+    static final String KEY = SizeField.OWN + "cpu-manager-policy";
+
     private static final String STATIC = "static";
 
     private final Set<String> rejectingNodes = ConcurrentHashMap.newKeySet();
@@ -50,7 +55,7 @@ final class CpuManagers {
                 .toList();
         unrecorded = learnt;
         staticPools = Stream.concat(learnt.stream(), nodes.stream().filter(node -> annotated(node) == Policy.STATIC))
-                .map(OvercommitMatcher::poolOf)
+                .map(SizeRecord::poolOf)
                 .collect(Collectors.toUnmodifiableSet());
     }
 
@@ -60,9 +65,7 @@ final class CpuManagers {
 
     Policy of(NodeInfo node) {
         Policy annotated = annotated(node);
-        return annotated == Policy.UNKNOWN && staticPools.contains(OvercommitMatcher.poolOf(node))
-                ? Policy.STATIC
-                : annotated;
+        return annotated == Policy.UNKNOWN && staticPools.contains(SizeRecord.poolOf(node)) ? Policy.STATIC : annotated;
     }
 
     /** Notes on each node what was learnt of it, as the rejected pod or the agent will go. */
@@ -73,11 +76,11 @@ final class CpuManagers {
     }
 
     static Plan annotate(NodeInfo node, @Nullable String policy, String reason) {
-        if (Objects.equals(node.annotations().get(Keys.CPU_MANAGER_POLICY), policy)) {
+        if (Objects.equals(node.annotations().get(CpuManagers.KEY), policy)) {
             return Plan.EMPTY;
         }
         ObjectNode patch = Json.object();
-        patch.withObject("/metadata/annotations").put(Keys.CPU_MANAGER_POLICY, policy);
+        patch.withObject("/metadata/annotations").put(CpuManagers.KEY, policy);
         return Plan.of(new Step.Patch(node.ref(), "", Precondition.uid(node.uid()), patch, reason));
     }
 
@@ -86,7 +89,7 @@ final class CpuManagers {
     }
 
     private static Policy annotated(NodeInfo node) {
-        return switch (node.annotations().getOrDefault(Keys.CPU_MANAGER_POLICY, "")) {
+        return switch (node.annotations().getOrDefault(CpuManagers.KEY, "")) {
             case STATIC -> Policy.STATIC;
             case "none" -> Policy.NONE;
             default -> Policy.UNKNOWN;

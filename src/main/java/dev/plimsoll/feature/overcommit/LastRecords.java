@@ -1,5 +1,6 @@
 package dev.plimsoll.feature.overcommit;
 
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +18,7 @@ final class LastRecords {
         if (after != null && wipedFrom(after).isPresent()) {
             return;
         }
-        if (after != null && whole(after)) {
+        if (after != null && SizeRecord.complete(after)) {
             byName.put(after.name(), after);
         } else if (before != null) {
             byName.remove(before.name());
@@ -30,18 +31,7 @@ final class LastRecords {
         if (last == null || !last.uid().equals(node.uid()) || last.annotations().equals(node.annotations())) {
             return Optional.empty();
         }
-        boolean unexplained = Field.ALL.stream().anyMatch(field -> {
-            long stored = field.storedAmount(node);
-            return stored == field.recordedTarget(last)
-                    && stored > field.recordedOriginalAmount(last)
-                    && (!whole(node) || stored != field.recordedTarget(node));
-        });
-        return unexplained ? Optional.of(Recorded.annotations(last)) : Optional.empty();
-    }
-
-    private static boolean whole(NodeInfo node) {
-        return Recorded.byPlimsoll(node)
-                && Field.ALL.stream()
-                        .allMatch(field -> field.recordedOriginalAmount(node) > 0 && field.recordedTarget(node) > 0);
+        boolean unexplained = SizeRecord.lost(last, node);
+        return unexplained ? Optional.of(SizeRecord.annotations(last)) : Optional.empty();
     }
 }

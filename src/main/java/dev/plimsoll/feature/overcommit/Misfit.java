@@ -2,6 +2,7 @@ package dev.plimsoll.feature.overcommit;
 
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,7 +26,8 @@ record Misfit(PodInfo pod, String reason, String message) {
         List<Misfit> misfits = new ArrayList<>();
         long taken = 0;
         for (PodInfo pod : pods.stream()
-                .filter(pod -> pod.shape().exclusiveCpuMillis() > 0 || !pod.requests().fitsIn(node.real()))
+                .filter(pod ->
+                        pod.shape().exclusiveCpuMillis() > 0 || !pod.requests().fitsIn(node.real()))
                 .sorted(Comparator.comparing(PodInfo::scheduledAt).thenComparing(PodInfo::name))
                 .toList()) {
             Optional<Misfit> misfit = of(pod, node, cpuManager, taken);
@@ -48,19 +50,20 @@ record Misfit(PodInfo pod, String reason, String message) {
         if (cpuManager == CpuManagers.Policy.NONE || exclusive == 0 || exclusive <= real.cpuMillis() - takenMillis) {
             return Optional.empty();
         }
-        String shortage = "the Guaranteed pods on the overcommitted node " + node.name()
-                + " would need more whole CPUs than the " + Resource.CPU.format(real.cpuMillis(), "") + " that it has";
+        String shortage =
+                "the Guaranteed pods on the overcommitted node " + node.name() + " would need more whole CPUs than the "
+                        + ResourceName.CPU.format(real.cpuMillis(), "") + " that it has";
         return Optional.of(new Misfit(
                 pod,
                 "ExclusiveCpusExceedNode",
                 cpuManager == CpuManagers.Policy.STATIC
                         ? shortage
                         : shortage + ", so a static CPU manager would reject the pod. Annotate the node with "
-                                + Keys.CPU_MANAGER_POLICY + "=static to prevent that, or =none if it runs none"));
+                                + CpuManagers.KEY + "=static to prevent that, or =none if it runs none"));
     }
 
     private static String format(Size size) {
-        return Resource.CPU.format(size.cpuMillis(), "") + " CPUs and "
-                + Resource.MEMORY.format(size.memoryBytes(), "1Ki");
+        return ResourceName.CPU.format(size.cpuMillis(), "") + " CPUs and "
+                + ResourceName.MEMORY.format(size.memoryBytes(), "1Ki");
     }
 }

@@ -2,6 +2,7 @@ package dev.plimsoll.feature.overcommit;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.model.SizeField;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -15,11 +16,13 @@ final class MutatingSizePolicy {
     static ObjectNode spec() {
         ObjectNode spec = SizePolicy.matching(
                         "below-target",
-                        Field.ALL.stream().map(MutatingSizePolicy::belowTarget).collect(Collectors.joining("\n|| ")))
+                        SizeField.ALL.stream()
+                                .map(MutatingSizePolicy::belowTarget)
+                                .collect(Collectors.joining("\n|| ")))
                 .put("reinvocationPolicy", "Never");
         ArrayNode mutations = spec.putArray("mutations");
         Stream.concat(
-                        Field.ALL.stream().flatMap(field -> Stream.of(noteReported(field), restoreTarget(field))),
+                        SizeField.ALL.stream().flatMap(field -> Stream.of(noteReported(field), restoreTarget(field))),
                         Stream.of(restoreHeartbeats(), restoreOwners()))
                 .forEach(expression -> mutations
                         .addObject()
@@ -29,12 +32,12 @@ final class MutatingSizePolicy {
         return spec;
     }
 
-    private static String belowTarget(Field field) {
+    private static String belowTarget(SizeField field) {
         return SizePolicy.compared(field, SizePolicy.recorded(field.targetKey())) + " < 0 && "
                 + SizePolicy.sameMachine(field);
     }
 
-    private static String noteReported(Field field) {
+    private static String noteReported(SizeField field) {
         return """
                 %1$s == 0
                 ? (has(object.metadata.annotations) && '%2$s' in object.metadata.annotations
@@ -49,7 +52,7 @@ final class MutatingSizePolicy {
                         SizePolicy.text("object", field));
     }
 
-    private static String restoreTarget(Field field) {
+    private static String restoreTarget(SizeField field) {
         return """
                 %s
                 ? [JSONPatch{op: 'replace', path: '/status/%s/%s', value: %s}]

@@ -3,8 +3,15 @@ package dev.plimsoll.feature.overcommit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.plimsoll.decide.SetTaint;
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.ResourceDecision;
+import dev.plimsoll.decide.overcommit.size.FormerSizes;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.RatioAnnotations;
+import dev.plimsoll.model.ResourceName;
+import dev.plimsoll.model.SizeField;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.model.text.Ratios;
 import dev.plimsoll.runtime.write.Plan;
@@ -19,7 +26,7 @@ import java.util.Objects;
 /** The next write that brings a node to its decision. Each is conditional on the node being as it was read. */
 final class NodePlan {
     private static final Map<String, String> RATIOS_LEFT =
-            Map.of(Keys.configuredRatio(Resource.CPU), "1", Keys.configuredRatio(Resource.MEMORY), "1");
+            Map.of(RatioAnnotations.CPU.configured(), "1", RatioAnnotations.MEMORY.configured(), "1");
 
     private NodePlan() {}
 
@@ -29,49 +36,52 @@ final class NodePlan {
      */
     static Plan next(NodeInfo node, NodeDecision decision, Safeguards safeguards, Instant now) {
         boolean tainted = NodeTaint.OVER_TARGET.isOn(node);
-        if (decision.held() && !NodeTaint.OVER_TARGET.isAsWanted(node, true)) {
+        if (decision.overTarget() && !NodeTaint.OVER_TARGET.isAsWanted(node, true)) {
             return taint(node, true, "its pods hold it above its target");
         }
         if (!safeguards.allowRestoring() && !decision.advertised().fitsIn(node.advertised())) {
             return Plan.EMPTY;
         }
         Plan resize = decision.managed() ? record(node, decision, now) : release(node, true);
-        return resize.isEmpty() && tainted && !decision.held()
+        return resize.isEmpty() && tainted && !decision.overTarget()
                 ? taint(node, false, "it is back at its target")
                 : resize;
     }
 
     private static Plan record(NodeInfo node, NodeDecision decision, Instant now) {
         Map<String, String> record = new HashMap<>();
-        Map<Field, String> sizes = new HashMap<>();
-        for (Resource resource : Resource.values()) {
+        Map<SizeField, String> sizes = new HashMap<>();
+        for (ResourceName resource : ResourceName.values()) {
             ResourceDecision decided = decision.of(resource);
             decided.sizing().recordIn(record);
             sizes.putAll(decided.sizing().advertised());
-            record.put(Keys.ratio(resource), Ratios.format(decided.ratio()));
-            record.put(Keys.configuredRatio(resource), decided.configured());
+            record.put(RatioAnnotations.of(resource).inForce(), Ratios.format(decided.ratio()));
+            record.put(RatioAnnotations.of(resource).configured(), decided.configured());
             if (decided.dynamic()) {
-                record.put(Keys.dynamicRatio(resource), decided.configured());
+                record.put(RatioAnnotations.of(resource).dynamic(), decided.configured());
             }
             if (decided.realtimeCap() != null) {
-                record.put(Keys.realtimeRatio(resource), decided.realtimeCap());
+                record.put(RatioAnnotations.of(resource).realtime(), decided.realtimeCap());
             }
-            record.put(Keys.reason(resource), node.annotations().getOrDefault(Keys.reason(resource), ""));
+            record.put(
+                    RatioAnnotations.of(resource).reason(),
+                    node.annotations()
+                            .getOrDefault(RatioAnnotations.of(resource).reason(), ""));
         }
         if (decision.guaranteedMillis() > 0) {
-            record.put(Keys.GUARANTEED_CPUS, Resource.CPU.format(decision.guaranteedMillis(), ""));
+            record.put(SizeRecord.GUARANTEED_CPUS, ResourceName.CPU.format(decision.guaranteedMillis(), ""));
         }
         if (!decision.inflateCapacity()) {
-            record.put(Keys.INFLATE_CAPACITY, "false");
+            record.put(SizeRecord.INFLATE_CAPACITY, "false");
         }
         FormerSizes.retire(node, record, now);
         if (changes(node, true, record, sizes).isEmpty()) {
             return Plan.EMPTY;
         }
         // Reasons hold readings, so they only go along with a write that is needed anyway.
-        for (Resource resource : Resource.values()) {
+        for (ResourceName resource : ResourceName.values()) {
             ResourceDecision decided = decision.of(resource);
-            record.put(Keys.reason(resource), decided.limit() + ": " + decided.reason());
+            record.put(RatioAnnotations.of(resource).reason(), decided.limit() + ": " + decided.reason());
         }
         return write(node, changes(node, true, record, sizes), decision.describe());
     }
@@ -82,17 +92,17 @@ final class NodePlan {
      * @param leaveRatios whether Katalyst's ratio annotations stay, at 1, as they do when Katalyst loses a config
      */
     static Plan release(NodeInfo node, boolean leaveRatios) {
-        if (!Recorded.byPlimsoll(node) && !Originals.inflated(node)) {
+        if (!SizeRecord.byPlimsoll(node) && !SizeRecord.inflated(node)) {
             return Plan.EMPTY;
         }
         Map<String, String> left = leaveRatios ? RATIOS_LEFT : Map.of();
-        Map<Field, String> real = Maps.toMap(Field.ALL, field -> Originals.of(node, field));
+        Map<SizeField, String> real = Maps.toMap(SizeField.ALL, field -> field.real(node));
         return write(node, changes(node, false, left, real), "give it back its real size");
     }
 
     /** Takes off what {@link #release} left. A node that Katalyst itself looks after carries more, and is left alone. */
     static Plan removeRatiosLeft(NodeInfo node) {
-        return Recorded.annotations(node).equals(RATIOS_LEFT)
+        return SizeRecord.annotations(node).equals(RATIOS_LEFT)
                 ? write(node, changes(node, false, Map.of(), Map.of()), "remove its ratios of 1")
                 : Plan.EMPTY;
     }
@@ -102,15 +112,15 @@ final class NodePlan {
     }
 
     private static ObjectNode changes(
-            NodeInfo node, boolean managed, Map<String, String> record, Map<Field, String> sizes) {
+            NodeInfo node, boolean managed, Map<String, String> record, Map<SizeField, String> sizes) {
         ObjectNode patch = Json.object();
-        for (String key : Keys.RECORD) {
+        for (String key : SizeRecord.KEYS) {
             if (!Objects.equals(node.annotations().get(key), record.get(key))) {
                 patch.withObject("/metadata/annotations").put(key, record.get(key));
             }
         }
-        if (managed != node.labels().containsKey(Keys.MANAGED)) {
-            patch.withObject("/metadata/labels").put(Keys.MANAGED, managed ? "true" : null);
+        if (managed != node.labels().containsKey(SizeRecord.MANAGED)) {
+            patch.withObject("/metadata/labels").put(SizeRecord.MANAGED, managed ? "true" : null);
         }
         sizes.forEach((field, quantity) -> {
             if (field.resource().amount(quantity) != field.storedAmount(node)) {

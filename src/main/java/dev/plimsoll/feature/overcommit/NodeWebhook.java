@@ -5,11 +5,13 @@ import dev.plimsoll.admission.Registration;
 import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
 import dev.plimsoll.admission.Webhook;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.write.StepRunner;
+import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
@@ -30,7 +32,7 @@ class NodeWebhook implements Webhook {
 
     private static final Registration REGISTRATION = Registration.mutating(NAME)
             .on(ResourceType.NODE, "status", "UPDATE")
-            .objectsLabelled(Keys.MANAGED)
+            .objectsLabelled(SizeRecord.MANAGED)
             // Giving up leaves the write to the admission policies, and a kubelet waits ten seconds for its write.
             .timeout(Duration.ofSeconds(7))
             .when("not-plimsoll", NOT_OWN_WRITE)

@@ -3,6 +3,10 @@ package dev.plimsoll.feature.overcommit;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.admission.Admission;
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.PoolMember;
+import dev.plimsoll.decide.overcommit.PoolTotals;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.runtime.config.Settings;
@@ -133,7 +137,7 @@ public class Overcommit {
                 .toList();
         Map<String, PoolTotals> pools = new TreeMap<>();
         affected.stream()
-                .map(OvercommitMatcher::poolOf)
+                .map(SizeRecord::poolOf)
                 .forEach(pool -> pools.put(
                         pool, paces.getOrDefault(pool, StepDown.UNPLANNED).totals()));
         String winner = rematched.winnerOf(proposed.pool()).map(Config::name).orElse(name);
@@ -151,7 +155,7 @@ public class Overcommit {
             OvercommitMatcher configs, List<String> braking, Safeguards safeguards) {
         Map<String, StepDown> planned = new HashMap<>();
         cluster.nodes().values().stream()
-                .collect(Collectors.groupingBy(OvercommitMatcher::poolOf))
+                .collect(Collectors.groupingBy(SizeRecord::poolOf))
                 .forEach((pool, nodes) -> {
                     if (nodes.stream().anyMatch(node -> concerns(node, configs))) {
                         List<PoolMember> members = nodes.stream()
@@ -178,13 +182,13 @@ public class Overcommit {
 
     private static boolean concerns(NodeInfo node, OvercommitMatcher configs) {
         return Situation.concerns(
-                node, configs.winnerOf(OvercommitMatcher.poolOf(node)).isPresent());
+                node, configs.winnerOf(SizeRecord.poolOf(node)).isPresent());
     }
 
     private static @Nullable String waitOf(NodeInfo node, Map<String, StepDown> paces) {
         return NodeTaint.OVER_TARGET.isOn(node)
                 ? null
-                : paces.getOrDefault(OvercommitMatcher.poolOf(node), StepDown.UNPLANNED)
+                : paces.getOrDefault(SizeRecord.poolOf(node), StepDown.UNPLANNED)
                         .waitOf(node.name());
     }
 
@@ -197,7 +201,7 @@ public class Overcommit {
         Instant now = clock.instant();
         return new Situation(
                         node,
-                        configs.winnerOf(OvercommitMatcher.poolOf(node)).orElse(null),
+                        configs.winnerOf(SizeRecord.poolOf(node)).orElse(null),
                         caches.agent(node, now),
                         caches.needed(node.name(), now),
                         resource -> caches.history(node, resource, now),

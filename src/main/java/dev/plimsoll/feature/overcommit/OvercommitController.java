@@ -3,6 +3,7 @@ package dev.plimsoll.feature.overcommit;
 import com.google.common.collect.Lists;
 import dev.plimsoll.admission.Admission;
 import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decide.overcommit.NodeDecision;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.Size;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultimap;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.Collection;
@@ -25,7 +26,7 @@ public class OvercommitMatcher {
     /** Takes in a new or relabelled node, and gives its config. */
     synchronized Optional<Config> matchNode(NodeInfo node) {
         forgetNode(node.name());
-        String pool = poolOf(node);
+        String pool = SizeRecord.poolOf(node);
         if (!pool.isEmpty()) {
             poolByNode.put(node.name(), pool);
             nodesByPool.put(pool, node.name());
@@ -86,9 +87,5 @@ public class OvercommitMatcher {
         Map<String, String> pairs = new TreeMap<>();
         poolByNode.keySet().forEach(node -> configOf(node).ifPresent(config -> pairs.put(node, config)));
         return pairs;
-    }
-
-    static String poolOf(NodeInfo node) {
-        return node.labels().getOrDefault(Keys.POOL, "");
     }
 }

@@ -6,7 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.load.RatioLimit;
+import dev.plimsoll.decide.overcommit.size.Sizing;
 import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.runtime.watch.Watch;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -29,8 +33,8 @@ final class OvercommitMetrics {
     private final MultiGauge invalid;
     private final MultiGauge poolHeld;
     private final MultiGauge poolExtra;
-    private final Map<Resource, MultiGauge> real = new EnumMap<>(Resource.class);
-    private final Map<Resource, MultiGauge> gained = new EnumMap<>(Resource.class);
+    private final Map<ResourceName, MultiGauge> real = new EnumMap<>(ResourceName.class);
+    private final Map<ResourceName, MultiGauge> gained = new EnumMap<>(ResourceName.class);
     private final AtomicInteger policy = new AtomicInteger();
     private final MeterRegistry meters;
 
@@ -43,8 +47,8 @@ final class OvercommitMetrics {
         invalid = gauge("invalid.config", "1 for each stored config that is invalid");
         poolHeld = gauge("pool.held.nodes", "Nodes of the pool whose pods request more than their target");
         poolExtra = gauge("pool.extra.nodes", "More nodes that the pool would need at its real size");
-        for (Resource resource : Resource.values()) {
-            String unit = resource == Resource.CPU ? "cpu.cores" : "memory.bytes";
+        for (ResourceName resource : ResourceName.values()) {
+            String unit = resource == ResourceName.CPU ? "cpu.cores" : "memory.bytes";
             real.put(resource, gauge("real." + unit, "Real allocatable of the config's nodes"));
             gained.put(
                     resource,
@@ -79,7 +83,7 @@ final class OvercommitMetrics {
                 .asMap()
                 .forEach((config, pool) -> {
                     add(rows, nodes, Tags.of("config", config), pool.size());
-                    for (Resource resource : Resource.values()) {
+                    for (ResourceName resource : ResourceName.values()) {
                         addPool(rows, Tags.of("config", config), resource, pool, stored);
                     }
                 });
@@ -91,7 +95,7 @@ final class OvercommitMetrics {
                     rows,
                     poolHeld,
                     Tags.of("pool", pool),
-                    stepDown.totals().heldNodes().size());
+                    stepDown.totals().nodesOverTarget().size());
             add(rows, poolExtra, Tags.of("pool", pool), stepDown.totals().extraNodes());
         });
         rows.forEach((gauge, values) -> gauge.register(
@@ -104,11 +108,11 @@ final class OvercommitMetrics {
     private void addPool(
             Map<MultiGauge, Map<Tags, Double>> rows,
             Tags config,
-            Resource resource,
+            ResourceName resource,
             Collection<NodeDecision> pool,
             Watch<NodeInfo> stored) {
         Tags which = config.and("resource", resource.toString());
-        Multiset<Limit> limits = EnumMultiset.create(Limit.class);
+        Multiset<RatioLimit> limits = EnumMultiset.create(RatioLimit.class);
         double realSum = 0;
         double advertisedSum = 0;
         for (NodeDecision decision : pool) {
@@ -118,14 +122,14 @@ final class OvercommitMetrics {
             realSum += sizing.real();
             advertisedSum += advertised;
             limits.add(decision.of(resource).limit());
-            if (sizing.held()) {
+            if (sizing.overTarget()) {
                 add(rows, held, which.and("node", decision.node()), 1);
             }
             if (advertised < sizing.floor()) {
                 add(rows, deflated, which.and("node", decision.node()), 1);
             }
         }
-        double unit = resource == Resource.CPU ? 1000 : 1;
+        double unit = resource == ResourceName.CPU ? 1000 : 1;
         add(rows, requireNonNull(real.get(resource)), config, realSum / unit);
         add(rows, requireNonNull(gained.get(resource)), config, (advertisedSum - realSum) / unit);
         limits.forEachEntry((limit, count) -> add(rows, limited, which.and("limit", limit.toString()), count));

@@ -2,6 +2,7 @@ package dev.plimsoll.feature.overcommit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.decide.overcommit.load.RatioTiming;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.runtime.config.Settings;
 import java.math.BigDecimal;
@@ -47,7 +48,7 @@ public final class OvercommitOptions {
         if (maxRatio.compareTo(BigDecimal.ONE) < 0 || maxRatio.compareTo(BigDecimal.valueOf(1000)) > 0) {
             throw new BadInputException("--max-overcommit-ratio must be from 1 to 1000");
         }
-        Pace pace = pace(settings);
+        RatioTiming pace = pace(settings);
         if (pace.riseEvery().isZero() || pace.window().compareTo(pace.riseEvery()) < 0) {
             throw new BadInputException(
                     "--overcommit-rise-every must be above 0, and no longer than --overcommit-window");
@@ -62,9 +63,9 @@ public final class OvercommitOptions {
         return daemonSetGrace;
     }
 
-    Pace pace(Settings settings) {
-        Pace usual = Pace.of(settings.period(), settings.maxMetricAge());
-        return new Pace(
+    RatioTiming pace(Settings settings) {
+        RatioTiming usual = RatioTiming.of(settings.period(), settings.maxMetricAge());
+        return new RatioTiming(
                 requireNonNullElse(riseEvery, usual.riseEvery()),
                 requireNonNullElse(window, usual.window()),
                 usual.maxAge(),

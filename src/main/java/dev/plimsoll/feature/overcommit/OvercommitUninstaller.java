@@ -1,8 +1,10 @@
 package dev.plimsoll.feature.overcommit;
 
 import com.google.common.collect.Lists;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Plan;
@@ -32,9 +34,9 @@ class OvercommitUninstaller implements Uninstaller {
     }
 
     private boolean aboveRealSize(NodeInfo node) {
-        return Recorded.byPlimsoll(node)
-                && Stream.of(Resource.values())
-                        .anyMatch(resource -> Recorded.lastAdvertised(node, resource) > resource.of(node.real()));
+        return SizeRecord.byPlimsoll(node)
+                && Stream.of(ResourceName.values())
+                        .anyMatch(resource -> SizeRecord.lastAdvertised(node, resource) > resource.of(node.real()));
     }
 
     @Override
@@ -44,11 +46,11 @@ class OvercommitUninstaller implements Uninstaller {
                 .flatMap(policy -> Lists.reverse(policy.served(api)).stream())
                 .forEach(ref -> plans.add(PolicyKeeper.remove(ref, api.find(ref))));
         for (NodeInfo node : nodes(api)) {
-            if (Recorded.byPlimsoll(node)) {
+            if (SizeRecord.byPlimsoll(node)) {
                 plans.add(NodePlan.release(node, false));
             } else if (NodeTaint.OVER_TARGET.isOn(node)) {
                 plans.add(NodePlan.taint(node, false, "Plimsoll is being removed"));
-            } else if (node.annotations().containsKey(Keys.CPU_MANAGER_POLICY)) {
+            } else if (node.annotations().containsKey(CpuManagers.KEY)) {
                 plans.add(CpuManagers.annotate(node, null, "Plimsoll is being removed"));
             } else {
                 plans.add(NodePlan.removeRatiosLeft(node));

@@ -6,11 +6,13 @@ import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
 import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -48,12 +50,12 @@ class PodSizeWebhook implements Webhook {
                 .when("unbound", "!has(object.spec.nodeName)")
                 .when(
                         "large",
-                        requested(Resource.CPU) + " * 1000.0 > " + smallest.cpuMillis() + ".0 || "
-                                + requested(Resource.MEMORY) + " > " + smallest.memoryBytes() + ".0");
+                        requested(ResourceName.CPU) + " * 1000.0 > " + smallest.cpuMillis() + ".0 || "
+                                + requested(ResourceName.MEMORY) + " > " + smallest.memoryBytes() + ".0");
     }
 
     /** CEL for an upper bound. The pod's own spec has a resources field as its containers do. */
-    private static String requested(Resource resource) {
+    private static String requested(ResourceName resource) {
         return """
                 ((dyn(object.spec.containers) + dyn(object.spec.?initContainers.orValue([])) + [dyn(object.spec)])
                   .map(c, quantity(string(c.?resources.?requests.?%1$s.orValue('0'))).asApproximateFloat()).sum()

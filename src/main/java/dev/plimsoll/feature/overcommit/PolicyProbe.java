@@ -1,7 +1,9 @@
 package dev.plimsoll.feature.overcommit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.SizeField;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Precondition;
@@ -16,20 +18,20 @@ final class PolicyProbe {
 
     static boolean possibleOn(NodeInfo node) {
         return node.advertised().cpuMillis() >= 100
-                && Field.ALL.stream().allMatch(field -> field.storedAmount(node) > 0);
+                && SizeField.ALL.stream().allMatch(field -> field.storedAmount(node) > 0);
     }
 
     static Step step(SizePolicy policy, NodeInfo node) {
         ObjectNode patch = Json.object();
-        patch.withObject("/metadata/labels").put(Keys.MANAGED, "true");
+        patch.withObject("/metadata/labels").put(SizeRecord.MANAGED, "true");
         ObjectNode annotations = patch.withObject("/metadata/annotations").put(SizePolicy.PROBE, "true");
-        for (Field field : Field.ALL) {
+        for (SizeField field : SizeField.ALL) {
             annotations
                     .put(field.realKey(), field.stored(node))
                     .put(field.targetKey(), field.stored(node))
                     .putNull(field.reportedKey());
         }
-        Field cpu = Field.CPU_ALLOCATABLE;
+        SizeField cpu = SizeField.CPU_ALLOCATABLE;
         long stored = node.advertised().cpuMillis();
         cpu.set(patch, (stored - 1) + "m");
         annotations.put(cpu.realKey(), (stored - 2) + "m");
@@ -42,6 +44,6 @@ final class PolicyProbe {
 
     static boolean proves(Outcome outcome) {
         return outcome.problem().contains(ValidatingSizePolicy.REFUSAL)
-                || outcome.object().at("/metadata/annotations").has(Field.CPU_ALLOCATABLE.reportedKey());
+                || outcome.object().at("/metadata/annotations").has(SizeField.CPU_ALLOCATABLE.reportedKey());
     }
 }

@@ -1,8 +1,10 @@
 package dev.plimsoll.feature.overcommit;
 
 import com.google.common.base.Throwables;
+import dev.plimsoll.decide.overcommit.NodeDecision;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
@@ -67,7 +69,7 @@ class ShrinkCheck {
     }
 
     private static boolean covers(Size before, Size after, Size requested) {
-        return Stream.of(Resource.values())
+        return Stream.of(ResourceName.values())
                 .allMatch(resource -> resource.of(after) >= Math.min(resource.of(before), resource.of(requested)));
     }
 

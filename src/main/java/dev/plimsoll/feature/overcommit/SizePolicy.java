@@ -1,6 +1,8 @@
 package dev.plimsoll.feature.overcommit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
+import dev.plimsoll.model.SizeField;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
@@ -20,7 +22,7 @@ enum SizePolicy {
     static final String NAME = "plimsoll-node-size";
 
     /** Marks the dry run that proves a policy. Plimsoll's other writes are exempt. */
-    static final String PROBE = Keys.OWN + "policy-probe";
+    static final String PROBE = SizeField.OWN + "policy-probe";
 
     /** A machine that reports less than this share of its recorded size has really shrunk, and is not held up. */
     static final double SAME_MACHINE = 0.9;
@@ -78,7 +80,7 @@ enum SizePolicy {
         match.putObject("objectSelector")
                 .putArray("matchExpressions")
                 .addObject()
-                .put("key", Keys.MANAGED)
+                .put("key", SizeRecord.MANAGED)
                 .put("operator", "Exists");
         ObjectNode rule = match.putArray("resourceRules").addObject().put("scope", "Cluster");
         rule.putArray("apiGroups").add("");
@@ -95,7 +97,7 @@ enum SizePolicy {
     }
 
     /** CEL for the quantity in the status of {@code object} or {@code oldObject}, as text. */
-    static String text(String object, Field field) {
+    static String text(String object, SizeField field) {
         return "string(dyn(" + object + ".status." + field.section() + "['" + field.resource() + "']))";
     }
 
@@ -105,12 +107,12 @@ enum SizePolicy {
     }
 
     /** CEL that gives -1, 0 or 1 as the write's quantity is below, at or above another. */
-    static String compared(Field field, String other) {
+    static String compared(SizeField field, String other) {
         return "quantity(" + text("object", field) + ").compareTo(quantity(" + other + "))";
     }
 
     /** CEL for whether the write reports about the recorded real size, or more. */
-    static String sameMachine(Field field) {
+    static String sameMachine(SizeField field) {
         return "quantity(%s).asApproximateFloat() >= %s * quantity(%s).asApproximateFloat()"
                 .formatted(text("object", field), SAME_MACHINE, recorded(field.realKey()));
     }

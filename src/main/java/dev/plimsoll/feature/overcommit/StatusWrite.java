@@ -2,8 +2,14 @@ package dev.plimsoll.feature.overcommit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.overcommit.size.FormerSizes;
+import dev.plimsoll.decide.overcommit.size.Scale;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
+import dev.plimsoll.decide.overcommit.size.Sizing;
 import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
+import dev.plimsoll.model.SizeField;
 import dev.plimsoll.model.text.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,28 +34,28 @@ final class StatusWrite {
     static JsonNode rewrite(JsonNode stored, JsonNode sent, Supplier<Size> needed, Instant now) {
         NodeInfo before = sizesOf(stored);
         NodeInfo incoming = sizesOf(asReported(sent));
-        boolean managed = Recorded.byPlimsoll(before);
-        if (!managed && !Recorded.byPlimsoll(incoming)) {
+        boolean managed = SizeRecord.byPlimsoll(before);
+        if (!managed && !SizeRecord.byPlimsoll(incoming)) {
             return sent;
         }
         ObjectNode result = editable(sent);
-        Map<String, String> record = Recorded.annotations(before);
-        Field.ALL.forEach(field -> record.remove(field.reportedKey()));
+        Map<String, String> record = SizeRecord.annotations(before);
+        SizeField.ALL.forEach(field -> record.remove(field.reportedKey()));
         if (managed) {
-            for (Resource resource : Resource.values()) {
+            for (ResourceName resource : ResourceName.values()) {
                 resize(before, incoming, resource, needed, now).ifPresent(sizing -> sizing.recordIn(record));
             }
             FormerSizes.retire(before, record, now);
-            Field.ALL.forEach(
+            SizeField.ALL.forEach(
                     field -> field.set(result, record.getOrDefault(field.targetKey(), field.stored(incoming))));
-            result.withObject("/metadata/labels").put(Keys.MANAGED, "true");
+            result.withObject("/metadata/labels").put(SizeRecord.MANAGED, "true");
         } else {
             // A stale copy from before the node was released.
-            Field.ALL.forEach(field -> field.set(result, Originals.after(before, incoming, field, now)));
-            result.withObject("/metadata/labels").remove(Keys.MANAGED);
+            SizeField.ALL.forEach(field -> field.set(result, realAfter(before, incoming, field, now)));
+            result.withObject("/metadata/labels").remove(SizeRecord.MANAGED);
         }
         ObjectNode annotations = result.withObject("/metadata/annotations");
-        annotations.remove(Keys.RECORD);
+        annotations.remove(SizeRecord.KEYS);
         record.forEach(annotations::put);
         return onlyHeartbeat(stored, result) ? stored : result;
     }
@@ -57,15 +63,15 @@ final class StatusWrite {
     /** The write as it was before the mutating policy, which runs ahead of webhooks, put the targets back. */
     private static JsonNode asReported(JsonNode sent) {
         JsonNode annotations = sent.at("/metadata/annotations");
-        List<Field> replaced = Field.ALL.stream()
+        List<SizeField> replaced = SizeField.ALL.stream()
                 .filter(field -> annotations.has(field.reportedKey()))
                 .toList();
         if (replaced.isEmpty()) {
             return sent;
         }
         ObjectNode reported = editable(sent);
-        for (Field field : replaced) {
-            Resource resource = field.resource();
+        for (SizeField field : replaced) {
+            ResourceName resource = field.resource();
             String quantity = annotations.path(field.reportedKey()).asText();
             long present = resource.amount(sent.path("status")
                     .path(field.section())
@@ -110,11 +116,11 @@ final class StatusWrite {
 
     /** Empty while the recorded targets still hold. */
     private static Optional<Sizing> resize(
-            NodeInfo before, NodeInfo incoming, Resource resource, Supplier<Size> needed, Instant now) {
-        Field capacity = Field.capacity(resource);
-        Field allocatable = Field.allocatable(resource);
-        String realCapacity = Originals.after(before, incoming, capacity, now);
-        String realAllocatable = Originals.after(before, incoming, allocatable, now);
+            NodeInfo before, NodeInfo incoming, ResourceName resource, Supplier<Size> needed, Instant now) {
+        SizeField capacity = SizeField.capacity(resource);
+        SizeField allocatable = SizeField.allocatable(resource);
+        String realCapacity = realAfter(before, incoming, capacity, now);
+        String realAllocatable = realAfter(before, incoming, allocatable, now);
         if (holds(before, capacity, realCapacity) && holds(before, allocatable, realAllocatable)) {
             return Optional.empty();
         }
@@ -122,13 +128,31 @@ final class StatusWrite {
                 resource,
                 realCapacity,
                 realAllocatable,
-                Recorded.scale(before, resource),
+                new Scale(
+                        SizeRecord.ratio(before, resource),
+                        resource == ResourceName.CPU ? SizeRecord.guaranteedMillis(before) : 0,
+                        SizeRecord.inflatesCapacity(before)),
                 resource.of(needed.get()),
-                Recorded.lastAdvertised(before, resource)));
+                SizeRecord.lastAdvertised(before, resource)));
     }
 
-    private static boolean holds(NodeInfo before, Field field, String real) {
-        return field.resource().amount(real) == field.recordedOriginalAmount(before)
+    /**
+     * The real quantity once the write turns {@code before} into {@code incoming}. Who writes a value says nothing, as even
+     * the kubelet's writes can carry the stored one; a value is real unless it is one that overcommit put there.
+     */
+    private static String realAfter(NodeInfo before, NodeInfo incoming, SizeField field, Instant now) {
+        long amount = field.storedAmount(incoming);
+        // A stale PUT can carry an earlier inflated size, however old, together with its record.
+        boolean stale = amount == field.recordedTarget(incoming) && amount > field.recordedReal(incoming);
+        // The kubelet's routine write carries the real size, which is worth no search.
+        boolean former = amount != field.recordedReal(before) && FormerSizes.include(before, field, amount, now);
+        boolean inflated =
+                stale || former || amount == field.storedAmount(before) || amount == field.recordedTarget(before);
+        return amount <= 0 || inflated ? field.real(before) : field.stored(incoming);
+    }
+
+    private static boolean holds(NodeInfo before, SizeField field, String real) {
+        return field.resource().amount(real) == field.recordedReal(before)
                 && field.recordedTarget(before) >= field.storedAmount(before);
     }
 

@@ -1,5 +1,8 @@
 package dev.plimsoll.feature.overcommit;
 
+import dev.plimsoll.decide.overcommit.PoolMember;
+import dev.plimsoll.decide.overcommit.PoolTotals;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.text.Names;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -35,7 +38,7 @@ record StepDown(Set<String> cleared, Optional<String> whyOthersWait, PoolTotals 
         Room room = new Room(pool);
         int mostTainted = Math.max(1, pool.size() / NODES_PER_TAINT);
         long tainted = pool.stream()
-                .filter(member -> member.held() && !member.needsTurn() && member.takesPods())
+                .filter(member -> member.overTarget() && !member.needsTurn() && member.takesPods())
                 .count();
         Set<String> cleared = new HashSet<>();
         String why = null;
@@ -43,16 +46,16 @@ record StepDown(Set<String> cleared, Optional<String> whyOthersWait, PoolTotals 
             // A cordoned node has no room to lose, and a busy one is better closed.
             boolean urgent = member.node().unschedulable() || member.busy();
             boolean last = cleared.size() == waiting.size() - 1;
-            if (member.held() && !brake.isEmpty()) {
+            if (member.overTarget() && !brake.isEmpty()) {
                 why = "the brake is on: " + Names.few(brake);
             } else if (!urgent && !last && !room.remainsWithout(member)) {
                 why = "the pool has no room for the pods that would have to move; add nodes, or drain one";
-            } else if (!urgent && member.held() && tainted >= mostTainted) {
+            } else if (!urgent && member.overTarget() && tainted >= mostTainted) {
                 why = why != null ? why : "only " + mostTainted + " of the pool's nodes may step down at a time";
             } else {
                 cleared.add(member.name());
                 room.lower(member);
-                tainted += member.held() && member.takesPods() ? 1 : 0;
+                tainted += member.overTarget() && member.takesPods() ? 1 : 0;
             }
         }
         return new StepDown(Set.copyOf(cleared), Optional.ofNullable(why), PoolTotals.of(pool));
@@ -72,11 +75,11 @@ record StepDown(Set<String> cleared, Optional<String> whyOthersWait, PoolTotals 
 
     /** How much size the pool can still give up, once the nodes that have begun are at their target. */
     private static final class Room {
-        private final Map<Resource, Double> spare = new EnumMap<>(Resource.class);
+        private final Map<ResourceName, Double> spare = new EnumMap<>(ResourceName.class);
 
         Room(List<PoolMember> pool) {
             List<PoolMember> open = pool.stream().filter(PoolMember::takesPods).toList();
-            for (Resource resource : Resource.values()) {
+            for (ResourceName resource : ResourceName.values()) {
                 double requested = PoolMember.sum(pool, resource, PoolMember::requested);
                 if (requested > PoolMember.sum(open, resource, PoolMember::target)) {
                     double size = PoolMember.sum(
@@ -99,7 +102,7 @@ record StepDown(Set<String> cleared, Optional<String> whyOthersWait, PoolTotals 
             spare.replaceAll((resource, amount) -> amount - loss(member, resource));
         }
 
-        private static double loss(PoolMember member, Resource resource) {
+        private static double loss(PoolMember member, ResourceName resource) {
             return member.takesPods()
                     ? Math.max(0, resource.of(member.node().advertised()) - resource.of(member.target()))
                     : 0;

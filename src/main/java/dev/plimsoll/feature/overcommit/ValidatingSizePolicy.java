@@ -1,6 +1,7 @@
 package dev.plimsoll.feature.overcommit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.model.SizeField;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -30,11 +31,11 @@ final class ValidatingSizePolicy {
     private ValidatingSizePolicy() {}
 
     static ObjectNode spec() {
-        List<Field> allocatable = List.of(Field.CPU_ALLOCATABLE, Field.MEMORY_ALLOCATABLE);
+        List<SizeField> allocatable = List.of(SizeField.CPU_ALLOCATABLE, SizeField.MEMORY_ALLOCATABLE);
         ObjectNode spec = SizePolicy.matching(
                 "lowers-allocatable",
                 any(allocatable, field -> SizePolicy.compared(field, SizePolicy.text("oldObject", field)) + " < 0"));
-        variable(spec, "resizedByWebhook", any(Field.ALL, ValidatingSizePolicy::recordsNewRealSize));
+        variable(spec, "resizedByWebhook", any(SizeField.ALL, ValidatingSizePolicy::recordsNewRealSize));
         variable(spec, "reallyShrank", any(allocatable, field -> "!(" + SizePolicy.sameMachine(field) + ")"));
         variable(spec, "conditions", "object.status.?conditions.orValue([])");
         variable(spec, "storedConditions", "oldObject.status.?conditions.orValue([])");
@@ -68,12 +69,12 @@ final class ValidatingSizePolicy {
         return spec;
     }
 
-    private static String recordsNewRealSize(Field field) {
+    private static String recordsNewRealSize(SizeField field) {
         return "object.metadata.?annotations[?'%s'].orValue(%2$s) != %2$s"
                 .formatted(field.realKey(), SizePolicy.recorded(field.realKey()));
     }
 
-    private static String any(List<Field> fields, Function<Field, String> test) {
+    private static String any(List<SizeField> fields, Function<SizeField, String> test) {
         return fields.stream().map(test).collect(Collectors.joining("\n|| "));
     }
 

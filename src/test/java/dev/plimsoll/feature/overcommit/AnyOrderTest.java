@@ -3,7 +3,10 @@ package dev.plimsoll.feature.overcommit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
+import dev.plimsoll.model.SizeField;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,19 +72,19 @@ class AnyOrderTest {
         void run(Action action) {
             copies.add(scene.stored);
             scene.now = scene.now.plusSeconds(1);
-            long before = Recorded.lastAdvertised(scene.node(), Resource.CPU);
+            long before = SizeRecord.lastAdvertised(scene.node(), ResourceName.CPU);
             act(action.kind, action.choice);
             scene.needed = new Size(requested(), 0);
 
             assertThat(scene.realCpu()).as("the original after %s", action).isEqualTo(real);
-            assertThat(Originals.of(scene.node(), Field.MEMORY_CAPACITY)).isEqualTo(MEMORY);
+            assertThat(SizeField.MEMORY_CAPACITY.real(scene.node())).isEqualTo(MEMORY);
             deflated &= advertised() < requested();
-            assertThat(deflated ? Recorded.lastAdvertised(scene.node(), Resource.CPU) : advertised())
+            assertThat(deflated ? SizeRecord.lastAdvertised(scene.node(), ResourceName.CPU) : advertised())
                     .as("the floor after %s", action)
                     .isGreaterThanOrEqualTo(requested());
             assertThat(advertised())
                     .as("the ceiling after %s", action)
-                    .isLessThanOrEqualTo(Math.max(before, target(Recorded.ratio(scene.node(), Resource.CPU))));
+                    .isLessThanOrEqualTo(Math.max(before, target(SizeRecord.ratio(scene.node(), ResourceName.CPU))));
         }
 
         private void act(Kind kind, int choice) {
@@ -97,7 +100,7 @@ class AnyOrderTest {
                     deflated |= !scene.webhookUp;
                     // With or without overcommit, an older copy's real size passes for the present one.
                     copies.clear();
-                    if (!Recorded.byPlimsoll(scene.node()) && requested() > advertised()) {
+                    if (!SizeRecord.byPlimsoll(scene.node()) && requested() > advertised()) {
                         pods.clear();
                     }
                 }
@@ -135,13 +138,14 @@ class AnyOrderTest {
         void assertItSettles() {
             scene.webhookUp = true;
             scene.settle();
-            long target = target(scene.config == null ? BigDecimal.ONE : scene.config.ratio(Resource.CPU));
+            long target = target(scene.config == null ? BigDecimal.ONE : scene.config.ratio(ResourceName.CPU));
             assertThat(advertised()).isEqualTo(Math.max(target, requested()));
             assertThat(scene.tainted()).isEqualTo(requested() > target);
         }
 
         private long target(BigDecimal ratio) {
-            return ratio.multiply(BigDecimal.valueOf(Resource.CPU.amount(real))).longValue();
+            return ratio.multiply(BigDecimal.valueOf(ResourceName.CPU.amount(real)))
+                    .longValue();
         }
 
         private long advertised() {

@@ -5,7 +5,9 @@ import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.ResourceName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +76,7 @@ class ConfigTest {
     void otherResourcesAreIgnored() {
         Config config = config("c", "pool", 0, "resourceOvercommitRatio: {cpu: '2', gpu: many}");
         assertThat(config.problems()).isEmpty();
-        assertThat(config.ratios()).isEqualTo(Map.of(Resource.CPU, "2", Resource.MEMORY, "1"));
+        assertThat(config.ratios()).isEqualTo(Map.of(ResourceName.CPU, "2", ResourceName.MEMORY, "1"));
     }
 
     @Test
@@ -121,6 +123,6 @@ class ConfigTest {
     }
 
     private static NodeInfo pooled(String name, String pool) {
-        return NodeInfo.of(node(name).label(Keys.POOL, pool).get());
+        return NodeInfo.of(node(name).label(SizeRecord.POOL, pool).get());
     }
 }

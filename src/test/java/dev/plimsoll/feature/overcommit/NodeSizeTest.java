@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.overcommit.load.RatioLimit;
+import dev.plimsoll.decide.overcommit.size.Scale;
+import dev.plimsoll.model.RatioAnnotations;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
+import dev.plimsoll.model.SizeField;
 import dev.plimsoll.model.text.Ratios;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +35,7 @@ class NodeSizeTest {
         "MEMORY, 16384Mi, 1, 0, 16384Mi",
         "MEMORY, 4G, 1.5, 0, 6G"
     })
-    void multipliesAsKatalystMeansTo(Resource resource, String real, String ratio, long pinned, String target) {
+    void multipliesAsKatalystMeansTo(ResourceName resource, String real, String ratio, long pinned, String target) {
         Scale scale = new Scale(Ratios.parse(ratio).orElseThrow(), pinned, true);
         assertThat(resource.format(scale.target(resource.amount(real)), real)).isEqualTo(target);
     }
@@ -81,7 +86,7 @@ class NodeSizeTest {
     void theWebhookLeavesItsInputsAlone() {
         ObjectNode stored = scene.ratio("2").settle().stored;
         ObjectNode sent = stored.deepCopy();
-        Field.CPU_ALLOCATABLE.set(sent, "6");
+        SizeField.CPU_ALLOCATABLE.set(sent, "6");
         List<ObjectNode> copies = List.of(stored.deepCopy(), sent.deepCopy());
 
         JsonNode result = StatusWrite.rewrite(stored, sent, () -> Size.ZERO, scene.now);
@@ -95,7 +100,7 @@ class NodeSizeTest {
         scene.ratio("2").settle().ratio("3").settle();
         scene.sendCpu("16");
         assertThat(scene.cpu()).isEqualTo("24");
-        scene.now = scene.now.plus(FormerSizes.KEPT_FOR).plusSeconds(1);
+        scene.now = scene.now.plus(Duration.ofMinutes(10)).plusSeconds(1);
         scene.sendCpu("16");
         assertThat(scene.cpu()).isEqualTo("48");
     }
@@ -112,7 +117,7 @@ class NodeSizeTest {
     void itDoesNotCompoundBesideKatalystsWebhook() {
         scene.katalystWebhookUp = true;
         assertThat(scene.ratio("2").settle().cpu()).isEqualTo("16");
-        assertThat(scene.node().annotations()).containsEntry(Field.CPU_ALLOCATABLE.originalKey(), "8");
+        assertThat(scene.node().annotations()).containsEntry(SizeField.CPU_ALLOCATABLE.originalKey(), "8");
     }
 
     @ParameterizedTest
@@ -120,8 +125,8 @@ class NodeSizeTest {
     void aNodeThatKatalystLeftIsAdoptedAtItsRealSize(String stored, String recorded) {
         scene.edit(node -> {
             ObjectNode annotations =
-                    node.withObject("/metadata/annotations").put(Keys.configuredRatio(Resource.CPU), "2");
-            for (Field field : List.of(Field.CPU_CAPACITY, Field.CPU_ALLOCATABLE)) {
+                    node.withObject("/metadata/annotations").put(RatioAnnotations.CPU.configured(), "2");
+            for (SizeField field : List.of(SizeField.CPU_CAPACITY, SizeField.CPU_ALLOCATABLE)) {
                 field.set(node, stored);
                 annotations.put(field.originalKey(), recorded).put(field.targetKey(), "16");
             }
@@ -136,7 +141,7 @@ class NodeSizeTest {
         scene.ratio("2").settle();
         scene.brake = List.of("paused by hand");
         assertThat(scene.ratio("3").settle().cpu()).isEqualTo("16");
-        scene.edit(node -> Field.CPU_ALLOCATABLE.set(node, "8"));
+        scene.edit(node -> SizeField.CPU_ALLOCATABLE.set(node, "8"));
         assertThat(scene.settle().cpu()).isEqualTo("16");
         assertThat(scene.ratio("1.5").settle().cpu()).isEqualTo("12");
     }
@@ -153,7 +158,7 @@ class NodeSizeTest {
 
     @Test
     void aDeadAgentsCapExpiresUnlessTheNodeIsBusy() {
-        AgentReport report = new AgentReport(Map.of(Resource.CPU, "1.20"), 0, scene.now);
+        AgentReport report = new AgentReport(Map.of(ResourceName.CPU, "1.20"), 0, scene.now);
         scene.agent = report;
         assertThat(scene.ratio("2").settle().cpu()).isEqualTo("9600m");
 
@@ -169,13 +174,13 @@ class NodeSizeTest {
         scene.policyInForce = false;
 
         assertThat(scene.ratio("2").settle().cpu()).isEqualTo("8");
-        assertThat(scene.decide().cpu().limit()).isEqualTo(Limit.NO_OUTAGE_PROTECTION);
+        assertThat(scene.decide().cpu().limit()).isEqualTo(RatioLimit.NO_OUTAGE_PROTECTION);
     }
 
     @Test
     void theWebhookLearnsTheSizeThatTheMutatingPolicyReplaced() {
         scene.ratio("2").settle();
-        String key = Field.CPU_ALLOCATABLE.reportedKey();
+        String key = SizeField.CPU_ALLOCATABLE.reportedKey();
 
         scene.writeStatus(sent -> sent.withObject("/metadata/annotations").put(key, "7900m"));
 

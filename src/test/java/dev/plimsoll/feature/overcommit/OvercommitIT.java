@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.NodeOvercommitConfig;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
@@ -59,7 +60,7 @@ class OvercommitIT {
 
     @Test
     void theSchedulerFillsAnInflatedNode() {
-        cluster.create(node("demo", "4", "8151352Ki").label(Keys.POOL, "demo"));
+        cluster.create(node("demo", "4", "8151352Ki").label(SizeRecord.POOL, "demo"));
         ObjectRef config = pools.config("demo", "demo", "resourceOvercommitRatio: {cpu: '2.5', memory: '2.5'}");
         pools.awaitCpu("demo", "10");
 
@@ -73,7 +74,7 @@ class OvercommitIT {
 
         for (int i = 0; i < 6; i++) {
             cluster.create(
-                    pod("fill-" + i).label("app", "fill").requests("2", "3Gi").selecting(Keys.POOL, "demo"));
+                    pod("fill-" + i).label("app", "fill").requests("2", "3Gi").selecting(SizeRecord.POOL, "demo"));
         }
         eventually(() -> {
             List<PodInfo> pods = cluster.pods("default", "app=fill");
@@ -92,7 +93,7 @@ class OvercommitIT {
 
     @Test
     void noWriterMakesItCompound() {
-        cluster.create(node("writers").withoutKubelet().label(Keys.POOL, "writers"));
+        cluster.create(node("writers").withoutKubelet().label(SizeRecord.POOL, "writers"));
         pools.cpuRatio("writers", "2");
         pools.awaitCpu("writers", "16");
         ObjectRef ref = ResourceType.NODE.named("writers");
@@ -113,13 +114,13 @@ class OvercommitIT {
 
     @Test
     void aRecordThatIsWipedOffANodeComesBack() {
-        cluster.create(node("wiped").withoutKubelet().label(Keys.POOL, "wiped"));
+        cluster.create(node("wiped").withoutKubelet().label(SizeRecord.POOL, "wiped"));
         pools.cpuRatio("wiped", "2");
         pools.awaitCpu("wiped", "16");
 
         cluster.patch(
                 ResourceType.NODE.named("wiped"),
-                "metadata: {annotations: null, labels: {" + Keys.MANAGED + ": null}}");
+                "metadata: {annotations: null, labels: {" + SizeRecord.MANAGED + ": null}}");
 
         eventually(() -> assertThat(pools.node("wiped").annotations()).containsKey(ORIGINAL_CPU));
         assertThat(pools.node("wiped").annotations()).containsEntry(ORIGINAL_CPU, "8");
@@ -128,8 +129,8 @@ class OvercommitIT {
 
     @Test
     void aRealChangeOfSizeCountsInTheSameWrite() {
-        cluster.create(node("resized").withoutKubelet().label(Keys.POOL, "resized"));
-        ObjectNode bystander = cluster.create(node("bystander").withoutKubelet().label(Keys.POOL, ""));
+        cluster.create(node("resized").withoutKubelet().label(SizeRecord.POOL, "resized"));
+        ObjectNode bystander = cluster.create(node("bystander").withoutKubelet().label(SizeRecord.POOL, ""));
         ObjectRef nothing = pools.config("nothing", "", "resourceOvercommitRatio: {cpu: '2'}");
         pools.cpuRatio("resized", "1.15");
         pools.awaitCpu("resized", "9200m");
@@ -142,7 +143,7 @@ class OvercommitIT {
 
     @Test
     void anInflatedNodeCausesNoExtraWrites() {
-        cluster.create(node("quiet").withoutKubelet().label(Keys.POOL, "quiet"));
+        cluster.create(node("quiet").withoutKubelet().label(SizeRecord.POOL, "quiet"));
         pools.cpuRatio("quiet", "2");
         pools.awaitCpu("quiet", "16");
         pools.assertHeartbeatsAreFree("quiet", "8");
@@ -150,7 +151,7 @@ class OvercommitIT {
 
     @Test
     void aNodeStepsDownAsItsPodsLeave() {
-        cluster.create(node("held", "4", "8Gi").label(Keys.POOL, "held").taint("other", "PreferNoSchedule"));
+        cluster.create(node("held", "4", "8Gi").label(SizeRecord.POOL, "held").taint("other", "PreferNoSchedule"));
         ObjectRef config = pools.cpuRatio("held", "3");
         pools.awaitCpu("held", "12");
         cluster.create(pod("agent-1").on("held").requests("1", "1Mi").ownedBy("DaemonSet", "agent"));
@@ -185,7 +186,7 @@ class OvercommitIT {
         cluster.create(pod("agent-2")
                 .requests("1", "1Mi")
                 .ownedBy("DaemonSet", "agent")
-                .selecting(Keys.POOL, "held")
+                .selecting(SizeRecord.POOL, "held")
                 .edit(pod -> pod.withArray("/spec/tolerations")
                         .addObject()
                         .put("key", NodeTaint.OVER_TARGET.key())
@@ -200,7 +201,7 @@ class OvercommitIT {
                 .containsExactly("other"));
         NodeInfo released = pools.node("held");
         assertThat(released.capacity()).containsEntry("cpu", "4");
-        assertThat(released.labels()).doesNotContainKey(Keys.MANAGED);
+        assertThat(released.labels()).doesNotContainKey(SizeRecord.MANAGED);
         assertThat(released.annotations())
                 .containsEntry("katalyst.kubewharf.io/cpu_overcommit_ratio", "1")
                 .doesNotContainKey(ORIGINAL_CPU);
@@ -209,7 +210,7 @@ class OvercommitIT {
     @Test
     void aRollbackWaitsForTheBrakeAndForRoomAndGivesItsTotals() {
         List<String> nodes = List.of("back-a", "back-b", "back-c");
-        nodes.forEach(name -> cluster.create(node(name).withoutKubelet().label(Keys.POOL, "back")));
+        nodes.forEach(name -> cluster.create(node(name).withoutKubelet().label(SizeRecord.POOL, "back")));
         ObjectRef config = NodeOvercommitConfig.TYPE.named("back");
         cluster.plimsoll("apply", "--applyset", "back", "-f", "-")
                 .stdin(Pools.yaml("back", "back", "resourceOvercommitRatio: {cpu: '2'}"))
@@ -247,7 +248,7 @@ class OvercommitIT {
         cluster.delete(pause);
         pools.awaitCpu("back-a", "10");
         pools.deletePod("back-a-1");
-        cluster.create(pod("back-replacement").requests("5", "1Mi").selecting(Keys.POOL, "back"));
+        cluster.create(pod("back-replacement").requests("5", "1Mi").selecting(SizeRecord.POOL, "back"));
         eventually(() -> assertThat(
                         PodInfo.of(cluster.pod("default", "back-replacement")).nodeName())
                 .isIn("back-b", "back-c"));
@@ -255,8 +256,9 @@ class OvercommitIT {
 
     @Test
     void aPodLargerThanTheMachineGoesElsewhereOrIsReported() {
-        cluster.create(node("small").withoutKubelet().label(Keys.POOL, "small").label("size", "any"));
-        cluster.create(pod("waiting").requests("12", "48Gi").selecting(Keys.POOL, "small"));
+        cluster.create(
+                node("small").withoutKubelet().label(SizeRecord.POOL, "small").label("size", "any"));
+        cluster.create(pod("waiting").requests("12", "48Gi").selecting(SizeRecord.POOL, "small"));
         ObjectRef config = pools.config("small", "small", "resourceOvercommitRatio: {cpu: '10', memory: '10'}");
         eventually(
                 () -> assertThat(PodInfo.of(cluster.pod("default", "waiting")).whyUnscheduled())
@@ -286,15 +288,15 @@ class OvercommitIT {
     void exclusiveCpusAreNotOvercommitted() {
         cluster.create(node("pinning")
                 .withoutKubelet()
-                .label(Keys.POOL, "pinning")
-                .annotation(Keys.CPU_MANAGER_POLICY, "static"));
+                .label(SizeRecord.POOL, "pinning")
+                .annotation(CpuManagers.KEY, "static"));
         pools.cpuRatio("pinning", "4");
         pools.awaitCpu("pinning", "32");
 
         for (String name : List.of("pinned-1", "pinned-2")) {
             cluster.create(pod(name)
                     .label("app", "pinned")
-                    .selecting(Keys.POOL, "pinning")
+                    .selecting(SizeRecord.POOL, "pinning")
                     .edit(pod -> pod.withObject("/spec/containers/0/resources/limits")
                             .put("cpu", "5")
                             .put("memory", "1Gi")));
@@ -323,8 +325,10 @@ class OvercommitIT {
     @Test
     void oneConfigWinsAPoolAndStatusFollowsItsNodes() {
         for (String name : List.of("rival-c", "rival-a", "rival-b")) {
-            cluster.create(
-                    node(name).withoutKubelet().label(Keys.POOL, "rivals").label("karpenter.sh/nodepool", "general"));
+            cluster.create(node(name)
+                    .withoutKubelet()
+                    .label(SizeRecord.POOL, "rivals")
+                    .label("karpenter.sh/nodepool", "general"));
         }
         ObjectRef loser = pools.config("z-older", "rivals", "resourceOvercommitRatio: {cpu: '3', memory: '2'}");
         ObjectRef winner =
@@ -347,7 +351,7 @@ class OvercommitIT {
     void nothingRisesBeforeReadyOrUnderTheBrake() {
         cluster.create(node("late")
                 .withoutKubelet()
-                .label(Keys.POOL, "late")
+                .label(SizeRecord.POOL, "late")
                 .edit(node -> node.withObject("/status/conditions/0").put("status", "False")));
         ObjectRef config = pools.cpuRatio("late", "2");
         awaitLimit(config, "NodeNotReady");
@@ -369,7 +373,7 @@ class OvercommitIT {
 
     @Test
     void aDynamicRatioFollowsLoad() {
-        cluster.create(node("dynamic").label(Keys.POOL, "dynamic"));
+        cluster.create(node("dynamic").label(SizeRecord.POOL, "dynamic"));
         cluster.create(pod("tenant").on("dynamic").requests("8", "1Gi").uses("0", "0"));
         cluster.setUsage("dynamic", "10%", "10%");
         ObjectRef config = pools.config(
@@ -393,10 +397,10 @@ class OvercommitIT {
     @Test
     @Order(LAST)
     void aRollingRestartNeverDeflatesAndLosingBothRecovers() {
-        cluster.create(node("rolling").withoutKubelet().label(Keys.POOL, "rolling"));
-        cluster.create(node("orphan").withoutKubelet().label(Keys.POOL, "orphan"));
+        cluster.create(node("rolling").withoutKubelet().label(SizeRecord.POOL, "rolling"));
+        cluster.create(node("orphan").withoutKubelet().label(SizeRecord.POOL, "orphan"));
         Stream.of("shrunk", "mounting", "rebooted")
-                .forEach(name -> cluster.create(node(name).withoutKubelet().label(Keys.POOL, "rolling")));
+                .forEach(name -> cluster.create(node(name).withoutKubelet().label(SizeRecord.POOL, "rolling")));
         pools.config("rolling", "rolling", "resourceOvercommitRatio: {cpu: '2', memory: '2'}");
         ObjectRef deletedUnseen = pools.cpuRatio("orphan", "2");
         pools.awaitCpu("rolling", "16");

@@ -9,9 +9,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.NodeOvercommitConfig;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.RatioAnnotations;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
+import dev.plimsoll.model.SizeField;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.sandbox.Ports;
@@ -76,14 +80,14 @@ class OvercommitTakeoverIT {
     @Test
     void takesOverFromKatalyst() {
         TestNode inflated = node("adopted", "16", "32Gi")
-                .label(Keys.POOL, "adopted")
-                .annotation(Keys.configuredRatio(Resource.CPU), "2");
-        for (Field field : List.of(Field.capacity(Resource.CPU), Field.allocatable(Resource.CPU))) {
+                .label(SizeRecord.POOL, "adopted")
+                .annotation(RatioAnnotations.CPU.configured(), "2");
+        for (SizeField field : List.of(SizeField.capacity(ResourceName.CPU), SizeField.allocatable(ResourceName.CPU))) {
             inflated.annotation(field.originalKey(), "8").annotation(field.targetKey(), "16");
         }
         cluster.create(inflated);
-        cluster.create(node("pinned").label(Keys.POOL, "adopted"));
-        cluster.create(node("misconfigured").label(Keys.POOL, "nan"));
+        cluster.create(node("pinned").label(SizeRecord.POOL, "adopted"));
+        cluster.create(node("misconfigured").label(SizeRecord.POOL, "nan"));
         ObjectRef config = pools.cpuRatio("adopted", "3");
         pools.cpuRatio("nan", "NaN");
         pools.config("spaced", "a b", "");
@@ -134,9 +138,9 @@ class OvercommitTakeoverIT {
     @Test
     @Order(Integer.MAX_VALUE)
     void thePolicyKeepsNodesInflatedWithNoReplicaUntilUninstall() {
-        cluster.create(node("kept").label(Keys.POOL, "kept"));
-        cluster.create(node("idle").label(Keys.POOL, "kept"));
-        cluster.create(node("shrunk").label(Keys.POOL, "kept"));
+        cluster.create(node("kept").label(SizeRecord.POOL, "kept"));
+        cluster.create(node("idle").label(SizeRecord.POOL, "kept"));
+        cluster.create(node("shrunk").label(SizeRecord.POOL, "kept"));
         pools.cpuRatio("kept", "2");
         Replica plimsoll = cluster.serve(FEATURES);
         Stream.of("kept", "idle", "shrunk").forEach(node -> pools.awaitCpu(node, "16"));
@@ -184,14 +188,14 @@ class OvercommitTakeoverIT {
         assertThat(pools.node("kept").taints()).isEmpty();
         assertThat(pools.cpu("kept")).isEqualTo("8");
         assertThat(pools.cpu("shrunk")).isEqualTo("4");
-        assertThat(Recorded.annotations(pools.node("kept"))).isEmpty();
+        assertThat(SizeRecord.annotations(pools.node("kept"))).isEmpty();
         assertThat(cluster.api().find(POLICY)).isEmpty();
         assertThat(cluster.api().find(VALIDATING_POLICY)).isEmpty();
     }
 
     @Test
     void inflatesNothingWhileTheWebhookCannotBeReached() {
-        ObjectNode untouched = cluster.create(node("cut-off").label(Keys.POOL, "cut-off"));
+        ObjectNode untouched = cluster.create(node("cut-off").label(SizeRecord.POOL, "cut-off"));
         pools.cpuRatio("cut-off", "2");
         Replica plimsoll = cluster.serve(FEATURES, "--webhook-url=https://127.0.0.1:" + Ports.reserve());
 

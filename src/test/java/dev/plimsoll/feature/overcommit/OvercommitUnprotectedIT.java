@@ -4,6 +4,7 @@ import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.TestCluster;
@@ -19,7 +20,7 @@ class OvercommitUnprotectedIT {
     @Test
     void nothingIsInflatedAndStatusSaysWhy() {
         Pools pools = new Pools(cluster);
-        ObjectNode untouched = cluster.create(node("bare").label(Keys.POOL, "bare"));
+        ObjectNode untouched = cluster.create(node("bare").label(SizeRecord.POOL, "bare"));
         ObjectRef config = pools.cpuRatio("bare", "2");
 
         cluster.serve("--features=overcommit");

@@ -5,10 +5,16 @@ import static dev.plimsoll.testing.MergePatch.merge;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.overcommit.load.LoadHistory;
+import dev.plimsoll.decide.overcommit.load.RatioTiming;
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.Reading;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
+import dev.plimsoll.model.SizeField;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.testing.TestNode;
@@ -22,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** One pooled node, with the controller and the webhook at work on it and no cluster. */
 final class Scene {
     static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
-    static final Pace PACE = Pace.of(Duration.ofSeconds(5), Duration.ofMinutes(3));
+    static final RatioTiming PACE = RatioTiming.of(Duration.ofSeconds(5), Duration.ofMinutes(3));
     private static final YAMLMapper YAML = new YAMLMapper();
 
     ObjectNode stored;
@@ -50,7 +56,7 @@ final class Scene {
     }
 
     Scene(String name, String cpu, String memory) {
-        stored = TestNode.node(name, cpu, memory).label(Keys.POOL, "pool").get();
+        stored = TestNode.node(name, cpu, memory).label(SizeRecord.POOL, "pool").get();
         stored.putObject("spec");
         stored.withObject("/status/conditions/0").put("lastHeartbeatTime", START.toString());
     }
@@ -80,11 +86,11 @@ final class Scene {
     }
 
     String cpu() {
-        return Field.CPU_ALLOCATABLE.stored(node());
+        return SizeField.CPU_ALLOCATABLE.stored(node());
     }
 
     String realCpu() {
-        return Originals.of(node(), Field.CPU_ALLOCATABLE);
+        return SizeField.CPU_ALLOCATABLE.real(node());
     }
 
     boolean tainted() {
@@ -101,7 +107,7 @@ final class Scene {
                         config,
                         agent,
                         needed,
-                        resource -> resource == Resource.CPU && cpuHistory != null
+                        resource -> resource == ResourceName.CPU && cpuHistory != null
                                 ? cpuHistory
                                 : LoadHistory.empty(resource, now),
                         brake,
@@ -126,7 +132,7 @@ final class Scene {
                 merge(next, patch.patch());
                 if (katalystWebhookUp && patch.subresource().equals("status")) {
                     NodeInfo sent = NodeInfo.of(next);
-                    Field.ALL.forEach(field ->
+                    SizeField.ALL.forEach(field ->
                             next.withObject("/metadata/annotations").put(field.originalKey(), field.stored(sent)));
                 }
             });
@@ -146,11 +152,11 @@ final class Scene {
     /** A reading of the node's CPU, so many seconds after the last, and the passes that follow it. */
     Scene reads(double percent, int seconds) {
         now = now.plusSeconds(seconds);
-        cpuHistory = (cpuHistory == null ? LoadHistory.empty(Resource.CPU, now) : cpuHistory)
+        cpuHistory = (cpuHistory == null ? LoadHistory.empty(ResourceName.CPU, now) : cpuHistory)
                 .with(
                         new Reading(BigDecimal.ZERO, percent, now, true),
                         (double) needed.cpuMillis() / node().real().cpuMillis(),
-                        Recorded.ratio(node(), Resource.CPU),
+                        SizeRecord.ratio(node(), ResourceName.CPU),
                         PACE);
         return settle();
     }
@@ -173,8 +179,8 @@ final class Scene {
         edit(sent -> {
             change.accept(sent);
             sent.set("spec", stored.get("spec").deepCopy());
-            boolean selected = node().labels().containsKey(Keys.MANAGED)
-                    || sent.at("/metadata/labels").has(Keys.MANAGED);
+            boolean selected = node().labels().containsKey(SizeRecord.MANAGED)
+                    || sent.at("/metadata/labels").has(SizeRecord.MANAGED);
             if (webhookUp && selected) {
                 ObjectNode rewritten =
                         StatusWrite.rewrite(stored, sent, () -> needed, now).deepCopy();
@@ -189,14 +195,14 @@ final class Scene {
 
     void sendCpu(String cpu) {
         writeStatus(sent -> {
-            Field.CPU_CAPACITY.set(sent, cpu);
-            Field.CPU_ALLOCATABLE.set(sent, cpu);
+            SizeField.CPU_CAPACITY.set(sent, cpu);
+            SizeField.CPU_ALLOCATABLE.set(sent, cpu);
         });
     }
 
     void kubeletReports(String cpu, String memory) {
         writeStatus(sent -> {
-            Field.ALL.forEach(field -> field.set(sent, field.resource() == Resource.CPU ? cpu : memory));
+            SizeField.ALL.forEach(field -> field.set(sent, field.resource() == ResourceName.CPU ? cpu : memory));
             sent.withObject("/status/conditions/0").put("lastHeartbeatTime", now.toString());
         });
     }

@@ -2,6 +2,7 @@ package dev.plimsoll.feature.overcommit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.decide.overcommit.PoolMember;
 import dev.plimsoll.model.Size;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -57,7 +58,7 @@ class StepDownTest {
         add(10, 10);
         add(23, 2);
 
-        assertThat(settle().totals().heldNodes()).hasSize(10);
+        assertThat(settle().totals().nodesOverTarget()).hasSize(10);
         assertThat(pool).filteredOn(scene -> scene.cpu().equals("16")).hasSize(7);
         for (int expected : List.of(3, 3, 3, 1, 0)) {
             assertThat(tainted()).hasSize(expected);
@@ -77,7 +78,7 @@ class StepDownTest {
 
         // 423 CPUs are requested and 264 are real; a new node gives 7 beside its DaemonSet pod.
         assertThat(plan.totals().extraNodes()).isEqualTo(23);
-        assertThat(plan.totals().heldNodes()).hasSize(25);
+        assertThat(plan.totals().nodesOverTarget()).hasSize(25);
         assertThat(plan.whyOthersWait()).get().asString().contains("no room");
         assertThat(tainted()).isEmpty();
         assertThat(pool.stream()

@@ -1,11 +1,7 @@
-package dev.plimsoll.feature.overcommit;
-
-import com.fasterxml.jackson.annotation.JsonValue;
-import io.quarkus.runtime.annotations.RegisterForReflection;
+package dev.plimsoll.decide.overcommit.load;
 
 /** What keeps a ratio from being higher. */
-@RegisterForReflection
-public enum Limit {
+public enum RatioLimit {
     NO_CONFIG("NoConfig"),
     CONFIGURED("Configured"),
     LOAD("Load"),
@@ -20,16 +16,15 @@ public enum Limit {
 
     private final String word;
 
-    Limit(String word) {
+    RatioLimit(String word) {
         this.word = word;
     }
 
     /** Whether a fall for this reason says nothing of the node's load, and so hits a whole pool at once and can wait. */
-    boolean fallsGradually() {
+    public boolean fallsGradually() {
         return this == NO_CONFIG || this == CONFIGURED || this == MAX_RATIO || this == NO_READINGS;
     }
 
-    @JsonValue
     @Override
     public String toString() {
         return word;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a replay found. */
 @RegisterForReflection
-public record Report(Scenario scenario, Span trace, List<Policy> policies) {
+public record ReplayReport(Scenario scenario, Span trace, List<Policy> policies) {
 
     /** {@code warmUpIntervals} are simulated but not counted. */
     @RegisterForReflection

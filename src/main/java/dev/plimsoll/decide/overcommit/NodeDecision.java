@@ -1,7 +1,7 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param managed whether Plimsoll keeps its record on the node; if not, the node has its real size
  * @param guaranteedMillis CPU that is pinned to pods, and so is not multiplied
  */
-@RegisterForReflection
 public record NodeDecision(
         String node,
         @Nullable String config,
@@ -21,13 +20,13 @@ public record NodeDecision(
         ResourceDecision cpu,
         ResourceDecision memory) {
 
-    public ResourceDecision of(Resource resource) {
-        return resource == Resource.CPU ? cpu : memory;
+    public ResourceDecision of(ResourceName resource) {
+        return resource == ResourceName.CPU ? cpu : memory;
     }
 
     /** Whether its pods keep it above its target, so that it is tainted. */
-    public boolean held() {
-        return cpu.sizing().held() || memory.sizing().held();
+    public boolean overTarget() {
+        return cpu.sizing().overTarget() || memory.sizing().overTarget();
     }
 
     /** Whether it keeps its former ratio until its turn comes. */

@@ -1,9 +1,9 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.load;
 
-import static dev.plimsoll.feature.overcommit.Scene.PACE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.model.Reading;
+import dev.plimsoll.model.ResourceName;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,18 +16,19 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class DynamicRatioTest {
+    private static final RatioTiming TIMING = RatioTiming.of(Duration.ofSeconds(5), Duration.ofMinutes(3));
     private static final DynamicRatio RULE = new DynamicRatio(new BigDecimal("1.5"), BigDecimal.TEN, 80);
     private static final Duration READING_EVERY = Duration.ofSeconds(15);
 
     /** A node whose pods request twice its real size. */
     private static final class Node {
-        private Instant now = Scene.START;
+        private Instant now = Instant.EPOCH;
         private LoadHistory history;
         private BigDecimal ratio = RULE.fallback();
         private double requested = 2;
         private boolean dated = true;
 
-        Node(Resource resource) {
+        Node(ResourceName resource) {
             history = LoadHistory.empty(resource, now);
         }
 
@@ -38,9 +39,9 @@ class DynamicRatioTest {
                 now = now.plus(READING_EVERY);
                 double use = percent.getAsDouble();
                 if (!Double.isNaN(use)) {
-                    history = history.with(new Reading(BigDecimal.valueOf(use), now, dated), requested, ratio, PACE);
+                    history = history.with(new Reading(BigDecimal.valueOf(use), now, dated), requested, ratio, TIMING);
                 }
-                BigDecimal next = RULE.next(ratio, history, PACE, now).ratio();
+                BigDecimal next = RULE.next(ratio, history, TIMING, now).ratio();
                 if (next.compareTo(ratio) != 0) {
                     changes.add(next.doubleValue());
                 }
@@ -54,7 +55,7 @@ class DynamicRatioTest {
         }
     }
 
-    private final Node node = new Node(Resource.CPU);
+    private final Node node = new Node(ResourceName.CPU);
 
     @Test
     void risesByATenthAMinuteToWhatTheLoadSupports() {
@@ -77,7 +78,7 @@ class DynamicRatioTest {
 
     @Property(tries = 20, seed = "4")
     void aSteadyLoadCausesNoWritesEvenOverARestart(@ForAll long seed) {
-        Node steady = new Node(Resource.CPU);
+        Node steady = new Node(ResourceName.CPU);
         Random noise = new Random(seed);
         DoubleSupplier use = () -> 39 + 2 * noise.nextDouble();
         steady.run(240, use);
@@ -133,7 +134,7 @@ class DynamicRatioTest {
 
     @Test
     void memoryRisesMoreSlowlyAndKeepsMoreRoom() {
-        Node memory = new Node(Resource.MEMORY);
+        Node memory = new Node(ResourceName.MEMORY);
         assertThat(memory.run(4, () -> 40)).isEmpty();
         for (Node each : List.of(node, memory)) {
             Random noise = new Random(1);

@@ -1,30 +1,29 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
+import dev.plimsoll.model.ResourceName;
 import java.util.List;
 
 /**
  * What stands between a pool and its target, and between it and its real size.
  *
- * @param heldNodes the nodes whose pods request more than their target, tainted or waiting for their turn, by name
+ * @param nodesOverTarget the nodes whose pods request more than their target, tainted or waiting for their turn, by name
  * @param extraNodes how many more nodes of its average size the pool needs to hold its pods with no overcommit
  */
-@RegisterForReflection
-public record PoolTotals(List<String> heldNodes, int extraNodes) {
-    static final PoolTotals NONE = new PoolTotals(List.of(), 0);
+public record PoolTotals(List<String> nodesOverTarget, int extraNodes) {
+    public static final PoolTotals NONE = new PoolTotals(List.of(), 0);
 
-    static PoolTotals of(List<PoolMember> pool) {
+    public static PoolTotals of(List<PoolMember> pool) {
         return new PoolTotals(
                 pool.stream()
-                        .filter(PoolMember::held)
+                        .filter(PoolMember::overTarget)
                         .map(PoolMember::name)
                         .sorted()
                         .toList(),
-                Math.max(extraNodes(pool, Resource.CPU), extraNodes(pool, Resource.MEMORY)));
+                Math.max(extraNodes(pool, ResourceName.CPU), extraNodes(pool, ResourceName.MEMORY)));
     }
 
     /** A new node brings its own DaemonSet pods, so only the rest of it counts. */
-    private static int extraNodes(List<PoolMember> pool, Resource resource) {
+    private static int extraNodes(List<PoolMember> pool, ResourceName resource) {
         double real = PoolMember.sum(pool, resource, member -> member.node().real());
         double lacking = PoolMember.sum(pool, resource, PoolMember::requested) - real;
         if (lacking <= 0 || real <= 0) {
@@ -35,7 +34,7 @@ public record PoolTotals(List<String> heldNodes, int extraNodes) {
     }
 
     public String describe() {
-        return "nodes held above their target: " + heldNodes.size()
+        return "nodes held above their target: " + nodesOverTarget.size()
                 + "; more nodes that the pool needs at its real size: " + extraNodes;
     }
 }

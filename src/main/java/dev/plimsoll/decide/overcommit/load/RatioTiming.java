@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.load;
 
 import java.time.Duration;
 
@@ -10,14 +10,14 @@ import java.time.Duration;
  * @param maxAge a reading older than this is missing
  * @param staleAfter how long without readings before the static ratio returns
  */
-public record Pace(Duration riseEvery, Duration window, Duration maxAge, Duration staleAfter) {
+public record RatioTiming(Duration riseEvery, Duration window, Duration maxAge, Duration staleAfter) {
     private static final int PERIODS_PER_RISE = 12;
     private static final int PERIODS_PER_WINDOW = 720;
     private static final int AGES_UNTIL_STALE = 5;
 
     /** The pace that the flags give by default: at a period of 5s, a rise a minute and a window of an hour. */
-    public static Pace of(Duration period, Duration maxAge) {
-        return new Pace(
+    public static RatioTiming of(Duration period, Duration maxAge) {
+        return new RatioTiming(
                 period.multipliedBy(PERIODS_PER_RISE),
                 period.multipliedBy(PERIODS_PER_WINDOW),
                 maxAge,

@@ -1,5 +1,6 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.load;
 
+import dev.plimsoll.model.ResourceName;
 import java.time.Duration;
 
 /**
@@ -9,19 +10,19 @@ import java.time.Duration;
  * @param slower the factor on the window and on the time between rises
  * @param assumedUse the share of unrequested real room that pods are assumed to use once they come
  */
-record Caution(double deviations, int slower, double assumedUse) {
-    private static final Caution THROTTLED = new Caution(2, 1, 0.4);
-    private static final Caution KILLED = new Caution(4, 4, 0.6);
+record PeakMargin(double deviations, int slower, double assumedUse) {
+    private static final PeakMargin THROTTLED = new PeakMargin(2, 1, 0.4);
+    private static final PeakMargin KILLED = new PeakMargin(4, 4, 0.6);
 
-    static Caution of(Resource resource) {
-        return resource == Resource.CPU ? THROTTLED : KILLED;
+    static PeakMargin of(ResourceName resource) {
+        return resource == ResourceName.CPU ? THROTTLED : KILLED;
     }
 
-    Duration window(Pace pace) {
+    Duration window(RatioTiming pace) {
         return slowed(pace.window());
     }
 
-    Duration riseEvery(Pace pace) {
+    Duration riseEvery(RatioTiming pace) {
         return slowed(pace.riseEvery());
     }
 

@@ -1,15 +1,13 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.model;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.plimsoll.model.Metric;
-import dev.plimsoll.model.Size;
 import dev.plimsoll.model.text.Quantities;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
 
 /** What can be overcommitted. Amounts are millicores or bytes. */
 @RegisterForReflection
-public enum Resource {
+public enum ResourceName {
     CPU("cpu", Metric.CPU_PERCENT),
     MEMORY("memory", Metric.MEMORY_PERCENT);
 
@@ -19,7 +17,7 @@ public enum Resource {
     private final String key;
     private final String metric;
 
-    Resource(String key, String metric) {
+    ResourceName(String key, String metric) {
         this.key = key;
         this.metric = metric;
     }

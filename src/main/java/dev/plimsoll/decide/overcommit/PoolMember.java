@@ -1,7 +1,9 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
+import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import java.util.List;
 import java.util.function.Function;
@@ -15,23 +17,24 @@ import org.jspecify.annotations.Nullable;
  * @param daemonSets the part of {@code requested} that cannot move
  * @param busy whether a fresh reading shows it so loaded that it should take no more pods
  */
-record PoolMember(NodeInfo node, @Nullable NodeDecision decision, Size requested, Size daemonSets, boolean busy) {
+public record PoolMember(
+        NodeInfo node, @Nullable NodeDecision decision, Size requested, Size daemonSets, boolean busy) {
     /** As doubles, since a kubelet may report any size. */
-    static double sum(List<PoolMember> pool, Resource resource, Function<PoolMember, Size> amount) {
+    public static double sum(List<PoolMember> pool, ResourceName resource, Function<PoolMember, Size> amount) {
         return pool.stream()
                 .mapToDouble(member -> resource.of(amount.apply(member)))
                 .sum();
     }
 
-    String name() {
+    public String name() {
         return node.name();
     }
 
-    boolean held() {
-        return decision != null && decision.held();
+    public boolean overTarget() {
+        return decision != null && decision.overTarget();
     }
 
-    Size target() {
+    public Size target() {
         return decision == null
                 ? node.advertised()
                 : new Size(
@@ -40,23 +43,23 @@ record PoolMember(NodeInfo node, @Nullable NodeDecision decision, Size requested
     }
 
     /** Whether a gradual fall lies ahead of it. One that is tainted has begun. */
-    boolean needsTurn() {
+    public boolean needsTurn() {
         return decision != null
                 && !NodeTaint.OVER_TARGET.isOn(node)
-                && Stream.of(Resource.values()).anyMatch(resource -> falls(decision.of(resource), resource));
+                && Stream.of(ResourceName.values()).anyMatch(resource -> falls(decision.of(resource), resource));
     }
 
-    private boolean falls(ResourceDecision decided, Resource resource) {
-        return decided.limit().fallsGradually() && decided.ratio().compareTo(Recorded.ratio(node, resource)) < 0;
+    private boolean falls(ResourceDecision decided, ResourceName resource) {
+        return decided.limit().fallsGradually() && decided.ratio().compareTo(SizeRecord.ratio(node, resource)) < 0;
     }
 
-    boolean takesPods() {
+    public boolean takesPods() {
         return node.ready() && !node.unschedulable();
     }
 
     /** Its requests over its target, for the fuller resource. */
-    double fill() {
-        return Stream.of(Resource.values())
+    public double fill() {
+        return Stream.of(ResourceName.values())
                 .mapToDouble(resource -> (double) resource.of(requested) / Math.max(1, resource.of(target())))
                 .max()
                 .orElseThrow();

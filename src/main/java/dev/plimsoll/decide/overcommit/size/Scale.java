@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.size;
 
 import java.math.BigDecimal;
 

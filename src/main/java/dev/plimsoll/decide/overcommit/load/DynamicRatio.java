@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.load;
 
 import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.model.text.Ratios;
@@ -26,11 +26,11 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
     /** {@code supported} is where the present load would let the ratio settle, if that is known. */
     public record Move(
             BigDecimal ratio,
-            Limit limit,
+            RatioLimit limit,
             String reason,
             @Nullable BigDecimal supported) {}
 
-    public Move next(BigDecimal current, LoadHistory history, Pace pace, Instant now) {
+    public Move next(BigDecimal current, LoadHistory history, RatioTiming pace, Instant now) {
         BigDecimal held = current.min(max).max(BigDecimal.ONE);
         if (!history.fresh(now, pace)) {
             return withoutReadings(held, history, pace, now);
@@ -42,7 +42,7 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
         boolean overTarget =
                 history.lastPercent() > targetLoad && history.spike().isEmpty();
         if (supported.compareTo(overTarget ? held : held.multiply(FALL_BELOW)) < 0) {
-            return new Move(supported, Limit.LOAD, load, supported);
+            return new Move(supported, RatioLimit.LOAD, load, supported);
         }
         BigDecimal sure = supportedAt(peak * (1 + UNSEEN_MARGIN * history.unseen()));
         boolean roomToRise = !overTarget
@@ -53,7 +53,8 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
             return settled(held, load, supported);
         }
         if (!history.dated()) {
-            return new Move(held, Limit.NO_READINGS, load + ", but a reading of unknown age raises nothing", supported);
+            return new Move(
+                    held, RatioLimit.NO_READINGS, load + ", but a reading of unknown age raises nothing", supported);
         }
         BigDecimal raised = history.proves(current, pace)
                 ? sure.min(held.multiply(LARGEST_RISE).setScale(2, RoundingMode.DOWN))
@@ -78,17 +79,17 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
 
     private Move settled(BigDecimal ratio, String load, BigDecimal supported) {
         return ratio.compareTo(max) == 0
-                ? new Move(ratio, Limit.MAX_RATIO, "at the highest ratio allowed", supported)
-                : new Move(ratio, Limit.LOAD, load, supported);
+                ? new Move(ratio, RatioLimit.MAX_RATIO, "at the highest ratio allowed", supported)
+                : new Move(ratio, RatioLimit.LOAD, load, supported);
     }
 
-    private Move withoutReadings(BigDecimal held, LoadHistory history, Pace pace, Instant now) {
+    private Move withoutReadings(BigDecimal held, LoadHistory history, RatioTiming pace, Instant now) {
         String metric = history.resource().metric();
         if (now.isAfter(history.lastHeard().plus(pace.staleAfter()))) {
             String reason = "no reading of " + metric + " for " + Durations.format(pace.staleAfter())
                     + ", so no more than the static ratio";
-            return new Move(held.min(fallback), Limit.NO_READINGS, reason, null);
+            return new Move(held.min(fallback), RatioLimit.NO_READINGS, reason, null);
         }
-        return new Move(held, Limit.NO_READINGS, "no fresh reading of " + metric + ", so it cannot rise", null);
+        return new Move(held, RatioLimit.NO_READINGS, "no fresh reading of " + metric + ", so it cannot rise", null);
     }
 }

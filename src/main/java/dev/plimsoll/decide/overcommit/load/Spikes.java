@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.load;
 
 import java.time.Duration;
 import java.time.Instant;

@@ -6,8 +6,8 @@ import dev.plimsoll.testing.TestNode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SizeAnnotationsTest {
-    private static final SizeAnnotations CPU = SizeAnnotations.CPU_ALLOCATABLE;
+class SizeFieldTest {
+    private static final SizeField CPU = SizeField.CPU_ALLOCATABLE;
 
     @ParameterizedTest(name = "{0}")
     @CsvSource({
@@ -26,7 +26,7 @@ class SizeAnnotationsTest {
         NodeInfo node = NodeInfo.of(TestNode.node("n", stored, "1Gi")
                 .annotation(CPU.originalKey(), original)
                 .annotation(CPU.targetKey(), target)
-                .annotation(CPU.configuredRatioKey(), ratio)
+                .annotation(RatioAnnotations.CPU.configured(), ratio)
                 .get());
 
         assertThat(node.real().cpuMillis()).as(state).isEqualTo(1000 * realCpus);
@@ -36,11 +36,11 @@ class SizeAnnotationsTest {
     @CsvSource({"12, 4", "8, 4", "6, 6", "2, 2"})
     void plimsollsOwnRecordOutranksKatalysts(String stored, long realCpus) {
         NodeInfo node = NodeInfo.of(TestNode.node("n", stored, "1Gi")
-                .annotation(CPU.ratioKey(), "3")
+                .annotation(RatioAnnotations.CPU.inForce(), "3")
                 .annotation(CPU.realKey(), "4")
                 .annotation(CPU.originalKey(), "12")
                 .annotation(CPU.targetKey(), "12")
-                .annotation(SizeAnnotations.FORMER_SIZES, "allocatable_cpu=8000@1")
+                .annotation(SizeField.FORMER_SIZES, "allocatable_cpu=8000@1")
                 .get());
 
         assertThat(node.real().cpuMillis()).isEqualTo(1000 * realCpus);

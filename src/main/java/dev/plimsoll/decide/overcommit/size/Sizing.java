@@ -1,6 +1,7 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.size;
 
-import io.quarkus.runtime.annotations.RegisterForReflection;
+import dev.plimsoll.model.ResourceName;
+import dev.plimsoll.model.SizeField;
 import java.util.Map;
 
 /**
@@ -10,9 +11,8 @@ import java.util.Map;
  * @param floor what the node's pods need, but no more than it last advertised
  * @param allocatable the larger of those two
  */
-@RegisterForReflection
 public record Sizing(
-        Resource resource,
+        ResourceName resource,
         String realCapacity,
         String realAllocatable,
         long target,
@@ -20,8 +20,8 @@ public record Sizing(
         long capacity,
         long allocatable) {
 
-    static Sizing of(
-            Resource resource,
+    public static Sizing of(
+            ResourceName resource,
             String realCapacity,
             String realAllocatable,
             Scale scale,
@@ -36,7 +36,7 @@ public record Sizing(
     }
 
     /** Whether its pods keep the node above its target. */
-    public boolean held() {
+    public boolean overTarget() {
         return allocatable > target;
     }
 
@@ -53,17 +53,17 @@ public record Sizing(
         return resource.format(amount, realAllocatable);
     }
 
-    Map<Field, String> advertised() {
+    public Map<SizeField, String> advertised() {
         return Map.of(
-                Field.capacity(resource), resource.format(capacity, realCapacity),
-                Field.allocatable(resource), format(allocatable));
+                SizeField.capacity(resource), resource.format(capacity, realCapacity),
+                SizeField.allocatable(resource), format(allocatable));
     }
 
-    void recordIn(Map<String, String> annotations) {
-        annotations.put(Field.capacity(resource).realKey(), realCapacity);
-        annotations.put(Field.capacity(resource).originalKey(), realCapacity);
-        annotations.put(Field.allocatable(resource).realKey(), realAllocatable);
-        annotations.put(Field.allocatable(resource).originalKey(), realAllocatable);
+    public void recordIn(Map<String, String> annotations) {
+        annotations.put(SizeField.capacity(resource).realKey(), realCapacity);
+        annotations.put(SizeField.capacity(resource).originalKey(), realCapacity);
+        annotations.put(SizeField.allocatable(resource).realKey(), realAllocatable);
+        annotations.put(SizeField.allocatable(resource).originalKey(), realAllocatable);
         advertised().forEach((field, quantity) -> annotations.put(field.targetKey(), quantity));
     }
 }

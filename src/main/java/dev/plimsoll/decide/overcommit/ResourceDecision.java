@@ -1,7 +1,8 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
+import dev.plimsoll.decide.overcommit.load.RatioLimit;
+import dev.plimsoll.decide.overcommit.size.Sizing;
 import dev.plimsoll.model.text.Ratios;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param configured the config's ratio as written, or the dynamic one, before any cap
  * @param realtimeCap the ratio of Katalyst's node agent, if one counts
  */
-@RegisterForReflection
 public record ResourceDecision(
         BigDecimal ratio,
-        Limit limit,
+        RatioLimit limit,
         String reason,
         boolean dynamic,
         @Nullable BigDecimal supported,
@@ -25,14 +25,14 @@ public record ResourceDecision(
         @Nullable String realtimeCap,
         Sizing sizing) {
 
-    boolean waitsToStepDown() {
-        return limit == Limit.STEP_DOWN;
+    public boolean waitsToStepDown() {
+        return limit == RatioLimit.STEP_DOWN;
     }
 
     /** One line with the numbers, such as {@code cpu: 4 x 2.5 = 10 (set by demo)}. */
     public String describe() {
         String line = sizing.resource() + ": " + sizing.realAllocatable() + " x " + Ratios.format(ratio) + " = "
                 + sizing.format(sizing.target()) + " (" + reason + ")";
-        return sizing.held() ? line + ", held at " + sizing.format(sizing.allocatable()) + " by its pods" : line;
+        return sizing.overTarget() ? line + ", held at " + sizing.format(sizing.allocatable()) + " by its pods" : line;
     }
 }

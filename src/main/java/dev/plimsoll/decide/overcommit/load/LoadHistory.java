@@ -1,8 +1,9 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.load;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.model.Reading;
+import dev.plimsoll.model.ResourceName;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +23,7 @@ public final class LoadHistory {
     /** {@code requested} is a share of the real allocatable. */
     private record Last(Instant takenAt, boolean dated, double percent, double requested, Instant firstTakenAt) {}
 
-    private final Resource resource;
+    private final ResourceName resource;
     private final Peaks peaks;
     private final Spikes spikes;
     private final @Nullable Last last;
@@ -30,7 +31,7 @@ public final class LoadHistory {
     private final BigDecimal ratio;
 
     private LoadHistory(
-            Resource resource,
+            ResourceName resource,
             Peaks peaks,
             Spikes spikes,
             @Nullable Last last,
@@ -44,7 +45,7 @@ public final class LoadHistory {
         this.ratio = ratio;
     }
 
-    public static LoadHistory empty(Resource resource, Instant now) {
+    public static LoadHistory empty(ResourceName resource, Instant now) {
         return new LoadHistory(resource, Peaks.NONE, Spikes.NONE, null, now, BigDecimal.ONE);
     }
 
@@ -55,12 +56,12 @@ public final class LoadHistory {
      * @param requested the pods' requests over the real allocatable
      * @param inForce the node's ratio now
      */
-    public LoadHistory with(Reading reading, double requested, BigDecimal inForce, Pace pace) {
+    public LoadHistory with(Reading reading, double requested, BigDecimal inForce, RatioTiming pace) {
         if (!isNews(reading)) {
             return this;
         }
         Instant at = reading.takenAt();
-        Caution caution = Caution.of(resource);
+        PeakMargin caution = PeakMargin.of(resource);
         Instant since = at;
         double served = requested;
         if (last != null && last.dated && !at.isAfter(last.takenAt.plus(pace.maxAge()))) {
@@ -93,17 +94,17 @@ public final class LoadHistory {
     }
 
     /** A reading that is not a number fails both comparisons. */
-    boolean isNews(Reading reading) {
+    public boolean isNews(Reading reading) {
         return reading.approximate() >= 0
                 && reading.approximate() <= HIGHEST_PERCENT
                 && (last == null || reading.takenAt().isAfter(last.takenAt));
     }
 
-    Resource resource() {
+    public ResourceName resource() {
         return resource;
     }
 
-    boolean fresh(Instant now, Pace pace) {
+    boolean fresh(Instant now, RatioTiming pace) {
         return last != null && !now.isAfter(last.takenAt.plus(pace.maxAge()));
     }
 
@@ -121,14 +122,15 @@ public final class LoadHistory {
     }
 
     /** Whether this ratio has been seen at work for long enough, by the readings' own clock, to go above it. */
-    boolean proves(BigDecimal current, Pace pace) {
+    boolean proves(BigDecimal current, RatioTiming pace) {
         return current.compareTo(ratio) == 0
-                && !lastHeard().isBefore(watchedSince.plus(Caution.of(resource).riseEvery(pace)));
+                && !lastHeard()
+                        .isBefore(watchedSince.plus(PeakMargin.of(resource).riseEvery(pace)));
     }
 
     /** The use per unit requested to plan for. */
     double peak() {
-        return peaks.estimate(Caution.of(resource).deviations());
+        return peaks.estimate(PeakMargin.of(resource).deviations());
     }
 
     /** The use per unit requested in the latest reading, if that is a spike which the peak leaves out. */
