@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param annotations only those of Plimsoll, the operators it replaces and the autoscalers, and the mirror pod's
  * @param scheduledAt when it was bound, to the second; its creation if it came with a node or has none yet
  * @param whyUnscheduled the scheduler's message, while it finds no node
+ * @param nominatedNode where the scheduler has preempted pods for it
  */
 public record PodInfo(
         String namespace,
@@ -39,6 +40,7 @@ public record PodInfo(
         String ip,
         Instant scheduledAt,
         String whyUnscheduled,
+        String nominatedNode,
         PodShape shape) {
 
     /** The controller that would replace the pod. */
@@ -79,6 +81,7 @@ public record PodInfo(
                 Compact.text(condition(status, "PodScheduled", "False")
                         .map(PodCondition::getMessage)
                         .orElse("")),
+                Compact.text(status.getNominatedNodeName()),
                 PodShape.of(spec, status, budget));
     }
 

@@ -53,8 +53,10 @@ final class VainPreemptions {
             return;
         }
         // A nomination that is there from the start may predate the node's heat.
-        if (before != null && !after.ip().isEmpty() && !after.ip().equals(before.ip())) {
-            rejection.apply(after, after.ip()).ifPresent(why -> rejectedNominations.put(after.uid(), why));
+        if (before != null
+                && !after.nominatedNode().isEmpty()
+                && !after.nominatedNode().equals(before.nominatedNode())) {
+            rejection.apply(after, after.nominatedNode()).ifPresent(why -> rejectedNominations.put(after.uid(), why));
         }
         String why = rejectedNominations.get(after.uid());
         if (why != null && after.whyUnscheduled().contains(why)) {

@@ -122,7 +122,7 @@ class PlacementIT {
     @Order(Integer.MAX_VALUE - 1)
     void nobodyIsPreemptedOnAHotNodeAndASchedulerThatDoesNotAskIsReported() {
         cluster.apply("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent}, value: 1000}");
-        cluster.setUsage("full", "90%", "1Gi");
+        cluster.setUsage("full", "83%", "1Gi");
         cluster.create(node("full"));
         cluster.create(victim("full"));
         awaitStatus("dontschedule is violated by full");
