@@ -91,9 +91,12 @@ public final class Pem {
                     case "EC" -> "SHA256withECDSA";
                     default -> key.getAlgorithm();
                 });
+        // JDK 17 verifies no Ed25519 signature of an empty message.
         signature.initSign(key);
+        signature.update(certified.getEncoded());
         byte[] signed = signature.sign();
         signature.initVerify(certified);
+        signature.update(certified.getEncoded());
         return signature.verify(signed);
     }
 

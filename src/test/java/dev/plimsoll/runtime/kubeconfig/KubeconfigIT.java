@@ -1,5 +1,7 @@
 package dev.plimsoll.runtime.kubeconfig;
 
+import org.junit.jupiter.api.Tag;
+
 import static dev.plimsoll.testing.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -46,6 +48,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** kubectl and Plimsoll read each form of kubeconfig. An admission policy tells them who the server took them for. */
+@Tag("slow")
+@Tag("native")
 class KubeconfigIT {
     private static final Path FILES = Scratch.create();
     private static final Authority USERS =
@@ -85,8 +89,8 @@ class KubeconfigIT {
                         '<<' + request.userInfo.username
                         + (has(request.userInfo.uid) ? ' ' + request.userInfo.uid : '')
                         + ('ops' in request.userInfo.groups ? ' ops' : '')
-                        + (has(request.userInfo.extra) && 'acme.io/Team' in request.userInfo.extra
-                        ? ' ' + request.userInfo.extra['acme.io/Team'][0] : '')
+                        + (has(request.userInfo.extra) && 'acme.io/team' in request.userInfo.extra
+                        ? ' ' + request.userInfo.extra['acme.io/team'][0] : '')
                         + ' in ' + object.metadata.namespace + '>>'
                 ---
                 apiVersion: admissionregistration.k8s.io/v1
@@ -133,12 +137,14 @@ class KubeconfigIT {
         | token: $ANN, exec: {$V1, command: ./failing}                         | team:ann
         | auth-provider: {name: oidc, config: {idp-issuer-url: $URL, client-id: a, id-token: $ANN}} | team:ann
         server: $URL/, insecure-skip-tls-verify: true, disable-compression: true | token: $ANN | team:ann
-        server: "https://127.0.0.9:1", certificate-authority: ca.crt, tls-server-name: localhost, proxy-url: $PROXY | token: $ANN | team:ann
+        server: "https://127.0.0.9:1", certificate-authority: ca.crt, tls-server-name: kubernetes.default.svc, proxy-url: $PROXY | token: $ANN | team:ann
         """)
     void bothAreTheSameUser(String server, String user, String expected) {
         String file = kubeconfig(server, user);
 
-        assertThat(identity(plimsoll(file)))
+        Result ours = plimsoll(file);
+        assertThat(identity(ours))
+                .as(ours.stderr())
                 .contains(expected)
                 .endsWith(" in team>>")
                 .isEqualTo(identity(kubectl(file)));
