@@ -29,8 +29,8 @@ class ClusterSnapshotTest {
 
     @Test
     void aFinishedPodIsKnownButTakesNoRoom() {
-        ClusterSnapshot after = before.with(
-                info(pod("web").on("a").edit(object -> object.putObject("status").put("phase", "Succeeded"))));
+        ClusterSnapshot after = before.with(info(
+                pod("web").on("a").edit(object -> object.putObject("status").put("phase", "Succeeded"))));
 
         assertThat(after.pods()).hasSize(2);
         assertThat(after.requestedOn("a")).isEqualTo(Size.ZERO);
@@ -42,7 +42,8 @@ class ClusterSnapshotTest {
                 .label("pod-template-hash", "5d9")
                 .ownedBy("ReplicaSet", "web-5d9")
                 .requests("250m", "1Ki")
-                .edit(object -> object.withObject("/spec/containers/0/resources/limits").put("memory", "2Ki")));
+                .edit(object ->
+                        object.withObject("/spec/containers/0/resources/limits").put("memory", "2Ki")));
 
         assertThat(pod.workload()).contains(new Workload("Deployment", "default", "web"));
         assertThat(pod.shape().containers())

@@ -27,7 +27,8 @@ class LeaseElectionIT {
 
     @Test
     void ofCandidatesThatRaceOneLeadsAndAReleaseHandsOverAtOnce() {
-        List<LeaseElection> all = IntStream.range(0, 8).mapToObj(i -> candidate("c" + i, LONG)).toList();
+        List<LeaseElection> all =
+                IntStream.range(0, 8).mapToObj(i -> candidate("c" + i, LONG)).toList();
         for (int handOver = 0; handOver < 3; handOver++) {
             all.parallelStream().forEach(LeaseElectionIT::race);
             assertThat(all).filteredOn(LeaseElection::leading).hasSize(1);

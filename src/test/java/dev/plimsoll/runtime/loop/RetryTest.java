@@ -26,7 +26,8 @@ class RetryTest {
 
     @Test
     void itStopsAtTheFirstGoodResultOrGivesTheLast() {
-        assertThat(PATIENT.until(attempts::incrementAndGet, count -> count == 3)).isEqualTo(3);
+        assertThat(PATIENT.until(attempts::incrementAndGet, count -> count == 3))
+                .isEqualTo(3);
         assertThat(Retry.every(ofMinutes(10), Duration.ZERO).until(attempts::incrementAndGet, count -> false))
                 .isEqualTo(4);
     }

@@ -31,11 +31,14 @@ class WriterIT {
         Writer writer = writer(true);
         Plan plan = Plan.of(create("a"), create("a"), create("b"));
 
-        assertThat(writer.ensure("test", plan)).extracting(Outcome::result)
+        assertThat(writer.ensure("test", plan))
+                .extracting(Outcome::result)
                 .containsExactly(Result.DONE, Result.CONFLICT, Result.SKIPPED);
-        assertThat(writer.ensureEach("test", plan)).extracting(Outcome::result)
+        assertThat(writer.ensureEach("test", plan))
+                .extracting(Outcome::result)
                 .containsExactly(Result.CONFLICT, Result.SKIPPED, Result.DONE);
-        assertThat(meters.get("plimsoll.writes").tag("result", "done").counter().count()).isEqualTo(2);
+        assertThat(meters.get("plimsoll.writes").tag("result", "done").counter().count())
+                .isEqualTo(2);
     }
 
     @Test
@@ -46,7 +49,8 @@ class WriterIT {
         ObjectNode patch = Json.object();
         patch.putObject("data").put("by", "plimsoll");
         assertThat(writer.ensure("test", Plan.of(new Step.Patch(ref("a"), "", Precondition.of(read), patch, ""))))
-                .extracting(Outcome::result).containsExactly(Result.CONFLICT);
+                .extracting(Outcome::result)
+                .containsExactly(Result.CONFLICT);
 
         cluster.delete(ref("a"));
         ObjectNode namesake = cluster.create(ref("a").skeleton());
@@ -65,7 +69,8 @@ class WriterIT {
         follower.ensureOnAnyReplica("test", Plan.of(create("c")), Api.TIMEOUT);
 
         assertThat(cluster.api().list(ResourceType.CONFIG_MAP, namespace, ""))
-                .extracting(ResourceType.CONFIG_MAP::of).containsExactly(ref("c"));
+                .extracting(ResourceType.CONFIG_MAP::of)
+                .containsExactly(ref("c"));
     }
 
     @Test
