@@ -24,6 +24,8 @@
     <!-- What `quarkus:dev` runs. -->
     <quarkus.args>sandbox</quarkus.args>
     <it.forks>2</it.forks>
+    <!-- Which black-box tests run, as a JUnit tag expression. The slow and native profiles change it. -->
+    <it.tags>!slow</it.tags>
     <test.classes>test-classes</test.classes>
   </properties>
 
@@ -277,6 +279,7 @@
         </executions>
         <configuration>
           <forkCount>${it.forks}</forkCount>
+          <groups>${it.tags}</groups>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
@@ -362,6 +365,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- The fault, limit and browser suites, in place of the other black-box tests. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <it.tags>slow</it.tags>
+      </properties>
+    </profile>
     <profile>
       <id>native</id>
       <activation>
@@ -371,6 +381,7 @@
       </activation>
       <properties>
         <quarkus.native.enabled>true</quarkus.native.enabled>
+        <it.tags>native</it.tags>
         <plimsoll.executable>${project.build.directory}/${project.build.finalName}-runner</plimsoll.executable>
       </properties>
     </profile>
