@@ -8,12 +8,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Longs;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kubeconfig.Connection;
+import dev.plimsoll.runtime.loop.Retry;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.AsyncBody;
@@ -44,12 +44,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Blocking JSON calls to one API server; never call them on an event loop. Every failure is an {@link ApiException}.
- * Change the cluster through {@code plan}, not through {@link #send}.
+ * Change the cluster through a plan's steps, not through {@link #send}.
  */
 public class Api implements AutoCloseable {
     public static final String JSON = "application/json";
     public static final Duration TIMEOUT = Duration.ofSeconds(30);
-    private static final int THROTTLED_ATTEMPTS = 4;
+    private static final Retry THROTTLED = Retry.every(Duration.ofSeconds(1), Duration.ofSeconds(3));
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
 
@@ -372,18 +372,11 @@ public class Api implements AutoCloseable {
 
     /** Repeats a call a few times while the server answers 429, waiting as long as it asks. */
     public static <T> T retryThrottled(Supplier<T> call) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return call.get();
-            } catch (ApiException e) {
-                if (e.code() != 429
-                        || attempt == THROTTLED_ATTEMPTS
-                        || e.retryAfter().compareTo(LONGEST_WAIT) > 0) {
-                    throw e;
-                }
-                Uninterruptibles.sleepUninterruptibly(e.retryAfter().isZero() ? Duration.ofSeconds(1) : e.retryAfter());
-            }
-        }
+        return THROTTLED.whileFailing(
+                call,
+                failure -> failure instanceof ApiException e
+                        && e.code() == 429
+                        && e.retryAfter().compareTo(LONGEST_WAIT) <= 0);
     }
 
     /** {@code ?a=b&c=d}, encoded; empty for no parameters. */

@@ -2,11 +2,12 @@ package dev.plimsoll.runtime.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.loop.Retry;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A call that the API server refused, or that got no answer. */
-public final class ApiException extends RuntimeException {
+public final class ApiException extends RuntimeException implements Retry.AskedToWait {
     private final int code;
     private final transient JsonNode status;
     private final Duration retryAfter;
@@ -35,6 +36,7 @@ public final class ApiException extends RuntimeException {
     }
 
     /** Zero unless the server asked for a wait. */
+    @Override
     public Duration retryAfter() {
         return retryAfter;
     }

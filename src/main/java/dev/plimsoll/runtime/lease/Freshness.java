@@ -1,12 +1,12 @@
 package dev.plimsoll.runtime.lease;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.loop.Retry;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 
@@ -22,11 +22,6 @@ public class Freshness {
 
     public static final String STOPPED_REASON = "PlimsollStopped";
     public static final String STOPPED_MESSAGE = "no replica of Plimsoll is running, so this is no longer updated";
-
-    /** A follower tries for the lease ten times in its duration, so these span two tries. */
-    private static final int LOOKS = 8;
-
-    private static final int LOOKS_PER_LEASE = 40;
 
     private final Api api;
     private final ObjectRef lease;
@@ -51,15 +46,12 @@ public class Freshness {
     /** Waits a moment for another replica to take the released lease, so that a rollout changes no status. */
     public boolean awaitSuccessor() {
         try {
-            for (int look = 0; look < LOOKS; look++) {
-                Uninterruptibles.sleepUninterruptibly(leaseDuration.dividedBy(LOOKS_PER_LEASE));
-                if (api.get(lease.path(), leaseDuration.dividedBy(3))
-                        .path("spec")
-                        .hasNonNull("holderIdentity")) {
-                    return true;
-                }
-            }
-            return false;
+            // A follower tries for the lease ten times in its duration, so this spans two tries.
+            Duration patience = leaseDuration.dividedBy(5);
+            return Retry.every(patience.dividedBy(8), patience)
+                    .until(() -> api.get(lease.path(), leaseDuration.dividedBy(3))
+                            .path("spec")
+                            .hasNonNull("holderIdentity"));
         } catch (ApiException e) {
             // A role with no right to a lease runs one replica. With the API server away, nothing could be written.
             return !e.forbidden() && !e.notFound();

@@ -16,6 +16,11 @@ import java.util.function.Supplier;
  * @param patience after which it makes a last attempt
  */
 public record Retry(Backoff backoff, Duration patience) {
+    /** A failure that says how long to stay away. */
+    public interface AskedToWait {
+        Duration retryAfter();
+    }
+
     public static Retry every(Duration pause, Duration patience) {
         return new Retry(Backoff.fixed(pause), patience);
     }
@@ -30,7 +35,7 @@ public record Retry(Backoff backoff, Duration patience) {
         Stopwatch trying = Stopwatch.createStarted();
         for (int failures = 1; ; failures++) {
             T result = attempt.get();
-            if (good.test(result) || !pause(failures, trying)) {
+            if (good.test(result) || !pause(failures, trying, Duration.ZERO)) {
                 return result;
             }
         }
@@ -43,20 +48,22 @@ public record Retry(Backoff backoff, Duration patience) {
             try {
                 return attempt.get();
             } catch (RuntimeException e) {
-                if (!passing.test(e) || !pause(failures, trying)) {
+                Duration asked = e instanceof AskedToWait wait ? wait.retryAfter() : Duration.ZERO;
+                if (!passing.test(e) || !pause(failures, trying, asked)) {
                     throw e;
                 }
             }
         }
     }
 
-    private boolean pause(int failures, Stopwatch trying) {
+    private boolean pause(int failures, Stopwatch trying, Duration atLeast) {
         Duration left = patience.minus(trying.elapsed());
         if (left.isNegative() || left.isZero()) {
             return false;
         }
         try {
-            Thread.sleep(Comparators.min(backoff.after(failures), left).toMillis());
+            Thread.sleep(Comparators.max(atLeast, Comparators.min(backoff.after(failures), left))
+                    .toMillis());
             return true;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
