@@ -1,4 +1,4 @@
-# For overcommit and rebalance, which hold still while a HealthCheck works the brake, even if evaluation is off.
+# For overcommit, rebalance and guard, which hold still while a HealthCheck works the brake, even if evaluation is off.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

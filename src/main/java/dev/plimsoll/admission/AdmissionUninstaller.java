@@ -6,13 +6,11 @@ import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Removes the webhook configurations, and certificates that Plimsoll made. A user's own Secret stays. */
-@ApplicationScoped
-class AdmissionUninstaller implements Uninstaller {
+public final class AdmissionUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         List<Step> steps = new ArrayList<>();

@@ -1,7 +1,6 @@
 package dev.plimsoll.cli;
 
 import jakarta.enterprise.inject.spi.CDI;
-import java.util.List;
 
 /** Beans for commands, which exist before the container does and so cannot be injected. */
 final class Beans {
@@ -9,9 +8,5 @@ final class Beans {
 
     static <T> T get(Class<T> type) {
         return CDI.current().select(type).get();
-    }
-
-    static <T> List<T> all(Class<T> type) {
-        return CDI.current().select(type).stream().toList();
     }
 }

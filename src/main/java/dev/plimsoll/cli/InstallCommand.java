@@ -12,7 +12,6 @@ import dev.plimsoll.cli.apply.OverrideOptions;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.BadInputException;
-import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -78,13 +77,15 @@ final class InstallCommand implements Callable<Integer> {
             InstalledFlags before = InstalledFlags.in(installed);
             InstalledFlags flags = flagsAfter(before);
             flags.comparedTo(before).forEach(line -> System.err.println("Flags of serve: " + line));
-            Settings settings = flags.check(installed);
-            List<Manifest> manifests = Installation.manifests(settings::enabled);
+            ServeOptions serve = flags.check(installed);
+            List<Manifest> manifests =
+                    Installation.manifests(serve.features.parsed().unneededRights());
             ObjectNode container = Installation.container(manifests);
             container.put("image", image(container.path("image").asText(), installed));
             flags.addTo(container);
 
-            WriteStop stop = new WriteStop(api, ResourceType.LEASE.named(Installation.NAMESPACE, settings.leaseName()));
+            WriteStop stop =
+                    new WriteStop(api, ResourceType.LEASE.named(Installation.NAMESPACE, serve.settings.leaseName()));
             List<Ensurer> parts = new ArrayList<>();
             parts.add(installation.install(manifests, overrides.in(Installation.NAMESPACE)));
             stop.lift("let the replicas write again").steps().forEach(step -> parts.add(Installation.change(step)));

@@ -12,13 +12,12 @@ import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Names;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Plimsoll's own manifests, as a set on one cluster. */
@@ -44,18 +43,18 @@ final class Installation {
 
     /** The definitions, and what {@code kubectl apply -k kubernetes/base} would apply. */
     static List<Manifest> manifests() {
-        return manifests(feature -> true);
+        return manifests(Set.of());
     }
 
-    /** Without the rights that no enabled feature needs. */
-    static List<Manifest> manifests(Predicate<Feature> enabled) {
+    /** Without those files of {@code rbac}. */
+    static List<Manifest> manifests(Set<String> unneededRights) {
         Stream<String> base = Bundled.manifests(BASE + "kustomization.yaml")
                 .get(0)
                 .object()
                 .path("resources")
                 .valueStream()
                 .map(JsonNode::asText)
-                .filter(file -> FeatureRights.needed(file, enabled))
+                .filter(file -> !unneededRights.contains(file.replaceFirst("^rbac/", "")))
                 .map(file -> BASE + file);
         return Stream.concat(Bundled.list("kubernetes/crds").stream(), base)
                 .flatMap(path -> Bundled.manifests(path).stream())

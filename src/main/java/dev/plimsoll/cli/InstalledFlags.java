@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Sets;
 import dev.plimsoll.model.text.BadInputException;
-import dev.plimsoll.runtime.config.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -100,7 +99,7 @@ record InstalledFlags(Map<String, List<String>> words) {
      *
      * @param container as installed, for its variables; this machine's environment and files are not the pod's
      */
-    Settings check(JsonNode container) {
+    ServeOptions check(JsonNode container) {
         Map<String, String> environment = new HashMap<>();
         container
                 .path("env")
@@ -120,7 +119,7 @@ record InstalledFlags(Map<String, List<String>> words) {
             BadInputException.require(
                     options.httpPort() == PROBED_PORT,
                     "--http-port must stay " + PROBED_PORT + ", where the probes ask");
-            return options.settings;
+            return options;
         } catch (ParameterException | BadInputException e) {
             throw new BadInputException("the flags for serve: " + e.getMessage(), e);
         }

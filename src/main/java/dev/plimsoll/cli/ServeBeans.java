@@ -2,11 +2,7 @@ package dev.plimsoll.cli;
 
 import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.console.ConsoleOptions;
-import dev.plimsoll.feature.evaluation.EvaluationOptions;
-import dev.plimsoll.feature.guard.GuardOptions;
-import dev.plimsoll.feature.overcommit.OvercommitOptions;
-import dev.plimsoll.feature.placement.PlacementOptions;
-import dev.plimsoll.feature.rebalance.RebalanceOptions;
+import dev.plimsoll.feature.Features;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.watch.Watches;
@@ -41,32 +37,14 @@ final class ServeBeans {
 
     @Produces
     @Singleton
-    EvaluationOptions evaluation() {
-        return Launch.options().evaluation;
+    Features features() {
+        return Launch.options().features.parsed();
     }
 
     @Produces
     @Singleton
     Clock clock() {
         return Clock.systemUTC();
-    }
-
-    @Produces
-    @Singleton
-    PlacementOptions placement() {
-        return Launch.options().placement;
-    }
-
-    @Produces
-    @Singleton
-    OvercommitOptions overcommit() {
-        return Launch.options().overcommit;
-    }
-
-    @Produces
-    @Singleton
-    RebalanceOptions rebalance() {
-        return Launch.options().rebalance;
     }
 
     @Produces
@@ -91,11 +69,5 @@ final class ServeBeans {
     @Singleton
     AdmissionOptions admission() {
         return Launch.options().admission;
-    }
-
-    @Produces
-    @Singleton
-    GuardOptions guard() {
-        return Launch.options().guard;
     }
 }

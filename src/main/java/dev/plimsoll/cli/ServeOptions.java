@@ -4,11 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.console.ConsoleOptions;
-import dev.plimsoll.feature.evaluation.EvaluationOptions;
-import dev.plimsoll.feature.guard.GuardOptions;
-import dev.plimsoll.feature.overcommit.OvercommitOptions;
-import dev.plimsoll.feature.placement.PlacementOptions;
-import dev.plimsoll.feature.rebalance.RebalanceOptions;
+import dev.plimsoll.feature.Features;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.telemetry.TelemetryOptions;
@@ -19,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Every flag of {@code serve}. A feature's own flags are a mixin here, and a bean in {@link ServeBeans}. */
+/** Every flag of {@code serve}. */
 @Command
 final class ServeOptions {
     @Mixin
@@ -32,22 +28,10 @@ final class ServeOptions {
     TelemetryOptions telemetry = new TelemetryOptions();
 
     @Mixin
-    EvaluationOptions evaluation = new EvaluationOptions();
+    FeatureFlags features = new FeatureFlags();
 
     @Mixin
     AdmissionOptions admission = new AdmissionOptions();
-
-    @Mixin
-    GuardOptions guard = new GuardOptions();
-
-    @Mixin
-    PlacementOptions placement = new PlacementOptions();
-
-    @Mixin
-    OvercommitOptions overcommit = new OvercommitOptions();
-
-    @Mixin
-    RebalanceOptions rebalance = new RebalanceOptions();
 
     @Mixin
     ConsoleOptions console = new ConsoleOptions();
@@ -93,10 +77,9 @@ final class ServeOptions {
     /** Checks the flags, and gives what Quarkus must know before it boots. */
     Map<String, String> bootProperties() {
         settings.validate();
-        evaluation.validate();
-        placement.validate();
-        overcommit.validate(settings);
-        rebalance.validate();
+        Features chosen = features.parsed();
+        chosen.all().forEach(feature -> feature.validate(settings));
+        settings.turnOn(chosen.enabledNames(), chosen.needed());
         if (httpPort() < -1 || httpPort() > 65535 || httpsPort < -1 || httpsPort > 65535) {
             throw new BadInputException("--http-port and --https-port must be at most 65535, or -1 for none");
         }
@@ -105,7 +88,6 @@ final class ServeOptions {
             throw new BadInputException("--http-port and --https-port cannot both be -1");
         }
         admission.validate(https);
-        guard.validate();
         return Map.of(
                 "quarkus.http.host",
                 bindAddress,

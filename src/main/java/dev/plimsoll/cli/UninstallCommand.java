@@ -1,6 +1,7 @@
 package dev.plimsoll.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.plimsoll.admission.AdmissionUninstaller;
 import dev.plimsoll.applyset.verbs.Client;
 import dev.plimsoll.applyset.verbs.Ensurer;
 import dev.plimsoll.applyset.verbs.PlanException;
@@ -11,10 +12,12 @@ import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Uninstaller;
+import dev.plimsoll.taint.TaintUninstaller;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -66,7 +69,7 @@ final class UninstallCommand implements Callable<Integer> {
             TakeBack takeBack = new TakeBack(
                     api,
                     namespace,
-                    Beans.all(Uninstaller.class),
+                    uninstallers(),
                     type -> purge && installation.defines(type),
                     timeout,
                     report::progress);
@@ -102,6 +105,13 @@ final class UninstallCommand implements Callable<Integer> {
             }
             return report.done(Ensurer.all(List.of(Ensurer.all(takeBack.done()), removal)));
         }
+    }
+
+    private static List<Uninstaller> uninstallers() {
+        return Stream.concat(
+                        Stream.of(new AdmissionUninstaller(), new TaintUninstaller()),
+                        FeatureRegistry.create().stream().flatMap(feature -> feature.uninstallers().stream()))
+                .toList();
     }
 
     private void refuseIfUnsafe(Installation installation, TakeBack takeBack) {

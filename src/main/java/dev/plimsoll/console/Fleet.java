@@ -14,11 +14,11 @@ import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.feature.overcommit.Overcommit;
 import dev.plimsoll.feature.placement.Placement;
+import dev.plimsoll.feature.placement.PlacementFeature;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.telemetry.Telemetry;
@@ -91,7 +91,7 @@ class Fleet {
     }
 
     boolean places() {
-        return settings.enabled(Feature.PLACEMENT) || settings.enabled(Feature.REBALANCE);
+        return settings.needed(PlacementFeature.POLICIES);
     }
 
     /** The TASPolicies in force, by name. */

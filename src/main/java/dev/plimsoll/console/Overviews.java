@@ -9,7 +9,7 @@ import dev.plimsoll.manifest.Bundled;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Durations;
-import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.lease.Leadership;
 import dev.plimsoll.runtime.loop.Brake;
@@ -62,7 +62,7 @@ class Overviews {
 
     Overview now() {
         List<NodeSummary> nodes = fleet.nodes();
-        boolean brakes = settings.enabled(Feature.OVERCOMMIT) || settings.enabled(Feature.REBALANCE);
+        boolean brakes = settings.needed(Service.BRAKE);
         return new Overview(
                 Bundled.version(),
                 mode(),

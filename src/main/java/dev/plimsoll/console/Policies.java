@@ -11,10 +11,13 @@ import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.feature.evaluation.Evaluations;
 import dev.plimsoll.feature.evaluation.PolicyState;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import dev.plimsoll.feature.guard.GuardFeature;
+import dev.plimsoll.feature.overcommit.OvercommitFeature;
 import dev.plimsoll.feature.placement.Placement;
+import dev.plimsoll.feature.rebalance.RebalanceFeature;
+import dev.plimsoll.feature.resourcesets.ResourceSetsFeature;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Names;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.Watch;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -47,13 +50,13 @@ class Policies {
         fleet.policies().forEach(policy -> all.add(placing(policy)));
         // All are opened before any is waited for.
         List<Watch<PolicySummary>> watches = ImmutableMap.of(
-                        Feature.OVERCOMMIT,
+                        OvercommitFeature.NAME,
                         NodeOvercommitConfig.TYPE,
-                        Feature.REBALANCE,
+                        RebalanceFeature.NAME,
                         Rebalancer.TYPE,
-                        Feature.GUARD,
+                        GuardFeature.NAME,
                         DeletionGuard.TYPE,
-                        Feature.RESOURCESETS,
+                        ResourceSetsFeature.NAME,
                         ResourceSet.TYPE)
                 .entrySet()
                 .stream()

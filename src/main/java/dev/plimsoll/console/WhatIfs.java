@@ -9,12 +9,13 @@ import dev.plimsoll.decide.overcommit.NodeDecision;
 import dev.plimsoll.decide.overcommit.load.RatioLimit;
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.feature.overcommit.Overcommit;
+import dev.plimsoll.feature.overcommit.OvercommitFeature;
 import dev.plimsoll.feature.placement.Placement;
+import dev.plimsoll.feature.placement.PlacementFeature;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Names;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Controllers;
 import dev.plimsoll.runtime.watch.ClusterState;
@@ -71,10 +72,10 @@ class WhatIfs {
             throw manifest.invalid("a what-if takes a TASPolicy of " + TasPolicy.TYPE.apiVersion()
                     + " or a NodeOvercommitConfig of " + NodeOvercommitConfig.TYPE.apiVersion());
         }
-        if (!(policy ? fleet.places() : settings.enabled(Feature.OVERCOMMIT))) {
+        if (!(policy ? fleet.places() : settings.enabled(OvercommitFeature.NAME))) {
             throw new Refusal(
                     409,
-                    "this Plimsoll runs without " + (policy ? Feature.PLACEMENT : Feature.OVERCOMMIT)
+                    "this Plimsoll runs without " + (policy ? PlacementFeature.NAME : OvercommitFeature.NAME)
                             + " (--features)");
         }
         onDemand.requireCluster();

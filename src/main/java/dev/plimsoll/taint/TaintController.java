@@ -8,7 +8,7 @@ import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
-import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.ClusterState;
@@ -26,7 +26,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a pod of every DaemonSet on the nodes that any feature has tainted. */
@@ -68,9 +67,7 @@ class TaintController implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return !settings.stateless()
-                && Stream.of(Feature.PLACEMENT, Feature.OVERCOMMIT, Feature.REBALANCE)
-                        .anyMatch(settings::enabled);
+        return !settings.stateless() && settings.needed(Service.TAINTS);
     }
 
     @Override

@@ -6,15 +6,13 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Removes every taint of Plimsoll's, from open nodes too, and the annotation on DaemonSets' pods. */
-@ApplicationScoped
-class TaintUninstaller implements Uninstaller {
+public final class TaintUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         List<Plan> plans = new ArrayList<>();

@@ -8,7 +8,7 @@ import dev.plimsoll.api.MetricSource;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.runtime.config.Feature;
+import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.Discovery;
@@ -36,7 +36,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Decides where each metric comes from, refreshes those that are due, and keeps MetricSources' status. */
 @ApplicationScoped
@@ -96,8 +95,7 @@ class TelemetryController implements Controller {
 
     @Override
     public boolean enabled(Settings given) {
-        return Stream.of(Feature.PLACEMENT, Feature.OVERCOMMIT, Feature.REBALANCE)
-                .anyMatch(given::enabled);
+        return given.needed(Service.TELEMETRY);
     }
 
     @Override

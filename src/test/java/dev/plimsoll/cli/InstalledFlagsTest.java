@@ -9,7 +9,6 @@ import com.google.common.base.Splitter;
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.runtime.config.Feature;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +34,7 @@ class InstalledFlagsTest {
                         "add --write-rate=5");
         assertThat(before.changed(flags("--dry-run=false"), List.of())
                         .check(Json.object())
+                        .settings
                         .dryRun())
                 .isFalse();
     }
@@ -68,13 +68,16 @@ class InstalledFlagsTest {
     void featuresThatThePodsEnvironmentTurnsOnKeepTheirRights() {
         JsonNode container = YamlText.parse("env: [{name: PLIMSOLL_FEATURES, value: resourcesets}]", "container");
 
-        assertThat(flags("").check(container).enabled(Feature.RESOURCESETS)).isTrue();
+        assertThat(flags("").check(container).features.parsed().unneededRights())
+                .contains("guard.yaml")
+                .doesNotContain("resourcesets.yaml");
     }
 
     @Test
     void aFileIsLookedForInThePodAndNotHere() {
         assertThat(flags("--tls-cert=/mounted/crt --tls-key=/mounted/key --dry-run")
                         .check(Json.object())
+                        .settings
                         .dryRun())
                 .isTrue();
     }

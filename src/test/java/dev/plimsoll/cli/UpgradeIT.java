@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.feature.Feature;
 import dev.plimsoll.model.meta.ObjectRef;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
@@ -19,9 +19,9 @@ class UpgradeIT {
 
     private static final ObjectRef DEPLOYMENT = Installation.DEPLOYMENT.named(TestCluster.NAMESPACE, "plimsoll");
     /** Each costs the start of a replica, so all are tried only under {@code -Dplimsoll.everyFeature=true}. */
-    private static final List<Feature> FEATURES = Boolean.getBoolean("plimsoll.everyFeature")
-            ? List.of(Feature.values())
-            : List.of(Feature.OVERCOMMIT, Feature.GUARD);
+    private static final List<String> FEATURES = Boolean.getBoolean("plimsoll.everyFeature")
+            ? FeatureRegistry.create().stream().map(Feature::name).toList()
+            : List.of("overcommit", "guard");
 
     @Test
     void anUpgradeKeepsItsFlagsAndEachFeatureRunsOnItsOwnRights() {
@@ -50,10 +50,15 @@ class UpgradeIT {
                 .contains("plimsoll-placement", "plimsoll-telemetry")
                 .doesNotContain("plimsoll-guard", "plimsoll-admission");
 
-        for (Feature feature : FEATURES) {
+        for (String feature : FEATURES) {
             Client direct = Client.direct(cluster.api(), Eventually.LIMIT, change -> {});
             new Installation(cluster.api(), TestCluster.NAMESPACE)
-                    .install(Installation.manifests(feature::equals), ApplyOptions.in(TestCluster.NAMESPACE))
+                    .install(
+                            Installation.manifests(ServeOptions.parse(List.of("--features=" + feature))
+                                    .features
+                                    .parsed()
+                                    .unneededRights()),
+                            ApplyOptions.in(TestCluster.NAMESPACE))
                     .ensure(direct);
             Replica replica = cluster.serve("--features=" + feature).awaitLeading();
             assertThat(replica.get("/api/v1/overview").statusCode()).isEqualTo(200);

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.watch.Watch;
@@ -42,10 +41,10 @@ public final class PolicyStore {
 
     /** ResourceSets need Classifiers even when evaluation is off. */
     public List<PolicyKind> kinds() {
-        if (settings.enabled(Feature.EVALUATION)) {
+        if (settings.enabled(EvaluationFeature.NAME)) {
             return List.of(PolicyKind.values());
         }
-        return settings.enabled(Feature.RESOURCESETS) ? List.of(PolicyKind.CLASSIFIER) : List.of();
+        return settings.needed(EvaluationFeature.CLASSIFIERS) ? List.of(PolicyKind.CLASSIFIER) : List.of();
     }
 
     /** Opened at first use. */

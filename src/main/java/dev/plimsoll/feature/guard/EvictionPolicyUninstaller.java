@@ -3,11 +3,9 @@ package dev.plimsoll.feature.guard;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 
 /** Goes before the webhooks: without them, the {@link EvictionPolicy} refuses to evict even an idle pod. */
-@ApplicationScoped
-class EvictionPolicyUninstaller implements Uninstaller {
+public final class EvictionPolicyUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         return EvictionPolicy.OBJECTS.remove(api::find, "stop holding guarded pods");

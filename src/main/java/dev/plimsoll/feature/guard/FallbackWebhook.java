@@ -6,7 +6,6 @@ import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
 import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
@@ -41,7 +40,7 @@ class FallbackWebhook implements Webhook {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.GUARD);
+        return settings.enabled(GuardFeature.NAME);
     }
 
     @Override

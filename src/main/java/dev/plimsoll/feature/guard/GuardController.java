@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.admission.Admission;
 import dev.plimsoll.model.PodInfo;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.lease.Freshness;
@@ -71,7 +70,7 @@ class GuardController implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.GUARD) && !settings.stateless();
+        return settings.enabled(GuardFeature.NAME) && !settings.stateless();
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.model.text.Names;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
@@ -46,7 +45,7 @@ class GuardRemovals implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.GUARD) && !settings.stateless();
+        return settings.enabled(GuardFeature.NAME) && !settings.stateless();
     }
 
     @Override

@@ -6,12 +6,10 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Instant;
 
 /** Takes the draining marks off pods, which would otherwise go on refusing work, and Ready off the guards. */
-@ApplicationScoped
-class GuardUninstaller implements Uninstaller {
+public final class GuardUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         return new Plan(api.list(ResourceType.POD, "", Mark.LABEL).stream()

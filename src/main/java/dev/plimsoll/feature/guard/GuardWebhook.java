@@ -12,7 +12,6 @@ import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.loop.Threads;
@@ -71,7 +70,7 @@ class GuardWebhook implements Webhook {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.GUARD);
+        return settings.enabled(GuardFeature.NAME);
     }
 
     @Override

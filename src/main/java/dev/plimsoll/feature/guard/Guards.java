@@ -3,7 +3,6 @@ package dev.plimsoll.feature.guard;
 import com.google.common.base.Suppliers;
 import dev.plimsoll.api.DeletionGuard;
 import dev.plimsoll.model.PodInfo;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.runtime.watch.Watch;
@@ -48,7 +47,7 @@ public class Guards {
     }
 
     public Protection protection(PodInfo pod) {
-        List<Guard> guards = settings.enabled(Feature.GUARD) && !settings.stateless()
+        List<Guard> guards = settings.enabled(GuardFeature.NAME) && !settings.stateless()
                 ? index().selecting(pod.namespace(), pod.labels(), pod.annotations())
                 : List.of();
         Subject.Host host = cluster.nodes()
@@ -67,7 +66,7 @@ public class Guards {
 
     /** False while a pod's lack of guards may only mean that they could not be read. */
     public boolean known() {
-        return !settings.enabled(Feature.GUARD) || settings.stateless() || watch().current();
+        return !settings.enabled(GuardFeature.NAME) || settings.stateless() || watch().current();
     }
 
     Watch<StoredGuard> watch() {

@@ -5,7 +5,6 @@ import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.loop.Brake;
@@ -76,7 +75,7 @@ class TaintEvictionRetry implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.GUARD) && settings.writes();
+        return settings.enabled(GuardFeature.NAME) && settings.writes();
     }
 
     @Override

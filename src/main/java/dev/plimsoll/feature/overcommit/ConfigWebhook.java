@@ -5,7 +5,6 @@ import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
 import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.api.NodeOvercommitConfig;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -28,7 +27,7 @@ class ConfigWebhook implements Webhook {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.OVERCOMMIT);
+        return settings.enabled(OvercommitFeature.NAME);
     }
 
     @Override

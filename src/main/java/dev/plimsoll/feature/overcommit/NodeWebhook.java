@@ -8,7 +8,6 @@ import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.write.StepRunner;
 import dev.plimsoll.taint.Need;
@@ -54,7 +53,7 @@ class NodeWebhook implements Webhook {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.OVERCOMMIT);
+        return settings.enabled(OvercommitFeature.NAME);
     }
 
     @Override

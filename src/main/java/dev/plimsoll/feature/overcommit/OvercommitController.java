@@ -7,7 +7,6 @@ import dev.plimsoll.decide.overcommit.NodeDecision;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.Size;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Brake;
 import dev.plimsoll.runtime.loop.Controller;
@@ -94,7 +93,7 @@ class OvercommitController implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.OVERCOMMIT);
+        return settings.enabled(OvercommitFeature.NAME);
     }
 
     @Override

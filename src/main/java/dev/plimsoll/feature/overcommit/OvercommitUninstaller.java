@@ -9,15 +9,13 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Gives every node its real size back, once that is safe or has been forced. */
-@ApplicationScoped
-class OvercommitUninstaller implements Uninstaller {
+public final class OvercommitUninstaller implements Uninstaller {
     @Override
     public List<String> obstacles(Api api, String namespace) {
         List<String> above = nodes(api).stream()

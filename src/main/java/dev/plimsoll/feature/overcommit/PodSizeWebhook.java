@@ -9,7 +9,6 @@ import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.taint.Need;
@@ -32,7 +31,7 @@ class PodSizeWebhook implements Webhook {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.OVERCOMMIT);
+        return settings.enabled(OvercommitFeature.NAME);
     }
 
     @Override

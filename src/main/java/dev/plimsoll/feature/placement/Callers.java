@@ -13,7 +13,6 @@ import com.google.common.primitives.Ints;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.loop.Controller;
@@ -35,7 +34,7 @@ import java.util.stream.Stream;
 
 /**
  * Which schedulers are known to call the extender. A scheduler keeps its connection to one replica, so each replica notes
- * its callers on a Lease, where the leader's rebalancing, and a later process, can see them.
+ * its callers on a Lease, where the leader, and a later process, can see them.
  */
 @ApplicationScoped
 public class Callers implements Controller {
@@ -126,7 +125,7 @@ public class Callers implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.REBALANCE) && settings.writes();
+        return settings.needed(PlacementFeature.CALLERS) && settings.writes();
     }
 
     @Override

@@ -9,7 +9,6 @@ import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.PodInfo;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.ClusterState;
@@ -83,10 +82,9 @@ class PlacementController implements Controller {
         return "placement";
     }
 
-    /** Rebalancing acts on placement's policies and labels. */
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.PLACEMENT) || settings.enabled(Feature.REBALANCE);
+        return settings.needed(PlacementFeature.POLICIES);
     }
 
     @Override

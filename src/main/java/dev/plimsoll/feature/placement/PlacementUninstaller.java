@@ -10,15 +10,13 @@ import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Takes back the labels, the taint and the notes that placement left. */
-@ApplicationScoped
-class PlacementUninstaller implements Uninstaller {
+public final class PlacementUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         List<Step> steps = new ArrayList<>();

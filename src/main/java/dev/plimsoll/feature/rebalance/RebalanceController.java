@@ -5,7 +5,6 @@ import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Brake;
 import dev.plimsoll.runtime.loop.Controller;
@@ -76,7 +75,7 @@ class RebalanceController implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(Feature.REBALANCE);
+        return settings.enabled(RebalanceFeature.NAME);
     }
 
     @Override

@@ -7,11 +7,9 @@ import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 
 /** Removes the ConfigMaps that no manifest lists, so that a later install does not start with the brake on. */
-@ApplicationScoped
-class RebalanceUninstaller implements Uninstaller {
+public final class RebalanceUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         return delete(api, Brake.pauseObject(namespace), "forget the pause")

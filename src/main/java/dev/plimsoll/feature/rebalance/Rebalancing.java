@@ -10,7 +10,6 @@ import dev.plimsoll.feature.placement.Placement;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.runtime.watch.Watch;
@@ -75,7 +74,7 @@ public class Rebalancing {
      * Whether the pod may be evicted now, and if not, why. Budgets and guards have the last word, when they are asked.
      */
     public EvictionVerdict verdict(PodInfo pod) {
-        if (!settings.enabled(Feature.REBALANCE)) {
+        if (!settings.enabled(RebalanceFeature.NAME)) {
             return EvictionVerdict.of(EvictionReason.FEATURE_OFF);
         }
         return about(pod.nodeName())
@@ -87,7 +86,7 @@ public class Rebalancing {
 
     /** One view for each Rebalancer, and one for memory relief while the node is short of memory. */
     public List<NodeView> node(String name) {
-        return settings.enabled(Feature.REBALANCE)
+        return settings.enabled(RebalanceFeature.NAME)
                 ? about(name).map(relief -> view(relief, name)).toList()
                 : List.of();
     }

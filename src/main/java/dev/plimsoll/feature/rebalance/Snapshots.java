@@ -8,13 +8,13 @@ import dev.plimsoll.admission.Admission;
 import dev.plimsoll.api.Rebalancer;
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.feature.guard.GuardFeature;
 import dev.plimsoll.feature.guard.Guards;
 import dev.plimsoll.feature.placement.Callers;
 import dev.plimsoll.feature.placement.Placement;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.Size;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Brake;
 import dev.plimsoll.runtime.watch.ClusterState;
@@ -146,7 +146,7 @@ class Snapshots implements PodFacts {
     public Optional<EvictionVerdict> refusal(PodInfo pod, Instant now) {
         // A guard may be set to let deletions through while it is unreachable. This one can wait.
         if (guarded(pod)
-                && !(guards.known() && admission.path(Feature.GUARD.toString()).provenIn(pod.namespace()))) {
+                && !(guards.known() && admission.path(GuardFeature.NAME).provenIn(pod.namespace()))) {
             return EvictionReason.GUARD_UNAVAILABLE.stop();
         }
         return Optional.ofNullable(refusals.getIfPresent(pod.uid()))

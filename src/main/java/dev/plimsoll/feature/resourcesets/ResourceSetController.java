@@ -5,7 +5,6 @@ import dev.plimsoll.feature.evaluation.Evaluations;
 import dev.plimsoll.feature.resourcesets.DesiredState.Goal;
 import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.meta.ObjectRef;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.lease.Leadership;
@@ -83,7 +82,7 @@ class ResourceSetController implements Controller {
 
     @Override
     public boolean enabled(Settings flags) {
-        return flags.enabled(Feature.RESOURCESETS) && !flags.stateless();
+        return flags.enabled(ResourceSetsFeature.NAME) && !flags.stateless();
     }
 
     @Override

@@ -14,14 +14,12 @@ import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.StepRunner;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 
 /** Lets go of the sets and their objects, which are the users' and so stay unless their set is going. */
-@ApplicationScoped
-class ResourceSetUninstaller implements Uninstaller {
+public final class ResourceSetUninstaller implements Uninstaller {
     private static final Logger LOG = Logger.getLogger(ResourceSetUninstaller.class);
 
     @Override

@@ -4,8 +4,7 @@ import static dev.plimsoll.model.text.BadInputException.require;
 
 import dev.plimsoll.model.text.BadInputException;
 import java.time.Duration;
-import java.util.EnumSet;
-import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code serve} that more than one feature reads. */
@@ -15,13 +14,6 @@ public final class Settings {
             paramLabel = "NAME",
             description = "Plimsoll's own namespace (${DEFAULT-VALUE}).")
     private String namespace = "plimsoll-system";
-
-    @Option(
-            names = "--features",
-            split = ",",
-            paramLabel = "NAME",
-            description = "Any of ${COMPLETION-CANDIDATES} (all but resourcesets).")
-    private List<Feature> features = List.copyOf(EnumSet.complementOf(EnumSet.of(Feature.RESOURCESETS)));
 
     @Option(
             names = "--period",
@@ -61,6 +53,9 @@ public final class Settings {
             description = "Most writes a second, for each feature (${DEFAULT-VALUE}).")
     private int writeRate = 200;
 
+    private Set<String> features = Set.of();
+    private Set<Service> services = Set.of();
+
     /** Throws a {@link BadInputException} that names a flag whose value cannot work. */
     public void validate() {
         require(period.toMillis() >= 100, "--period must be at least 100ms");
@@ -73,8 +68,20 @@ public final class Settings {
         return namespace;
     }
 
-    public boolean enabled(Feature feature) {
+    /** Called once, before anything starts. Until then nothing is on. */
+    public Settings turnOn(Set<String> featureNames, Set<Service> needed) {
+        features = featureNames;
+        services = needed;
+        return this;
+    }
+
+    /** For a feature to ask about itself. */
+    public boolean enabled(String feature) {
         return features.contains(feature);
+    }
+
+    public boolean needed(Service service) {
+        return services.contains(service);
     }
 
     public Duration period() {

@@ -1,4 +1,4 @@
-/** The flags of {@code serve} that several features read. */
+/** The flags of {@code serve} that several features read, and which parts of it run. */
 @NullMarked
 package dev.plimsoll.runtime.config;
 

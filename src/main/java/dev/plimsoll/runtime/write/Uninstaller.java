@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A feature's part of {@code plimsoll uninstall}; any bean of this type is found. It runs in the command's process, with
+ * A feature's part of {@code plimsoll uninstall}. It runs in the command's process, with
  * the user's rights and no watches, so it reads the cluster through the given connection and copes with absent CRDs.
  */
 public interface Uninstaller {

@@ -11,13 +11,11 @@ import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Uninstaller;
-import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Removes the reports, and the finalizers that would keep a policy from ever being deleted. */
-@ApplicationScoped
-class EvaluationUninstaller implements Uninstaller {
+public final class EvaluationUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         List<Plan> plans = new ArrayList<>();

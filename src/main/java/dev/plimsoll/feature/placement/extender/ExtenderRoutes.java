@@ -9,10 +9,10 @@ import dev.plimsoll.admission.ClientCertificates;
 import dev.plimsoll.decide.placement.scheduling.Candidates;
 import dev.plimsoll.feature.placement.ExtenderCalls;
 import dev.plimsoll.feature.placement.Placement;
+import dev.plimsoll.feature.placement.PlacementFeature;
 import dev.plimsoll.feature.placement.PlacementOptions;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.BadInputException;
-import dev.plimsoll.runtime.config.Feature;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.http.BodyReader;
 import dev.plimsoll.runtime.http.Replies;
@@ -71,7 +71,7 @@ class ExtenderRoutes {
     }
 
     void route(@Observes Router router) {
-        if (!settings.enabled(Feature.PLACEMENT)) {
+        if (!settings.enabled(PlacementFeature.NAME)) {
             return;
         }
         route(router, "filter", (body, connection) -> {
