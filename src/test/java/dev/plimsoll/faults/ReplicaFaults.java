@@ -70,7 +70,10 @@ final class ReplicaFaults {
         return Comparators.max(taken, afterWaking);
     }
 
-    /** The Service drops it and the other replica is up, but the API server's connections still lead to it. */
+    /**
+     * The Service drops it and the other replica is up, but the API server's connections still lead to it. The other joins
+     * the Service only once the calls are under way: the API server opens a new connection whenever its old ones are busy.
+     */
     static Duration freeze(Stage stage) {
         Pair.Member leader = stage.pair.leader();
         Pair.Member frozen = stage.random.nextBoolean() ? leader : stage.pair.other(leader);
@@ -79,12 +82,13 @@ final class ReplicaFaults {
         ObjectRef busy = stage.drainer.newPod();
         eventually(() -> assertThat(stage.drainer.refusals(stage.drainer.newPod()))
                 .allMatch(refusal -> refusal.contains("is busy")));
-        stage.pair.admit(other);
 
         frozen.process().pause();
-        stage.pair.stopRouting(frozen);
+        CompletableFuture<Void> held = CompletableFuture.runAsync(() -> requireHeldByTheApiServer(stage, busy));
         stage.world.stir();
-        requireHeldByTheApiServer(stage, busy);
+        stage.pair.admit(other);
+        stage.pair.stopRouting(frozen);
+        held.join();
         stage.pair.withdraw(frozen);
         frozen.process().resume();
         stage.pair.admit(frozen);
