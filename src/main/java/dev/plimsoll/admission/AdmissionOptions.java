@@ -3,6 +3,7 @@ package dev.plimsoll.admission;
 import static dev.plimsoll.model.text.BadInputException.require;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.admission.tls.TlsIdentity;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.runtime.config.ByteSizeConverter;
 import dev.plimsoll.runtime.kubeconfig.Pem;
@@ -96,19 +97,19 @@ public final class AdmissionOptions {
     }
 
     /** Reads the files now. */
-    Optional<Identity> identityInFiles() {
+    public Optional<TlsIdentity> identityInFiles() {
         if (certificate == null || key == null) {
             return Optional.empty();
         }
         List<X509Certificate> chain = certificates("--tls-cert", certificate);
-        return Optional.of(Identity.of(
+        return Optional.of(TlsIdentity.of(
                 chain,
                 Pem.key(read("--tls-key", key), chain.get(0), "--tls-key " + key),
                 authority == null ? List.of() : certificates("--tls-ca", authority)));
     }
 
     /** Reads the file now. Empty when clients need no certificate. */
-    List<X509Certificate> clientAuthorities() {
+    public List<X509Certificate> clientAuthorities() {
         return clientAuthority == null ? List.of() : certificates("--client-ca", clientAuthority);
     }
 
@@ -125,17 +126,17 @@ public final class AdmissionOptions {
     }
 
     /** Empty when the certificate comes from files, or when nothing calls for one that outlives the process. */
-    Optional<String> secretName(boolean webhooks) {
+    public Optional<String> secretName(boolean webhooks) {
         return certificate != null || (secret == null && !webhooks)
                 ? Optional.empty()
                 : Optional.of(requireNonNullElse(secret, DEFAULT_SECRET));
     }
 
-    Endpoint endpoint(String namespace) {
+    public Endpoint endpoint(String namespace) {
         return new Endpoint(namespace, service, url);
     }
 
-    Duration lifetime() {
+    public Duration lifetime() {
         return lifetime;
     }
 

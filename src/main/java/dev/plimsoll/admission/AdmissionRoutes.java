@@ -105,7 +105,7 @@ final class AdmissionRoutes {
 
     private static Reply failure(String name, boolean failsClosed, Throwable error) {
         Throwable cause = error instanceof CompletionException ? requireNonNullElse(error.getCause(), error) : error;
-        String message = "Plimsoll's " + name + " webhook could not judge this request";
+        String message = "Plimsoll's " + name + " webhook could not check this request";
         String detail = message + ": " + requireNonNullElse(cause.getMessage(), cause);
         boolean expected = cause instanceof ApiException || cause instanceof BadInputException;
         LOG.warn(detail, expected ? null : cause);

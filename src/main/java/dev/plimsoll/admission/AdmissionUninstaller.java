@@ -1,5 +1,6 @@
 package dev.plimsoll.admission;
 
+import dev.plimsoll.admission.tls.CertificateSecret;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Plan;

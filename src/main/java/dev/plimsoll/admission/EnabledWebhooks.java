@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** The webhooks of the features that are turned on, by name. */
 @Singleton
-final class EnabledWebhooks {
+public final class EnabledWebhooks {
     private final Supplier<Map<String, Webhook>> byName;
     private final Supplier<Map<String, String>> namesByOpenRoute;
 
@@ -35,7 +35,7 @@ final class EnabledWebhooks {
         return Optional.ofNullable(namesByOpenRoute.get().get(route));
     }
 
-    Map<String, Webhook> all() {
+    public Map<String, Webhook> all() {
         return byName.get();
     }
 }

@@ -14,12 +14,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Where the API server finds Plimsoll: at the URL if there is one, else through the Service. */
-record Endpoint(String namespace, String service, @Nullable URI url) {
+public record Endpoint(
+        String namespace, String service, @Nullable URI url) {
     static final String ROUTES = "/admission/";
     private static final int SERVICE_PORT = 443;
 
     /** What the serving certificate must name. */
-    List<String> hosts() {
+    public List<String> hosts() {
         String inCluster = service + "." + namespace;
         Set<String> hosts = new LinkedHashSet<>(List.of(
                 service, inCluster, inCluster + ".svc", inCluster + ".svc.cluster.local", "localhost", "127.0.0.1"));

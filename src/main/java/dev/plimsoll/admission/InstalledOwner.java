@@ -8,6 +8,9 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.runtime.watch.Watches;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
+import java.util.Optional;
 
 /**
  * One of the ClusterRoles in Plimsoll's manifests, as the owner of a webhook configuration or an admission policy that
@@ -21,14 +24,21 @@ public final class InstalledOwner {
     private final ObjectRef role;
     private final Watch<String> uid;
 
-    /** Opens a watch, so make it when a controller starts. */
-    public InstalledOwner(Watches watches, String clusterRole, Runnable onChange) {
+    public InstalledOwner(Watches watches, String clusterRole) {
         role = CLUSTER_ROLE.named(clusterRole);
-        uid = watches.watch(
-                        CLUSTER_ROLE,
-                        Watches.Scope.only(role),
-                        object -> object.at("/metadata/uid").asText())
-                .onChange(onChange);
+        uid = watches.prepare(
+                CLUSTER_ROLE,
+                Watches.Scope.only(role),
+                object -> object.at("/metadata/uid").asText());
+    }
+
+    public InstalledOwner(Watches watches, String clusterRole, Runnable onChange) {
+        this(watches, clusterRole);
+        start(onChange);
+    }
+
+    public void start(Runnable onChange) {
+        uid.onChange(onChange).start();
     }
 
     /** False until the first attempt to read the role has ended. Write nothing before then. */
@@ -49,11 +59,17 @@ public final class InstalledOwner {
         return references;
     }
 
-    static ObjectNode set(ArrayNode references, ObjectNode body) {
+    /** Gives the object those fields and those owners, and makes it if it is not stored. */
+    public static Step write(
+            ObjectRef ref, Optional<ObjectNode> stored, ObjectNode fields, ArrayNode references, String reason) {
+        ObjectNode body = (stored.isPresent() ? Json.object() : ref.skeleton()).setAll(fields);
         if (!references.isEmpty()) {
             body.withObjectProperty("metadata").set("ownerReferences", references);
         }
-        return body;
+        // Unlike a create, an apply can be allowed for one name only.
+        return stored.isPresent()
+                ? new Step.Patch(ref, "", Precondition.of(stored.get()), body, reason)
+                : new Step.Apply(ref, body, "plimsoll", true, reason);
     }
 
     /** Whether a stored object needs no write to get those references. */

@@ -1,8 +1,10 @@
 package dev.plimsoll.admission;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Json;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -34,7 +36,25 @@ public record Registration(
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(3);
 
     /** The subresource is empty for the object itself. */
-    public record Rule(ResourceType type, String subresource, List<String> operations) {}
+    public record Rule(ResourceType type, String subresource, List<String> operations) {
+        public ObjectNode toJson() {
+            ObjectNode rule = Json.object().put("scope", type.namespaced() ? "Namespaced" : "Cluster");
+            rule.putArray("apiGroups").add(type.group());
+            rule.putArray("apiVersions").add(type.version());
+            rule.putArray("resources").add(type.plural() + (subresource.isEmpty() ? "" : "/" + subresource));
+            operations.forEach(rule.putArray("operations")::add);
+            return rule;
+        }
+    }
+
+    public static ObjectNode namespaceSelector(Set<String> names) {
+        ObjectNode selector = Json.object();
+        ObjectNode byName = selector.putArray("matchExpressions").addObject();
+        names.forEach(byName.put("key", "kubernetes.io/metadata.name")
+                .put("operator", "In")
+                .putArray("values")::add);
+        return selector;
+    }
 
     public static Registration mutating(String name) {
         return blank(name, true);
@@ -54,16 +74,8 @@ public record Registration(
     }
 
     public Registration inNamespaces(Collection<String> names) {
-        return new Registration(
-                name,
-                mutates,
-                rules,
-                ImmutableSortedSet.copyOf(names),
-                objectLabels,
-                conditions,
-                timeout,
-                writes,
-                openRoute);
+        Set<String> sorted = ImmutableSortedSet.copyOf(names);
+        return new Registration(name, mutates, rules, sorted, objectLabels, conditions, timeout, writes, openRoute);
     }
 
     public Registration objectsLabelled(String key) {

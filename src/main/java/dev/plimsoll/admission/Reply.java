@@ -46,7 +46,7 @@ public record Reply(int code, String message, String jsonPatch, List<String> war
         return new Reply(TOO_MANY_REQUESTS, message, "", List.of());
     }
 
-    /** Denies a request that could not be judged and must not pass unjudged. */
+    /** Denies a request that could not be checked and must not pass unchecked. */
     public static Reply fail(String message) {
         return new Reply(FAILED, message, "", List.of());
     }

@@ -8,7 +8,7 @@ import dev.plimsoll.model.text.BoundedJson;
 import java.io.IOException;
 
 /**
- * The request of an AdmissionReview. Anyone who can reach the port can send one, so it is no proof of cluster state.
+ * The request of an AdmissionReview. On a route with no secret anyone can send one, so it is no proof of cluster state.
  * Absent texts are empty, and absent objects are null or missing nodes.
  *
  * @param name empty for each pod of a deletecollection

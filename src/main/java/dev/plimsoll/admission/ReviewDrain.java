@@ -1,6 +1,6 @@
 package dev.plimsoll.admission;
 
-import com.google.common.util.concurrent.Uninterruptibles;
+import dev.plimsoll.runtime.loop.Retry;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -15,7 +15,7 @@ import java.time.Duration;
 @Singleton
 final class ReviewDrain {
     private static final long QUIET_NANOS = Duration.ofSeconds(1).toNanos();
-    private static final long LONGEST_NANOS = Duration.ofSeconds(5).toNanos();
+    private static final Retry WAIT = Retry.every(Duration.ofMillis(50), Duration.ofSeconds(5));
 
     private volatile long quietAt = System.nanoTime();
     private volatile boolean stopping;
@@ -35,9 +35,6 @@ final class ReviewDrain {
     /** By the time of the usual ShutdownEvent the ports are closed. */
     void drain(@Observes ShutdownDelayInitiatedEvent event) {
         stopping = true;
-        long deadline = System.nanoTime() + LONGEST_NANOS;
-        for (long now = System.nanoTime(); quietAt - now > 0 && deadline - now > 0; now = System.nanoTime()) {
-            Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(Math.min(quietAt - now, deadline - now)));
-        }
+        var unused = WAIT.until(() -> System.nanoTime() - quietAt >= 0);
     }
 }

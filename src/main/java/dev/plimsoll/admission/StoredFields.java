@@ -5,10 +5,10 @@ import dev.plimsoll.model.text.Json;
 import java.util.stream.IntStream;
 
 /** Compares only the fields that Plimsoll sets, so that the API server's defaults are no drift. */
-final class StoredFields {
+public final class StoredFields {
     private StoredFields() {}
 
-    static boolean cover(JsonNode stored, JsonNode wanted) {
+    public static boolean cover(JsonNode stored, JsonNode wanted) {
         return cover(stored, wanted, false);
     }
 

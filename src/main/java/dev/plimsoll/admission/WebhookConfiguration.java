@@ -90,13 +90,8 @@ enum WebhookConfiguration {
                 .toString()
                 .substring(0, 16);
         entries.add(probeEntry(next, present, wanted));
-        ObjectNode body = InstalledOwner.set(wanted.owners(), stored.isPresent() ? Json.object() : ref().skeleton())
-                .set("webhooks", entries);
-        if (stored.isPresent()) {
-            return Plan.of(new Step.Patch(ref(), "", Precondition.of(present), body, reason));
-        }
-        // Unlike a create, an apply can be allowed for one name only.
-        return Plan.of(new Step.Apply(ref(), body, NAME, true, reason));
+        return Plan.of(
+                InstalledOwner.write(ref(), stored, Json.object().set("webhooks", entries), wanted.owners(), reason));
     }
 
     /**
@@ -181,15 +176,10 @@ enum WebhookConfiguration {
         entry.putArray("admissionReviewVersions").add("v1");
         entry.set("clientConfig", wanted.clientConfig(webhook, stored));
         ArrayNode rules = entry.putArray("rules");
-        webhook.rules().forEach(rule -> rules.add(render(rule)));
+        webhook.rules().forEach(rule -> rules.add(rule.toJson()));
         Set<String> namespaces = webhook.namespaces();
         if (namespaces != null) {
-            ArrayNode names = entry.withArray("/namespaceSelector/matchExpressions")
-                    .addObject()
-                    .put("key", "kubernetes.io/metadata.name")
-                    .put("operator", "In")
-                    .putArray("values");
-            namespaces.forEach(names::add);
+            entry.set("namespaceSelector", Registration.namespaceSelector(namespaces));
         }
         ArrayNode labels = entry.withArray("/objectSelector/matchExpressions");
         webhook.objectLabels().forEach(key -> labels.addObject().put("key", key).put("operator", "Exists"));
@@ -197,16 +187,5 @@ enum WebhookConfiguration {
         webhook.conditions()
                 .forEach((name, cel) -> conditions.addObject().put("name", name).put("expression", cel));
         return entry;
-    }
-
-    private static ObjectNode render(Registration.Rule rule) {
-        ResourceType type = rule.type();
-        ObjectNode rendered = Json.object().put("scope", type.namespaced() ? "Namespaced" : "Cluster");
-        rendered.putArray("apiGroups").add(type.group());
-        rendered.putArray("apiVersions").add(type.version());
-        rendered.putArray("resources")
-                .add(type.plural() + (rule.subresource().isEmpty() ? "" : "/" + rule.subresource()));
-        rule.operations().forEach(rendered.putArray("operations")::add);
-        return rendered;
     }
 }

@@ -1,7 +1,7 @@
 package dev.plimsoll.admission;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Suppliers;
+import dev.plimsoll.admission.tls.ServingCertificate;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.config.Settings;
@@ -23,9 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** Registers the webhooks that are needed, as the leader, and proves the path to them, on every replica. */
@@ -37,18 +35,16 @@ class WebhookController implements Controller {
     private final EnabledWebhooks webhooks;
     private final Admission admission;
     private final ServingCertificate certificate;
-    private final PathSecrets secrets;
     private final Endpoint endpoint;
-    private final Watches watches;
     private final Api api;
     private final Writer writer;
     private final Settings settings;
     private final Clock clock;
     private final MultiGauge reachable;
-    private final List<Tracked> configurations = new CopyOnWriteArrayList<>();
+    private final List<Tracked> configurations = new ArrayList<>();
     private final Map<WebhookConfiguration, String> refusals = new EnumMap<>(WebhookConfiguration.class);
     private final Map<WebhookConfiguration, String> newSecrets = new EnumMap<>(WebhookConfiguration.class);
-    private final Supplier<InstalledOwner> owner;
+    private final InstalledOwner owner;
 
     private record Tracked(WebhookConfiguration configuration, Watch<ObjectNode> watch, PathProbe probe) {
         Optional<ObjectNode> stored() {
@@ -71,14 +67,18 @@ class WebhookController implements Controller {
         this.webhooks = webhooks;
         this.admission = admission;
         this.certificate = certificate;
-        this.secrets = secrets;
         this.endpoint = options.endpoint(settings.namespace());
-        this.watches = watches;
         this.api = api;
         this.writer = writer;
         this.settings = settings;
         this.clock = clock;
-        owner = Suppliers.memoize(() -> new InstalledOwner(watches, "plimsoll-admission", admission::wake));
+        owner = new InstalledOwner(watches, "plimsoll-admission");
+        for (WebhookConfiguration configuration : WebhookConfiguration.values()) {
+            ObjectRef ref = configuration.ref();
+            Watch<ObjectNode> watch = watches.prepare(ref.type(), Watches.Scope.only(ref), object -> object);
+            watch.listen((before, after) -> secrets.follow(configuration, after));
+            configurations.add(new Tracked(configuration, watch, new PathProbe(settings.period())));
+        }
         reachable = MultiGauge.builder("plimsoll.webhook.reachable")
                 .description("1 while the API server is proven to reach a webhook that is needed")
                 .register(meters);
@@ -97,15 +97,8 @@ class WebhookController implements Controller {
     @Override
     public void start(Runnable wake) {
         admission.wakeWith(wake);
-        for (WebhookConfiguration configuration : WebhookConfiguration.values()) {
-            ObjectRef ref = configuration.ref();
-            configurations.add(new Tracked(
-                    configuration,
-                    watches.watch(ref.type(), Watches.Scope.only(ref), object -> object)
-                            .listen((before, after) -> secrets.follow(configuration, after))
-                            .onChange(wake),
-                    new PathProbe(settings.period())));
-        }
+        owner.start(wake);
+        configurations.forEach(tracked -> tracked.watch().onChange(wake).start());
     }
 
     /**
@@ -244,12 +237,12 @@ class WebhookController implements Controller {
                 endpoint,
                 certificate.authoritiesToPublish(clock.instant()),
                 newSecrets.computeIfAbsent(configuration, absent -> PathSecrets.generate()),
-                owner.get().references());
+                owner.references());
     }
 
     private boolean plannable(Tracked tracked, WebhookConfiguration.Wanted wanted) {
         return tracked.watch().current()
-                && owner.get().known()
+                && owner.known()
                 && !wanted.authorities().isEmpty()
                 && !admission.username().isEmpty();
     }

@@ -1,4 +1,4 @@
-/** The HTTPS port, its certificates, and the admission webhooks that features contribute. */
+/** Serves and registers the admission webhooks that features contribute. */
 @NullMarked
 package dev.plimsoll.admission;
 

@@ -3,8 +3,8 @@ package dev.plimsoll.console;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableMap;
 import dev.plimsoll.console.NodeSummary.Load;
+import dev.plimsoll.decide.guard.DrainingMark;
 import dev.plimsoll.feature.guard.Guards;
-import dev.plimsoll.feature.guard.Mark;
 import dev.plimsoll.manifest.Bundled;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.PodInfo;
@@ -77,7 +77,7 @@ class Overviews {
                 warnings(nodes.size()),
                 pods(pod -> pod.nodeName().isEmpty() && !pod.whyUnscheduled().isEmpty(), PodInfo::whyUnscheduled),
                 pods(
-                        pod -> pod.labels().containsKey(Mark.LABEL)
+                        pod -> pod.labels().containsKey(DrainingMark.LABEL)
                                 && !pod.terminating()
                                 && guards.protection(pod).mark().isPresent(),
                         this::drainNote));

@@ -2,7 +2,7 @@ package dev.plimsoll.console;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.console.PodExplanation.Permission;
-import dev.plimsoll.feature.guard.Guard;
+import dev.plimsoll.decide.guard.Guard;
 import dev.plimsoll.feature.guard.Guards;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Names;

@@ -51,10 +51,18 @@ public record PodInfo(
     }
 
     public static PodInfo of(Pod pod) {
+        return of(pod, RecordBudget.ofPod());
+    }
+
+    /** Never {@linkplain PodShape#tooComplex too complex}, and so for one request, not for a cache. */
+    public static PodInfo whole(Pod pod) {
+        return of(pod, RecordBudget.unlimited());
+    }
+
+    private static PodInfo of(Pod pod, RecordBudget budget) {
         ObjectMeta metadata = Objects.requireNonNullElseGet(pod.getMetadata(), ObjectMeta::new);
         PodSpec spec = Objects.requireNonNullElseGet(pod.getSpec(), PodSpec::new);
         PodStatus status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
-        RecordBudget budget = RecordBudget.ofPod();
         return new PodInfo(
                 Compact.text(metadata.getNamespace()),
                 requireNonNullElse(metadata.getName(), ""),

@@ -35,6 +35,10 @@ final class RecordBudget {
         return new RecordBudget(POD_BYTES);
     }
 
+    static RecordBudget unlimited() {
+        return new RecordBudget(Integer.MAX_VALUE);
+    }
+
     static RecordBudget ofNodeField() {
         return new RecordBudget(NODE_FIELD_BYTES);
     }

@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.admission.tls.CertificateAuthority;
+import dev.plimsoll.admission.tls.CertificateSecret;
+import dev.plimsoll.admission.tls.TlsIdentity;
 import dev.plimsoll.api.DeletionGuard;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
@@ -38,6 +41,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,8 +90,8 @@ class AdmissionIT {
                 .as("the same authority, and defaults are no drift")
                 .isEqualTo(registered);
 
-        Identity own =
-                Authority.create("user", Instant.now(), DAY).issue("user", List.of("127.0.0.1"), Instant.now(), DAY);
+        TlsIdentity own = CertificateAuthority.create("user", Instant.now(), DAY)
+                .issue("user", List.of("127.0.0.1"), Instant.now(), DAY);
         cluster.patch(
                 SECRET,
                 Json.object()
@@ -163,20 +167,21 @@ class AdmissionIT {
     }
 
     @Test
+    @Tag("native")
     void theExtenderServesMutualTlsFromFilesThatAreReloaded(@TempDir Path folder) throws Exception {
         Instant now = Instant.now();
-        Authority before = Authority.create("before", now, DAY);
-        Authority after = Authority.create("after", now, DAY);
+        CertificateAuthority before = CertificateAuthority.create("before", now, DAY);
+        CertificateAuthority after = CertificateAuthority.create("after", now, DAY);
         List<X509Certificate> both = List.of(before.certificate(), after.certificate());
-        Optional<Identity> oldScheduler = Optional.of(before.issue("scheduler", List.of(), now, DAY));
-        Optional<Identity> newScheduler = Optional.of(after.issue("scheduler", List.of(), now, DAY));
+        Optional<TlsIdentity> oldScheduler = Optional.of(before.issue("scheduler", List.of(), now, DAY));
+        Optional<TlsIdentity> newScheduler = Optional.of(after.issue("scheduler", List.of(), now, DAY));
         X509Certificate served = writeFiles(folder, before);
         Replica replica = cluster.serve(
                 "--features=placement",
                 "--tls-cert=" + folder.resolve("tls.crt"),
                 "--tls-key=" + folder.resolve("tls.key"),
                 "--client-ca=" + folder.resolve("ca.crt"));
-        Function<Optional<Identity>, HttpsCaller> connect = as -> new HttpsCaller(replica.httpsPort(), both, as);
+        Function<Optional<TlsIdentity>, HttpsCaller> connect = as -> new HttpsCaller(replica.httpsPort(), both, as);
 
         HttpsCaller connected = connect.apply(oldScheduler);
         assertThat(connected.serverCertificate()).isEqualTo(served);
@@ -211,7 +216,8 @@ class AdmissionIT {
     }
 
     /** The extender is not ignorable, and is asked for scores only when there is a choice of nodes. */
-    private static void assertARealSchedulerIsServed(Replica replica, Identity client, Path folder) throws IOException {
+    private static void assertARealSchedulerIsServed(Replica replica, TlsIdentity client, Path folder)
+            throws IOException {
         Path certificate = Files.writeString(folder.resolve("scheduler.crt"), client.certificatePem());
         Path key = Files.writeString(folder.resolve("scheduler.key"), client.keyPem());
         double scored = replica.metric("plimsoll_extender_seconds_count", "prioritize", "200");
@@ -229,8 +235,8 @@ class AdmissionIT {
         cluster.stop(Part.SCHEDULER_WITH_EXTENDER);
     }
 
-    private static X509Certificate writeFiles(Path folder, Authority authority) throws IOException {
-        Identity server = authority.issue("plimsoll", List.of("127.0.0.1"), Instant.now(), DAY);
+    private static X509Certificate writeFiles(Path folder, CertificateAuthority authority) throws IOException {
+        TlsIdentity server = authority.issue("plimsoll", List.of("127.0.0.1"), Instant.now(), DAY);
         Files.writeString(folder.resolve("tls.crt"), server.certificatePem());
         Files.writeString(folder.resolve("tls.key"), server.keyPem());
         Files.writeString(folder.resolve("ca.crt"), authority.certificatePem());

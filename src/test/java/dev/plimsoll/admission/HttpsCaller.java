@@ -1,5 +1,7 @@
 package dev.plimsoll.admission;
 
+import dev.plimsoll.admission.tls.ClientCertificates;
+import dev.plimsoll.admission.tls.TlsIdentity;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.testing.Admin;
@@ -27,15 +29,27 @@ public final class HttpsCaller {
     private final int port;
 
     /** Presents the identity, if any, when the server asks for one. */
-    HttpsCaller(int port, List<X509Certificate> trusted, Optional<Identity> identity) {
+    HttpsCaller(int port, List<X509Certificate> trusted, Optional<TlsIdentity> identity) {
         this.port = port;
+        client = HttpClient.newBuilder()
+                .sslContext(tls(trusted, identity))
+                .version(HttpClient.Version.HTTP_1_1)
+                .build();
+    }
+
+    /** Presents the identity and trusts its authorities. */
+    public static SSLContext tls(TlsIdentity identity) {
+        return tls(identity.authorities(), Optional.of(identity));
+    }
+
+    private static SSLContext tls(List<X509Certificate> trusted, Optional<TlsIdentity> identity) {
         try {
             SSLContext tls = SSLContext.getInstance("TLS");
-            tls.init(identity.map(Identity::keyManagers).orElse(null), new TrustManager[] {Trust.in(trusted)}, null);
-            client = HttpClient.newBuilder()
-                    .sslContext(tls)
-                    .version(HttpClient.Version.HTTP_1_1)
-                    .build();
+            tls.init(
+                    identity.map(TlsIdentity::keyManagers).orElse(null),
+                    new TrustManager[] {ClientCertificates.trustManager(trusted)},
+                    null);
+            return tls;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plimsoll.admission.tls.CertificateAuthority;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.runtime.kubeconfig.Pem;
 import java.io.IOException;
@@ -28,8 +29,8 @@ import org.junit.jupiter.api.Test;
 
 class PemTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
-    private static final Authority FIRST = Authority.create("first", NOW, Duration.ofDays(1));
-    private static final Authority SECOND = Authority.create("second", NOW, Duration.ofDays(1));
+    private static final CertificateAuthority FIRST = CertificateAuthority.create("first", NOW, Duration.ofDays(1));
+    private static final CertificateAuthority SECOND = CertificateAuthority.create("second", NOW, Duration.ofDays(1));
 
     @Test
     void readsAnRsaKeyAsPkcs1AndPkcs8() throws Exception {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.admission.tls.CertificateAuthority;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Step;
@@ -15,7 +16,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class WebhookConfigurationTest {
-    private static final Authority AUTHORITY = Authority.create("test", Instant.EPOCH, Duration.ofDays(1));
+    private static final CertificateAuthority AUTHORITY =
+            CertificateAuthority.create("test", Instant.EPOCH, Duration.ofDays(1));
     private static final Endpoint SERVICE = new Endpoint("system", "plimsoll", null);
     private static final Registration PODS = Registration.validating("pods")
             .on(ResourceType.POD, "eviction", "CREATE")

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.admission.Authority;
 import dev.plimsoll.admission.HttpsCaller;
-import dev.plimsoll.admission.Identity;
+import dev.plimsoll.admission.tls.CertificateAuthority;
+import dev.plimsoll.admission.tls.TlsIdentity;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kubeconfig.Pem;
@@ -46,7 +46,7 @@ final class Subject {
     }
 
     void measure(Path executable, String heap, SchedulingRate scheduler) throws IOException {
-        Identity identity = Authority.create("benchmark", Instant.now(), Duration.ofDays(1))
+        TlsIdentity identity = CertificateAuthority.create("benchmark", Instant.now(), Duration.ofDays(1))
                 .issue("plimsoll", List.of(Ports.LOOPBACK), Instant.now(), Duration.ofDays(1));
         long start = System.nanoTime();
         try (Replica plimsoll = launch(executable, heap, identity);
@@ -72,7 +72,7 @@ final class Subject {
         }
     }
 
-    private Replica launch(Path executable, String heap, Identity identity) {
+    private Replica launch(Path executable, String heap, TlsIdentity identity) {
         Path folder = cluster.files().folder();
         List<String> arguments = List.of(
                 "serve",
@@ -136,7 +136,7 @@ final class Subject {
     }
 
     /** A kubelet's status write, which carries the real size and so must be patched. */
-    private void admission(Identity identity) throws IOException {
+    private void admission(TlsIdentity identity) throws IOException {
         ObjectNode stored = cluster.node(Fleet.nodeName(1));
         ObjectNode incoming = stored.deepCopy().set("status", Fleet.nodeOf(1).path("status"));
         ObjectNode review =
@@ -147,7 +147,7 @@ final class Subject {
                 .put("subResource", "status")
                 .put("name", Fleet.nodeName(1))
                 .setAll(Map.of("object", incoming, "oldObject", stored));
-        try (Wire wire = new Wire(webhookUrl(), identity.sslContext().getSocketFactory())) {
+        try (Wire wire = new Wire(webhookUrl(), HttpsCaller.tls(identity).getSocketFactory())) {
             byte[] request = wire.request(HttpsCaller.registeredPath(cluster, "node-size"), review);
             assertThat(new String(wire.exchange(request), UTF_8)).contains("JSONPatch");
             report.accept(

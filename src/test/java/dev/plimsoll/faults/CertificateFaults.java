@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.hash.Hashing;
-import dev.plimsoll.admission.Authority;
-import dev.plimsoll.admission.Identity;
+import dev.plimsoll.admission.tls.CertificateAuthority;
+import dev.plimsoll.admission.tls.TlsIdentity;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.sandbox.Ports;
@@ -40,7 +40,7 @@ final class CertificateFaults {
         ObjectNode secret = stage.cluster.get(SECRET);
         X509Certificate authority = certificate(secret, "ca.crt");
         PrivateKeyInfo key = (PrivateKeyInfo) new PEMParser(new StringReader(field(secret, "ca.key"))).readObject();
-        Identity old = new Authority(authority, new JcaPEMKeyConverter().getPrivateKey(key))
+        TlsIdentity old = new CertificateAuthority(authority, new JcaPEMKeyConverter().getPrivateKey(key))
                 .issue("plimsoll", List.of(Ports.LOOPBACK), Instant.now().minus(Duration.ofDays(300)), YEAR);
         X509Certificate last = certificate(secret, "tls.crt");
         stage.cluster.patch(SECRET, """

@@ -123,10 +123,17 @@ public final class Soak implements Callable<Integer> {
                     >= 0) {
                 System.out.printf("%7d %7d", clock.elapsed().toSeconds(), round);
                 for (int i = 0; i < replicas.size(); i++) {
-                    Sample sample = Sample.of(replicas.get(i), HISTOGRAMS.resolve("%s-round-%04d.txt".formatted(i == 0 ? "leader" : "follower", round)));
+                    Sample sample = Sample.of(
+                            replicas.get(i),
+                            HISTOGRAMS.resolve("%s-round-%04d.txt".formatted(i == 0 ? "leader" : "follower", round)));
                     samples.get(i).add(sample);
                     System.out.printf(
-                            Locale.ROOT, " %14.2f %9.1f %7.0f %5.0f", sample.liveHeap, sample.anonymous, sample.threads, sample.files);
+                            Locale.ROOT,
+                            " %14.2f %9.1f %7.0f %5.0f",
+                            sample.liveHeap,
+                            sample.anonymous,
+                            sample.threads,
+                            sample.files);
                 }
                 System.out.println();
             }

@@ -3,10 +3,19 @@ package dev.plimsoll.feature.guard;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.admission.ValidatingPolicy;
+import dev.plimsoll.admission.InstalledOwner;
+import dev.plimsoll.admission.Registration;
+import dev.plimsoll.admission.StoredFields;
+import dev.plimsoll.decide.guard.DeletionTarget;
+import dev.plimsoll.decide.guard.OutageRules;
 import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -16,12 +25,22 @@ import java.util.function.Function;
  * API server's own cache, so it also knows those that were made while Plimsoll was down.
  */
 final class EvictionPolicy {
-    static final ValidatingPolicy OBJECTS = new ValidatingPolicy("plimsoll-guard");
+    private static final String NAME = "plimsoll-guard";
+    private static final ObjectRef POLICY = ref("ValidatingAdmissionPolicy", "validatingadmissionpolicies");
+    private static final ObjectRef BINDING =
+            ref("ValidatingAdmissionPolicyBinding", "validatingadmissionpolicybindings");
+
+    /** In the order in which to delete them. */
+    static final List<ObjectRef> OBJECTS = List.of(BINDING, POLICY);
 
     /** On the Eviction, which is never stored. With it the policy does not match, and so costs nothing. */
     private static final String CHECKED = "plimsoll.dev/guard-checked";
 
     private EvictionPolicy() {}
+
+    private static ObjectRef ref(String kind, String plural) {
+        return new ResourceType("admissionregistration.k8s.io", "v1", kind, plural, false).named(NAME);
+    }
 
     static ObjectNode checked(JsonNode eviction) {
         ObjectNode labelled = eviction.deepCopy();
@@ -29,27 +48,38 @@ final class EvictionPolicy {
         return labelled;
     }
 
+    /** The policy goes first: the API server looks its paramKind up to authorize the binding. */
     static Plan plan(OutageRules rules, Function<ObjectRef, Optional<ObjectNode>> stored, ArrayNode owners) {
         return rules.namespaces().isEmpty()
-                ? OBJECTS.remove(stored, "no guard holds pods of unknown load")
-                : OBJECTS.ensure(stored, policy(rules), binding(), owners);
+                ? remove(stored, "no guard holds pods of unknown load")
+                : ensure(POLICY, stored.apply(POLICY), policy(rules), owners)
+                        .then(ensure(BINDING, stored.apply(BINDING), binding(), owners));
+    }
+
+    static Plan remove(Function<ObjectRef, Optional<ObjectNode>> stored, String reason) {
+        List<Step> steps = new ArrayList<>();
+        for (ObjectRef ref : OBJECTS) {
+            stored.apply(ref).ifPresent(found -> steps.add(new Step.Delete(ref, Precondition.of(found), reason)));
+        }
+        return new Plan(steps);
+    }
+
+    private static Plan ensure(ObjectRef ref, Optional<ObjectNode> stored, ObjectNode spec, ArrayNode owners) {
+        return stored.filter(found ->
+                                StoredFields.cover(found.path("spec"), spec) && InstalledOwner.owns(owners, found))
+                        .isPresent()
+                ? Plan.EMPTY
+                : Plan.of(InstalledOwner.write(
+                        ref, stored, Json.object().set("spec", spec), owners, "hold guarded pods in an outage"));
     }
 
     private static ObjectNode policy(OutageRules rules) {
         ObjectNode spec = Json.object().put("failurePolicy", "Fail");
         spec.putObject("paramKind").put("apiVersion", "v1").put("kind", "Pod");
         ObjectNode match = spec.putObject("matchConstraints");
-        ObjectNode rule = match.putArray("resourceRules").addObject();
-        rule.putArray("apiGroups").add("");
-        rule.putArray("apiVersions").add("v1");
-        rule.putArray("resources").add("pods/eviction");
-        rule.putArray("operations").add("CREATE");
-        ArrayNode namespaces = match.withArray("/namespaceSelector/matchExpressions")
-                .addObject()
-                .put("key", "kubernetes.io/metadata.name")
-                .put("operator", "In")
-                .putArray("values");
-        rules.namespaces().forEach(namespaces::add);
+        match.putArray("resourceRules")
+                .add(new Registration.Rule(ResourceType.POD, "eviction", List.of("CREATE")).toJson());
+        match.set("namespaceSelector", Registration.namespaceSelector(rules.namespaces()));
         match.withArray("/objectSelector/matchExpressions")
                 .addObject()
                 .put("key", CHECKED)
@@ -68,13 +98,13 @@ final class EvictionPolicy {
                 .put(
                         "message",
                         "the pod may be busy: a DeletionGuard selects it, and Plimsoll did not answer. Try again. "
-                                + Subject.HOW_TO_SKIP);
+                                + DeletionTarget.HOW_TO_SKIP);
         return spec;
     }
 
     /** With no namespace, the parameters are the pods in that of the request. */
     private static ObjectNode binding() {
-        ObjectNode spec = Json.object();
+        ObjectNode spec = Json.object().put("policyName", NAME);
         spec.putArray("validationActions").add("Deny");
         spec.putObject("paramRef").put("parameterNotFoundAction", "Allow").putObject("selector");
         return spec;

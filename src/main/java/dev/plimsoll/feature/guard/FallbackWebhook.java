@@ -5,15 +5,17 @@ import dev.plimsoll.admission.Registration;
 import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
 import dev.plimsoll.admission.Webhook;
+import dev.plimsoll.decide.guard.DeletionTarget;
+import dev.plimsoll.decide.guard.OutageRules;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Fails closed, and so holds the DELETE of a guarded pod while Plimsoll does not answer. It runs after the
@@ -26,16 +28,18 @@ import java.util.concurrent.CompletionStage;
 @ApplicationScoped
 class FallbackWebhook implements Webhook {
     static final String NAME = "guard-fallback";
-    private static final Reply HELD = Reply.retryLater("the pod may be busy. Try again. " + Subject.HOW_TO_SKIP);
+    private static final Reply HELD = Reply.retryLater("the pod may be busy. Try again. " + DeletionTarget.HOW_TO_SKIP);
+
+    /** Other text, such as {@code ..}, must not become part of a request's path. */
+    private static final Predicate<String> POSSIBLE_NAME =
+            Pattern.compile("[a-z0-9][-a-z0-9.]{0,252}").asMatchPredicate();
 
     private final Guards guards;
     private final DeletionCheck check;
-    private final Clock clock;
 
-    FallbackWebhook(Guards guards, DeletionCheck check, Clock clock) {
+    FallbackWebhook(Guards guards, DeletionCheck check) {
         this.guards = guards;
         this.check = check;
-        this.clock = clock;
     }
 
     @Override
@@ -74,25 +78,21 @@ class FallbackWebhook implements Webhook {
         String name = claimed.path("name").asText("");
         String uid = claimed.path("uid").asText("");
         if (!review.operation().equals("DELETE")
-                || !Subject.possibleName(review.namespace(), name)
+                || !Stream.of(review.namespace(), name).allMatch(POSSIBLE_NAME)
                 || uid.isEmpty()
                 || !guards.watch().loaded()) {
             return CompletableFuture.completedFuture(HELD);
         }
-        return check.find(ResourceType.POD.named(review.namespace(), name), uid)
-                .thenCompose(
-                        found -> found.map(this::verdict).orElse(CompletableFuture.completedFuture(Optional.empty())))
-                .handle((verdict, failure) ->
-                        failure == null && verdict.map(Verdict::allows).orElse(true) ? Reply.allow() : HELD);
-    }
-
-    /** A guard that would let a silent pod go is not asked again: two probes that time out could outlast the request. */
-    private CompletableFuture<Optional<Verdict>> verdict(Subject subject) {
-        Instant now = clock.instant();
-        Instant firstAttempt = check.firstAttempt(subject.pod(), now);
-        List<Guard> holding = check.guardsOf(subject).stream()
-                .filter(guard -> guard.holdsUnknown() && now.isBefore(firstAttempt.plus(guard.maxWait())))
-                .toList();
-        return check.verdict(subject, holding, now);
+        // A guard that would let a silent pod go is not asked again: two probes that time out could outlast the
+        // request.
+        return check.run(
+                        ResourceType.POD.named(review.namespace(), name),
+                        uid,
+                        (guard, waited) -> guard.holdsUnknown() && waited.compareTo(guard.maxWait()) < 0)
+                .handle((checked, failure) -> failure == null
+                                && checked.map(found -> found.verdict().allows())
+                                        .orElse(true)
+                        ? Reply.allow()
+                        : HELD);
     }
 }

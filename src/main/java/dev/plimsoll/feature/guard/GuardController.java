@@ -1,29 +1,31 @@
 package dev.plimsoll.feature.guard;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.plimsoll.admission.Admission;
+import dev.plimsoll.decide.guard.DrainingMark;
+import dev.plimsoll.decide.guard.Guard;
+import dev.plimsoll.decide.guard.GuardIndex;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.lease.Freshness;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.ClusterState;
-import dev.plimsoll.runtime.watch.Watch;
-import dev.plimsoll.runtime.watch.Watches;
 import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.StatusWriter;
+import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Writer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Takes abandoned marks off pods, and keeps DeletionGuards' status and the policy for an outage. */
 @ApplicationScoped
@@ -31,36 +33,32 @@ class GuardController implements Controller {
     private final Guards guards;
     private final ClusterState cluster;
     private final Admission admission;
-    private final FallbackWebhook fallback;
-    private final Watches watches;
+    private final OutageRulesKeeper outage;
     private final Freshness freshness;
     private final Writer writer;
+    private final StatusWriter statuses;
     private final GuardOptions options;
     private final MeterRegistry meters;
-    private final Clock clock;
-    private @Nullable OutageRulesKeeper outage;
 
     GuardController(
             Guards guards,
             ClusterState cluster,
             Admission admission,
-            FallbackWebhook fallback,
-            Watches watches,
+            OutageRulesKeeper outage,
             Freshness freshness,
             Writer writer,
+            StatusWriter statuses,
             GuardOptions options,
-            MeterRegistry meters,
-            Clock clock) {
+            MeterRegistry meters) {
         this.guards = guards;
         this.cluster = cluster;
         this.admission = admission;
-        this.fallback = fallback;
-        this.watches = watches;
+        this.outage = outage;
         this.freshness = freshness;
         this.writer = writer;
+        this.statuses = statuses;
         this.options = options;
         this.meters = meters;
-        this.clock = clock;
     }
 
     @Override
@@ -70,68 +68,74 @@ class GuardController implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(GuardFeature.NAME) && !settings.stateless();
+        return guards.enabled(settings);
     }
 
     @Override
     public void start(Runnable wake) {
-        guards.watch().onChange(wake).onChange(admission::wake);
+        guards.watch().onChange(wake);
         admission.onChange(wake);
-        outage = new OutageRulesKeeper(watches, admission, fallback, writer, wake);
+        outage.start(wake);
         cluster.nodes().start().onStateChange(wake);
-        Watch<PodInfo> pods = cluster.pods().start().onStateChange(wake);
+        cluster.pods().start().onStateChange(wake);
         Gauge.builder(
                         "plimsoll.guard.draining.pods",
-                        () -> pods.values().stream().filter(Mark::carriedBy).count())
+                        () -> cluster.snapshot().pods().values().stream()
+                                .filter(DrainingMark::carriedBy)
+                                .count())
                 .description("Pods whose deletion was denied, and that still exist")
                 .register(meters);
     }
 
     @Override
     public Optional<String> waitingFor() {
-        if (!guards.watch().loaded()) {
-            return Optional.of("DeletionGuards");
-        }
         return cluster.pods().loaded() ? Optional.empty() : Optional.of("pods");
     }
 
     @Override
     public void reconcile() {
-        if (!guards.watch().current() || !cluster.pods().current()) {
+        ClusterSnapshot snapshot = cluster.snapshot();
+        if (!guards.watch().current() || !snapshot.podsCurrent()) {
             return;
         }
-        Instant now = clock.instant();
+        Instant now = snapshot.now();
         GuardIndex index = guards.index();
-        OutageRulesKeeper keeper = requireNonNull(outage);
-        keeper.reconcile(index, now);
-        Map<String, List<PodInfo>> neighbours = new HashMap<>();
-        List<Plan> plans = new ArrayList<>();
-        for (PodInfo pod : cluster.pods().values()) {
+        outage.reconcile(index, now);
+        ListMultimap<String, PodInfo> byNamespace = ArrayListMultimap.create();
+        List<Step> removals = new ArrayList<>();
+        for (PodInfo pod : snapshot.pods().values()) {
             if (!index.in(pod.namespace()).isEmpty()) {
-                neighbours
-                        .computeIfAbsent(pod.namespace(), namespace -> new ArrayList<>())
-                        .add(pod);
+                byNamespace.put(pod.namespace(), pod);
             }
-            // A terminating pod keeps its label, or it would start taking work again on its way out.
-            if (Mark.carriedBy(pod)
-                    && !pod.terminating()
-                    && Mark.on(pod, options.forgetAfter(), now).isEmpty()) {
-                plans.add(Plan.of(Mark.removal(pod, "nobody is trying to delete it any more")));
+            if (DrainingMark.abandoned(pod, options.forgetAfter(), now)) {
+                removals.add(markRemoval(pod, "nobody is trying to delete it any more"));
             }
         }
-        GuardStatus status =
-                new GuardStatus(index, admission.path(GuardWebhook.NAME), keeper.problem(), freshness.note(), now);
-        for (StoredGuard stored : guards.watch().values()) {
-            plans.add(status.plan(
-                    stored, neighbours.getOrDefault(stored.namespace(), List.of()), keeper.follows(stored, now)));
-        }
-        writer.ensureEach(name(), Plan.concat(plans));
+        writer.ensureEach(name(), new Plan(removals));
+        GuardStatus status = new GuardStatus(index, admission.path(name()), outage.problem(), freshness.note(), now);
+        statuses.writeAll(
+                name(),
+                guards.watch().values().stream()
+                        .flatMap(
+                                guard -> status
+                                        .of(guard, byNamespace.get(guard.ref().namespace()), outage.follows(guard, now))
+                                        .stream())
+                        .toList());
+    }
+
+    /** Conflicts if the pod has changed, since the change may be a new attempt. */
+    static Step markRemoval(PodInfo pod, String why) {
+        Precondition unchanged = new Precondition(pod.uid(), pod.resourceVersion());
+        return new Step.Patch(pod.ref(), "", unchanged, DrainingMark.patchToRemove(pod), why);
     }
 
     @Override
     public void lastLeaderStopped() {
-        for (StoredGuard stored : guards.watch().values()) {
-            writer.ensureOnAnyReplica(name(), GuardStatus.stopped(stored.object(), clock.instant()), Api.TIMEOUT);
+        for (Parsed<Guard> guard : guards.watch().values()) {
+            writer.ensureOnAnyReplica(
+                    name(),
+                    GuardStatus.stopped(guard.object(), cluster.snapshot().now()),
+                    Api.TIMEOUT);
         }
     }
 }

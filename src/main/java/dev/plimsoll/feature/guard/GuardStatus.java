@@ -3,14 +3,22 @@ package dev.plimsoll.feature.guard;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.admission.PathProof;
 import dev.plimsoll.api.DeletionGuard;
+import dev.plimsoll.decide.guard.DeletionTarget;
+import dev.plimsoll.decide.guard.DrainingMark;
+import dev.plimsoll.decide.guard.Guard;
+import dev.plimsoll.decide.guard.GuardIndex;
+import dev.plimsoll.decide.guard.OutageRules;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.Conditions;
+import dev.plimsoll.model.meta.Parsed;
+import dev.plimsoll.model.meta.StatusUpdate;
 import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.runtime.lease.Freshness;
 import dev.plimsoll.runtime.write.Plan;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What guards' status should say in one pass.
@@ -20,21 +28,21 @@ import java.util.List;
  */
 record GuardStatus(GuardIndex index, PathProof path, String outageProblem, String freshness, Instant now) {
     private static final String READY = "Ready";
-    private static final String UP_ONLY = "pods are held only while Plimsoll answers: ";
+    private static final String NOT_IN_AN_OUTAGE = "pods are held only while Plimsoll answers: ";
 
     /**
-     * The write, if any, that brings a guard's status up to date.
+     * Empty while the stored status should stand.
      *
-     * @param neighbours the pods of its namespace
-     * @param outageRulesLoaded whether the API server has this version of the guard's rule for an outage
+     * @param pods the pods of its namespace
+     * @param outageRulesLoaded whether the API server has this revision of the guard's rule for an outage
      */
-    Plan plan(StoredGuard stored, List<PodInfo> neighbours, boolean outageRulesLoaded) {
+    Optional<StatusUpdate> of(Parsed<Guard> stored, List<PodInfo> pods, boolean outageRulesLoaded) {
         ObjectNode object = stored.object();
-        Guard guard = stored.guard();
+        Guard guard = stored.spec().orElse(null);
         Conditions conditions = new Conditions(object, now);
         if (guard == null) {
-            conditions.add(READY, false, "Invalid", stored.invalid());
-        } else if (index.surplus().contains(stored.version())) {
+            conditions.add(READY, false, "Invalid", stored.problem());
+        } else if (index.surplus().contains(stored.revision())) {
             conditions.add(
                     READY,
                     false,
@@ -42,25 +50,25 @@ record GuardStatus(GuardIndex index, PathProof path, String outageProblem, Strin
                     "only the oldest " + GuardIndex.MOST_IN_A_NAMESPACE + " guards of a namespace are in force");
         } else if (path.state() == PathProof.State.BROKEN) {
             conditions.add(READY, false, path.reason(), "pods are not asked whether they are busy: " + path.message());
-        } else if (index.outageRules().leftOut().contains(stored.key())) {
+        } else if (index.outageRules().leftOut().contains(stored.ref().key())) {
             conditions.add(
                     READY,
                     false,
                     "SelectorsTooLarge",
-                    UP_ONLY + "the selectors of all guards exceed " + OutageRules.LONGEST
+                    NOT_IN_AN_OUTAGE + "the selectors of all guards exceed " + OutageRules.LONGEST
                             + " characters, and this namespace has used its share");
         } else if (guard.holdsUnknown() && !outageProblem.isEmpty()) {
-            conditions.add(READY, false, "OutageRulesNotRegistered", UP_ONLY + outageProblem);
-        } else if (path.provenIn(stored.namespace()) && (outageRulesLoaded || !outageProblem.isEmpty())) {
+            conditions.add(READY, false, "OutageRulesNotRegistered", NOT_IN_AN_OUTAGE + outageProblem);
+        } else if (path.provenIn(stored.ref().namespace()) && (outageRulesLoaded || !outageProblem.isEmpty())) {
             conditions.add(
                     READY, true, "Guarding", "deletions and evictions of the selected pods are checked. " + freshness);
         } else if (object.at("/status/observedGeneration").asLong() == stored.generation()) {
             // A restart has not proven the path yet; what was last known stands until it has, or has failed to.
-            return Plan.EMPTY;
+            return Optional.empty();
         } else {
             conditions.add(READY, "Unknown", "WebhookPending", "the webhook is being registered for this namespace");
         }
-        if (guard != null && stored.capped()) {
+        if (guard != null && guard.maxWaitCapped()) {
             conditions.add(
                     "MaxWaitCapped",
                     true,
@@ -68,17 +76,15 @@ record GuardStatus(GuardIndex index, PathProof path, String outageProblem, Strin
                     "spec.maxWait is above this cluster's limit (--max-guard-wait), so pods are held for at most "
                             + Durations.format(guard.maxWait()));
         }
-        List<PodInfo> guarded = neighbours.stream()
+        List<PodInfo> guarded = pods.stream()
                 .filter(pod -> guard != null
-                        && Subject.running(pod)
+                        && DeletionTarget.running(pod)
                         && !pod.terminating()
                         && guard.selects(pod.labels(), pod.annotations()))
                 .toList();
-        int draining = (int) guarded.stream().filter(Mark::carriedBy).count();
-        return Plan.status(
-                DeletionGuard.TYPE,
-                object,
-                new DeletionGuard.Status(stored.generation(), conditions.list(), guarded.size(), draining));
+        int draining = (int) guarded.stream().filter(DrainingMark::carriedBy).count();
+        return Optional.of(stored.withStatus(
+                new DeletionGuard.Status(stored.generation(), conditions.list(), guarded.size(), draining)));
     }
 
     /** Turns {@code Ready=True} into Unknown, as no replica is left to vouch for it. */
@@ -95,6 +101,6 @@ record GuardStatus(GuardIndex index, PathProof path, String outageProblem, Strin
                         .put(
                                 "lastTransitionTime",
                                 now.truncatedTo(ChronoUnit.SECONDS).toString()));
-        return Plan.status(DeletionGuard.TYPE, object, status);
+        return Plan.status(new StatusUpdate(DeletionGuard.TYPE, object, status));
     }
 }

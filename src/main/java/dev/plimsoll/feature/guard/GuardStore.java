@@ -1,6 +1,10 @@
 package dev.plimsoll.feature.guard;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.guard.Guard;
+import dev.plimsoll.decide.guard.GuardIndex;
+import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.Parsed;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -29,34 +33,34 @@ final class GuardStore {
         GUARD_DELETED
     }
 
-    private record Removed(StoredGuard guard, Instant at, Cause cause) {}
+    private record Removed(Parsed<Guard> guard, Instant at, Cause cause) {}
 
     private final String ownNamespace;
-    private final Map<String, StoredGuard> present = new HashMap<>();
-    private final Map<String, Removed> removed = new HashMap<>();
+    private final Map<ObjectRef, Parsed<Guard>> present = new HashMap<>();
+    private final Map<ObjectRef, Removed> removed = new HashMap<>();
     private @Nullable GuardIndex index;
 
     GuardStore(String ownNamespace) {
         this.ownNamespace = ownNamespace;
     }
 
-    synchronized void changed(@Nullable StoredGuard before, @Nullable StoredGuard after, Instant now) {
+    synchronized void changed(@Nullable Parsed<Guard> before, @Nullable Parsed<Guard> after, Instant now) {
         if (after != null) {
-            present.put(after.key(), after);
-            removed.remove(after.key());
+            present.put(after.ref(), after);
+            removed.remove(after.ref());
         } else if (before != null) {
-            present.remove(before.key());
-            if (before.guard() != null) {
-                removed.put(before.key(), new Removed(before, now, Cause.NOT_KNOWN_YET));
+            present.remove(before.ref());
+            if (before.spec().isPresent()) {
+                removed.put(before.ref(), new Removed(before, now, Cause.NOT_KNOWN_YET));
             }
         }
-        if (before == null || after == null || !before.version().equals(after.version())) {
+        if (before == null || after == null || !before.revision().equals(after.revision())) {
             index = null;
         }
     }
 
-    /** Guards whose removal awaits {@link #explain}. They are in force until then. */
-    synchronized List<StoredGuard> unexplained() {
+    /** Guards whose removal awaits {@link #recordCause}. They are in force until then. */
+    synchronized List<Parsed<Guard>> awaitingCause() {
         return removed.values().stream()
                 .filter(gone -> gone.cause() == Cause.NOT_KNOWN_YET)
                 .map(Removed::guard)
@@ -64,15 +68,18 @@ final class GuardStore {
     }
 
     /** Takes the definition as it was read after the guard had gone. Returns whether the guard is kept. */
-    synchronized boolean explain(StoredGuard guard, Optional<ObjectNode> definition) {
+    synchronized boolean recordCause(Parsed<Guard> guard, Optional<ObjectNode> definition) {
         boolean kept = definition
                 .map(stored -> stored.path("metadata"))
                 .filter(metadata -> !metadata.has("deletionTimestamp"))
-                .filter(metadata -> metadata.path("creationTimestamp").asText().compareTo(guard.created()) <= 0)
+                .filter(metadata -> metadata.path("creationTimestamp")
+                                .asText()
+                                .compareTo(guard.createdAt().toString())
+                        <= 0)
                 .isEmpty();
         Cause cause = kept ? Cause.DEFINITION_DELETED : Cause.GUARD_DELETED;
         removed.computeIfPresent(
-                guard.key(), (key, gone) -> gone.guard().equals(guard) ? new Removed(guard, gone.at(), cause) : gone);
+                guard.ref(), (key, gone) -> gone.guard().equals(guard) ? new Removed(guard, gone.at(), cause) : gone);
         index = null;
         return kept;
     }
@@ -90,7 +97,7 @@ final class GuardStore {
 
     synchronized GuardIndex index() {
         if (index == null) {
-            Stream<StoredGuard> kept = removed.values().stream()
+            Stream<Parsed<Guard>> kept = removed.values().stream()
                     .filter(gone -> gone.cause() != Cause.GUARD_DELETED)
                     .map(Removed::guard);
             index = GuardIndex.of(Stream.concat(present.values().stream(), kept).toList(), ownNamespace);
@@ -98,10 +105,9 @@ final class GuardStore {
         return index;
     }
 
-    /** Where the webhook is needed. */
     synchronized Set<String> namespaces() {
         Set<String> namespaces = new HashSet<>(index().byNamespace().keySet());
-        removed.values().forEach(gone -> namespaces.add(gone.guard().namespace()));
+        removed.values().forEach(gone -> namespaces.add(gone.guard().ref().namespace()));
         return namespaces;
     }
 }

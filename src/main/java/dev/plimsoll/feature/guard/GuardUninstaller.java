@@ -1,6 +1,7 @@
 package dev.plimsoll.feature.guard;
 
 import dev.plimsoll.api.DeletionGuard;
+import dev.plimsoll.decide.guard.DrainingMark;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
@@ -12,10 +13,10 @@ import java.time.Instant;
 public final class GuardUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
-        return new Plan(api.list(ResourceType.POD, "", Mark.LABEL).stream()
+        return new Plan(api.list(ResourceType.POD, "", DrainingMark.LABEL).stream()
                         .map(PodInfo::of)
-                        .filter(Mark::carriedBy)
-                        .map(pod -> Mark.removal(pod, "take the draining mark off"))
+                        .filter(DrainingMark::carriedBy)
+                        .map(pod -> GuardController.markRemoval(pod, "take the draining mark off"))
                         .toList())
                 .then(statuses(api));
     }

@@ -1,12 +1,18 @@
 package dev.plimsoll.feature.guard;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import dev.plimsoll.admission.Registration;
 import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
 import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decide.guard.DeletionTarget;
+import dev.plimsoll.decide.guard.DeletionVerdict;
+import dev.plimsoll.decide.guard.DrainingMark;
+import dev.plimsoll.decide.guard.Guard;
+import dev.plimsoll.decide.guard.OutageRules;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -17,13 +23,14 @@ import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Writer;
+import dev.plimsoll.taint.Need;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +39,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Judges deletions and evictions of pods, and marks those that must wait. It fails open; the {@link FallbackWebhook} and
+ * Checks deletions and evictions of pods, and marks those that must wait. It fails open; the {@link FallbackWebhook} and
  * the {@link EvictionPolicy} then hold the guarded pods. It is a mutating webhook, so that it runs before those two and
  * can label an Eviction as checked.
  */
@@ -48,7 +55,6 @@ class GuardWebhook implements Webhook {
     private final DecisionStream decisionStream;
     private final GuardOptions options;
     private final MeterRegistry meters;
-    private final Clock clock;
     private final ExecutorService markers = Threads.pool("guard-mark", MARKING_THREADS);
 
     GuardWebhook(
@@ -57,15 +63,13 @@ class GuardWebhook implements Webhook {
             Writer writer,
             DecisionStream decisionStream,
             GuardOptions options,
-            MeterRegistry meters,
-            Clock clock) {
+            MeterRegistry meters) {
         this.guards = guards;
         this.check = check;
         this.writer = writer;
         this.decisionStream = decisionStream;
         this.options = options;
         this.meters = meters;
-        this.clock = clock;
     }
 
     @Override
@@ -78,7 +82,7 @@ class GuardWebhook implements Webhook {
         if (!guards.watch().current()) {
             return Need.UNKNOWN;
         }
-        return guards.store().namespaces().isEmpty() ? Need.NO : Need.YES;
+        return guards.namespaces().isEmpty() ? Need.NO : Need.YES;
     }
 
     /** An object selector would not do: for an eviction it sees the Eviction's labels, not the pod's. */
@@ -87,7 +91,7 @@ class GuardWebhook implements Webhook {
         return Registration.mutating(NAME)
                 .on(ResourceType.POD, "", "DELETE")
                 .on(ResourceType.POD, "eviction", "CREATE")
-                .inNamespaces(guards.store().namespaces())
+                .inNamespaces(guards.namespaces())
                 .when("not-a-kubelet", OutageRules.NOT_A_KUBELET)
                 .when(
                         "running-pod-or-eviction",
@@ -98,7 +102,7 @@ class GuardWebhook implements Webhook {
 
     @Override
     public List<ObjectRef> madeAtRunTime() {
-        return EvictionPolicy.OBJECTS.refs();
+        return EvictionPolicy.OBJECTS;
     }
 
     @Override
@@ -107,13 +111,13 @@ class GuardWebhook implements Webhook {
             // Not checked, and so left to the outage rules.
             return allow();
         }
-        return judge(review)
+        return decide(review)
                 .thenApply(reply -> reply.allowed() && review.subresource().equals("eviction")
                         ? reply.withPatch(review.object(), EvictionPolicy.checked(review.object()))
                         : reply);
     }
 
-    private CompletableFuture<Reply> judge(Review review) {
+    private CompletableFuture<Reply> decide(Review review) {
         JsonNode deleted = review.oldObject().path("metadata");
         // A deletecollection names each pod only in its old object.
         String name = review.name().isEmpty() ? deleted.path("name").asText("") : review.name();
@@ -129,41 +133,36 @@ class GuardWebhook implements Webhook {
         ObjectRef pod = ResourceType.POD.named(review.namespace(), name);
         // An eviction meant for an earlier pod of this name fails by itself, and must not start this one's timers.
         String uid = review.object().at("/deleteOptions/preconditions/uid").asText("");
-        CompletableFuture<Optional<Subject>> lookup = check.find(pod, uid);
-        return lookup.handle((found, failure) -> failure != null)
+        var checking = check.run(pod, uid, (guard, waited) -> true);
+        return checking.handle((checked, failure) -> failure != null)
                 .thenCompose(failed -> failed
-                        ? unseen(pod, candidates)
-                        : lookup.join()
-                                .map(subject -> probe(subject, review.dryRun()))
+                        ? notLookedUp(pod, candidates)
+                        : checking.join()
+                                .map(found -> act(found, review.dryRun()))
                                 .orElseGet(GuardWebhook::allow));
     }
 
     /** A pod that cannot be looked up is of unknown load. */
-    private static CompletableFuture<Reply> unseen(ObjectRef pod, List<Guard> candidates) {
+    private static CompletableFuture<Reply> notLookedUp(ObjectRef pod, List<Guard> candidates) {
         return candidates.stream().anyMatch(Guard::holdsUnknown)
                 ? CompletableFuture.completedFuture(Reply.retryLater("pod " + pod.key()
                         + " may be busy: Plimsoll could not look it up in the API server. Try again"))
                 : allow();
     }
 
-    private CompletableFuture<Reply> probe(Subject subject, boolean dryRun) {
-        Instant now = clock.instant();
-        return check.verdict(subject, check.guardsOf(subject), now)
-                .thenCompose(verdict -> verdict.map(found -> act(subject.pod(), found, dryRun, now))
-                        .orElseGet(GuardWebhook::allow));
-    }
-
     /** Marks only when denying: a write to the pod makes the API server start an allowed DELETE again. */
-    private CompletableFuture<Reply> act(PodInfo pod, Verdict verdict, boolean dryRun, Instant now) {
+    private CompletableFuture<Reply> act(DeletionCheck.Checked checked, boolean dryRun) {
+        PodInfo pod = checked.pod();
+        DeletionVerdict verdict = checked.verdict();
         String message = "pod " + pod.ref().key() + " " + verdict.message();
         if (!dryRun) {
             meters.counter(
                             "plimsoll.guard.verdicts",
                             "reason",
-                            Ascii.toLowerCase(verdict.reason().name()))
+                            Ascii.toLowerCase(verdict.kind().name()))
                     .increment();
         }
-        if (verdict.reason() == Verdict.Reason.IDLE) {
+        if (verdict.kind() == DeletionVerdict.Kind.IDLE) {
             return allow();
         }
         if (verdict.allows()) {
@@ -172,15 +171,20 @@ class GuardWebhook implements Webhook {
             }
             return CompletableFuture.completedFuture(Reply.allow().withWarning(message));
         }
-        String denial = message + ". " + Subject.HOW_TO_SKIP;
-        Plan marking = dryRun ? Plan.EMPTY : Mark.afterDenial(pod, options.forgetAfter(), now);
-        if (marking.isEmpty()) {
+        String denial = message + ". " + DeletionTarget.HOW_TO_SKIP;
+        Optional<ObjectNode> patch = DrainingMark.patchAfterDenial(pod, options.forgetAfter(), checked.now());
+        if (dryRun || patch.isEmpty()) {
             return CompletableFuture.completedFuture(Reply.retryLater(denial));
         }
-        if (Mark.on(pod, options.forgetAfter(), now).isEmpty()) {
+        boolean first =
+                DrainingMark.on(pod, options.forgetAfter(), checked.now()).isEmpty();
+        if (first) {
             decisionStream.happened(NAME, new Reason(pod.ref(), pod.uid(), false, "DeletionDelayed", message));
         }
-        return mark(marking).thenApply(trouble -> Reply.retryLater(denial + trouble));
+        String why = first ? "mark it as draining" : "note another attempt to delete it";
+        // With no resourceVersion, so that parallel attempts and the kubelet's own writes cannot make it conflict.
+        return mark(Plan.of(new Step.Patch(pod.ref(), "", Precondition.uid(pod.uid()), patch.get(), why)))
+                .thenApply(trouble -> Reply.retryLater(denial + trouble));
     }
 
     /** Gives a sentence if the mark was refused. A slow write goes on after the denial has been sent. */

@@ -4,13 +4,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.admission.Admission;
 import dev.plimsoll.admission.InstalledOwner;
 import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.decide.guard.Guard;
+import dev.plimsoll.decide.guard.GuardIndex;
+import dev.plimsoll.decide.guard.OutageRules;
 import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.runtime.watch.Watches;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Writer;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -20,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Keeps the {@link EvictionPolicy} stored, and knows for which guards both it and the {@link FallbackWebhook} apply. */
+@Singleton
 final class OutageRulesKeeper {
     /** An API server reloads its admission policies once a second. */
     private static final Duration RELOAD = Duration.ofSeconds(2);
@@ -29,22 +35,23 @@ final class OutageRulesKeeper {
     private final Admission admission;
     private final FallbackWebhook fallback;
     private final Writer writer;
-    private final Runnable wake;
+    private Runnable wake = () -> {};
     private Map<String, Instant> storedSince = Map.of();
     private String refusal = "";
 
-    OutageRulesKeeper(Watches watches, Admission admission, FallbackWebhook fallback, Writer writer, Runnable wake) {
+    OutageRulesKeeper(Watches watches, Admission admission, FallbackWebhook fallback, Writer writer) {
         this.admission = admission;
         this.fallback = fallback;
         this.writer = writer;
-        this.wake = wake;
-        owner = new InstalledOwner(watches, "plimsoll-guard", wake);
-        for (ObjectRef ref : EvictionPolicy.OBJECTS.refs()) {
-            stored.put(
-                    ref,
-                    watches.watch(ref.type(), Watches.Scope.only(ref), object -> object)
-                            .onChange(wake));
-        }
+        owner = new InstalledOwner(watches, "plimsoll-guard");
+        EvictionPolicy.OBJECTS.forEach(
+                ref -> stored.put(ref, watches.prepare(ref.type(), Watches.Scope.only(ref), object -> object)));
+    }
+
+    void start(Runnable onChange) {
+        wake = onChange;
+        owner.start(onChange);
+        stored.values().forEach(watch -> watch.onChange(onChange).start());
     }
 
     void reconcile(GuardIndex index, Instant now) {
@@ -76,7 +83,7 @@ final class OutageRulesKeeper {
 
     private void noteStored(GuardIndex index, Instant now) {
         Map<String, Instant> since = new HashMap<>();
-        index.versions().forEach(version -> since.put(version, storedSince.getOrDefault(version, now)));
+        index.revisions().forEach(revision -> since.put(revision, storedSince.getOrDefault(revision, now)));
         if (!storedSince.keySet().containsAll(since.keySet())) {
             CompletableFuture.delayedExecutor(RELOAD.toMillis(), TimeUnit.MILLISECONDS)
                     .execute(wake);
@@ -84,9 +91,9 @@ final class OutageRulesKeeper {
         storedSince = since;
     }
 
-    /** Whether the API server would now treat an outage as this version of the guard says. */
-    boolean follows(StoredGuard guard, Instant now) {
-        Instant since = storedSince.get(guard.version());
+    /** Whether the API server would now treat an outage as this revision of the guard says. */
+    boolean follows(Parsed<Guard> guard, Instant now) {
+        Instant since = storedSince.get(guard.revision());
         return since != null && !now.isBefore(since.plus(RELOAD));
     }
 

@@ -11,6 +11,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.admission.HttpsCaller;
 import dev.plimsoll.api.DeletionGuard;
+import dev.plimsoll.decide.guard.DeletionTarget;
+import dev.plimsoll.decide.guard.DrainingMark;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -37,6 +39,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -80,7 +83,7 @@ class GuardIT {
                             .isEqualTo(1);
                     assertThat(cluster.events("busy")).anyMatch(event -> event.startsWith("DeletionDelayed"));
                 });
-                assertThat(info(busy).labels()).containsEntry(Mark.LABEL, "true");
+                assertThat(info(busy).labels()).containsEntry(DrainingMark.LABEL, "true");
                 assertThat(info(busy).terminating()).isFalse();
                 work.jobs(0);
                 assertThat(drain.awaitExit(Eventually.LIMIT)).as(drain.log()).isZero();
@@ -115,6 +118,7 @@ class GuardIT {
     }
 
     @Test
+    @Tag("native")
     void theUniffleExampleReadsOnlyItsMetricAndWaitsForAZeroToSettle() throws IOException {
         String reply = """
                 {"metrics":[{"name":"latency","labelNames":["quantile"],"labelValues":["0.5"],"value":"Infinity"},
@@ -138,6 +142,25 @@ class GuardIT {
             server.reply(reply.formatted("0.0"));
             assertThat(denial(pod)).contains("reports no work", "settleFor");
             cluster.patch(guard, "spec: {settleFor: 1s}");
+            eventually(() -> cluster.delete(pod));
+        }
+    }
+
+    @Test
+    @Tag("native")
+    void aPodTooLargeToCacheIsHeldMarkedAndReleasedLikeAnyOther() throws IOException {
+        try (StandIn work = StandIn.withJobs(2)) {
+            ObjectRef guard = guarded("large");
+            cluster.patch(guard, "spec: {onUnknown: Allow, selector: {matchLabels: {zone: last}}}");
+            awaitReady(guard);
+            TestPod large = worker("large", "large", work).label("zone", "last");
+            IntStream.range(0, 500).forEach(i -> large.label("k" + i, "v").annotation("plimsoll.dev/a" + i, "v"));
+            ObjectRef pod = running(large);
+            assertThat(info(pod).labels()).doesNotContainKey("zone");
+
+            assertThat(denial(pod)).contains("jobs_in_flight is 2");
+            assertThat(evict(pod).problem()).contains("jobs_in_flight is 2");
+            cluster.patch(guard, "spec: {maxWait: 1s}");
             eventually(() -> cluster.delete(pod));
         }
     }
@@ -195,7 +218,7 @@ class GuardIT {
             List<ObjectRef> pods = IntStream.range(0, 100)
                     .mapToObj(i -> cluster.ref(cluster.create(worker("slow", "slow-" + i, slow))))
                     .toList();
-            eventually(() -> assertThat(cluster.pods("slow", "")).allMatch(Subject::running));
+            eventually(() -> assertThat(cluster.pods("slow", "")).allMatch(DeletionTarget::running));
             slow.hold();
             HttpsCaller caller = HttpsCaller.asApiServer(cluster, first);
             List<CompletableFuture<JsonNode>> waiting =
@@ -208,7 +231,8 @@ class GuardIT {
             slow.release();
             assertThat(waiting)
                     .allMatch(reply -> reply.join().at("/status/code").asInt() == 429);
-            eventually(() -> assertThat(cluster.pods("slow", Mark.LABEL)).hasSize(100));
+            eventually(
+                    () -> assertThat(cluster.pods("slow", DrainingMark.LABEL)).hasSize(100));
         }
     }
 
@@ -234,6 +258,7 @@ class GuardIT {
     }
 
     @Test
+    @Tag("native")
     void aBadGuardIsRefusedOrSaysWhy() {
         place("bad");
         String guard =
@@ -287,11 +312,11 @@ class GuardIT {
     void anAbandonedMarkIsTakenOff() {
         place("abandoned");
         ObjectRef pod = cluster.ref(cluster.create(pod("p").in("abandoned")
-                .label(Mark.LABEL, "true")
+                .label(DrainingMark.LABEL, "true")
                 .annotation("plimsoll.dev/draining-label-before", "false")
                 .annotation("plimsoll.dev/first-deletion-attempt", "2020-01-01T00:00:00Z")
                 .annotation("plimsoll.dev/last-deletion-attempt", "2020-01-01T00:00:00Z")));
-        eventually(() -> assertThat(info(pod).labels()).containsEntry(Mark.LABEL, "false"));
+        eventually(() -> assertThat(info(pod).labels()).containsEntry(DrainingMark.LABEL, "false"));
         assertThat(info(pod).annotations()).isEmpty();
     }
 

@@ -1,12 +1,16 @@
 package dev.plimsoll.feature.guard;
 
-import static dev.plimsoll.feature.guard.Fixtures.PROBE;
-import static dev.plimsoll.feature.guard.Fixtures.stored;
+import static dev.plimsoll.decide.guard.GuardFixtures.PROBE;
+import static dev.plimsoll.decide.guard.GuardFixtures.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.admission.PathProof;
 import dev.plimsoll.admission.Registration;
+import dev.plimsoll.decide.guard.Guard;
+import dev.plimsoll.decide.guard.GuardIndex;
+import dev.plimsoll.decide.guard.OutageRules;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Step;
@@ -23,42 +27,42 @@ class GuardStatusTest {
 
     @Test
     void aMaxWaitAboveTheLimitIsCappedAndSaysSo() {
-        StoredGuard century = stored("a", "g", PROBE + ", maxWait: 876000h");
-        assertThat(century.guard().maxWait()).isEqualTo(Duration.ofDays(1));
+        Parsed<Guard> century = stored("a", "g", PROBE + ", maxWait: 876000h");
+        assertThat(century.spec().orElseThrow().maxWait()).isEqualTo(Duration.ofDays(1));
         JsonNode status = status(century, List.of(century), "", true);
         assertThat(ready(status)).contains("True", "the Lease");
         assertThat(Admin.condition(status, "MaxWaitCapped").toString()).contains("--max-guard-wait", "24h");
 
-        StoredGuard day = stored("a", "g", PROBE + ", maxWait: 24h");
+        Parsed<Guard> day = stored("a", "g", PROBE + ", maxWait: 24h");
         assertThat(status(day, List.of(day), "", true).at("/status/conditions")).hasSize(1);
     }
 
     @Test
     void readyAwaitsTheRulesForAnOutage() {
-        StoredGuard strict = stored("a", "g", PROBE);
+        Parsed<Guard> strict = stored("a", "g", PROBE);
         assertThat(ready(status(strict, List.of(strict), "", false))).contains("WebhookPending");
         assertThat(ready(status(strict, List.of(strict), "forbidden", false)))
                 .contains("False", "OutageRulesNotRegistered", "forbidden");
-        StoredGuard lenient = stored("a", "g", PROBE + ", onUnknown: Allow");
+        Parsed<Guard> lenient = stored("a", "g", PROBE + ", onUnknown: Allow");
         assertThat(ready(status(lenient, List.of(lenient), "forbidden", false))).contains("Guarding");
     }
 
     @Test
     void guardsPastALimitSayWhich() {
-        List<StoredGuard> many = IntStream.rangeClosed(100, 200)
+        List<Parsed<Guard>> many = IntStream.rangeClosed(100, 200)
                 .mapToObj(i -> stored("a", "g" + i, PROBE))
                 .toList();
         assertThat(ready(status(many.get(99), many, "", true))).contains("Guarding");
         assertThat(ready(status(many.get(100), many, "", true))).contains("TooManyGuards");
 
-        StoredGuard huge = stored("a", "g", PROBE + ", settleFor: " + "1s".repeat(5000));
+        Parsed<Guard> huge = stored("a", "g", PROBE + ", settleFor: " + "1s".repeat(5000));
         assertThat(ready(status(huge, List.of(huge), "", true))).contains("Invalid", "spec: is longer than 8192");
     }
 
     @Test
     void oneNamespaceCannotCrowdAnotherOutOfTheOutageRules() {
         String large = "probe: {port: 1, metric: m}, selector: {matchLabels: {k: " + "v".repeat(7000) + "}}";
-        List<StoredGuard> all = IntStream.range(10, 41)
+        List<Parsed<Guard>> all = IntStream.range(10, 41)
                 .mapToObj(i -> i < 40 ? stored("greedy", "g" + i, large) : stored("modest", "newest", PROBE))
                 .toList();
         OutageRules rules = GuardIndex.of(all, "system").outageRules();
@@ -70,7 +74,7 @@ class GuardStatusTest {
 
     @Test
     void aStopTurnsReadyUnknownOnceAndLeavesAFaultStanding() {
-        StoredGuard guard = stored("a", "g", PROBE);
+        Parsed<Guard> guard = stored("a", "g", PROBE);
         JsonNode running = status(guard, List.of(guard), "", true);
         JsonNode stopped = patch(GuardStatus.stopped(guard.object().deepCopy().setAll(Json.tree(running)), NOW));
         assertThat(ready(stopped)).contains("Unknown", "PlimsollStopped");
@@ -79,9 +83,10 @@ class GuardStatusTest {
         }
     }
 
-    private static JsonNode status(StoredGuard guard, List<StoredGuard> all, String problem, boolean loaded) {
-        return patch(new GuardStatus(GuardIndex.of(all, "system"), PROVEN, problem, "See the Lease", NOW)
-                .plan(guard, List.of(), loaded));
+    private static JsonNode status(Parsed<Guard> guard, List<Parsed<Guard>> all, String problem, boolean loaded) {
+        return patch(Plan.status(new GuardStatus(GuardIndex.of(all, "system"), PROVEN, problem, "See the Lease", NOW)
+                .of(guard, List.of(), loaded)
+                .orElseThrow()));
     }
 
     private static JsonNode patch(Plan plan) {

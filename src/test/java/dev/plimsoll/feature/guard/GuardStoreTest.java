@@ -3,6 +3,9 @@ package dev.plimsoll.feature.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.guard.Guard;
+import dev.plimsoll.decide.guard.GuardFixtures;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.model.text.Json;
 import java.time.Instant;
 import java.util.Optional;
@@ -13,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class GuardStoreTest {
     private static final Instant NOW = Instant.parse("2030-06-01T00:00:00Z");
-    private static final StoredGuard GUARD = Fixtures.stored("a", "g", Fixtures.PROBE);
+    private static final Parsed<Guard> GUARD = GuardFixtures.stored("a", "g", GuardFixtures.PROBE);
 
     private final GuardStore store = new GuardStore("system");
 
@@ -26,8 +29,8 @@ class GuardStoreTest {
     @Test
     void aDeletedGuardLetsGoOnceItsDefinitionIsKnownToStand() {
         assertThat(store.index().in("a")).hasSize(1);
-        assertThat(store.unexplained()).containsExactly(GUARD);
-        store.explain(GUARD, definition("creationTimestamp", "2029-01-01T00:00:00Z"));
+        assertThat(store.awaitingCause()).containsExactly(GUARD);
+        store.recordCause(GUARD, definition("creationTimestamp", "2029-01-01T00:00:00Z"));
         assertThat(store.index().in("a")).isEmpty();
         assertThat(store.namespaces()).containsExactly("a");
         store.expire(NOW.plusSeconds(3));
@@ -37,7 +40,7 @@ class GuardStoreTest {
     @ParameterizedTest
     @CsvSource({",", "deletionTimestamp, 2030-06-01T00:00:00Z", "creationTimestamp, 2030-06-01T00:00:01Z"})
     void oneThatWentWithItsDefinitionStaysForFiveMinutes(String field, String time) {
-        store.explain(GUARD, field == null ? Optional.empty() : definition(field, time));
+        store.recordCause(GUARD, field == null ? Optional.empty() : definition(field, time));
         store.expire(NOW.plusSeconds(299));
         assertThat(store.index().in("a")).hasSize(1);
         store.expire(NOW.plusSeconds(300));
@@ -46,10 +49,10 @@ class GuardStoreTest {
 
     @Test
     void aRestoredGuardReplacesTheKeptOne() {
-        store.explain(GUARD, Optional.empty());
-        StoredGuard restored = Fixtures.stored("a", "g", Fixtures.PROBE + ", maxWait: 1m");
+        store.recordCause(GUARD, Optional.empty());
+        Parsed<Guard> restored = GuardFixtures.stored("a", "g", GuardFixtures.PROBE + ", maxWait: 1m");
         store.changed(null, restored, NOW);
-        assertThat(store.index().in("a")).containsExactly(restored.guard());
+        assertThat(store.index().in("a")).containsExactly(restored.spec().orElseThrow());
     }
 
     private static Optional<ObjectNode> definition(String field, String time) {

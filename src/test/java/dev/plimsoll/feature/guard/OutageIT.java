@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.admission.HttpsCaller;
 import dev.plimsoll.api.DeletionGuard;
+import dev.plimsoll.decide.guard.DrainingMark;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
@@ -24,10 +25,12 @@ import dev.plimsoll.testing.TestPod;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** No kubelet runs here, so a pod's status is what the test gives it. Most attempts are dry runs. */
+@Tag("slow")
 class OutageIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.CONTROLLER_MANAGER);
@@ -61,9 +64,9 @@ class OutageIT {
                             guard(TestCluster.NAMESPACE, "all", "selector: {}, " + probe))
                     .toList()
                     .forEach(guard -> awaitReady(guard, "Guarding"));
-            ObjectRef marked = running(worker("marked").label(Mark.LABEL, "false"), READY);
+            ObjectRef marked = running(worker("marked").label(DrainingMark.LABEL, "false"), READY);
             assertThat(attempt(cluster.api(), marked.path(), Json.object())).contains("is busy");
-            eventually(() -> assertThat(info(marked).labels()).containsEntry(Mark.LABEL, "true"));
+            eventually(() -> assertThat(info(marked).labels()).containsEntry(DrainingMark.LABEL, "true"));
             String denial = deletion(marked);
             String secretPath = HttpsCaller.registeredPath(cluster, "guard");
             String secret = secretPath.substring(secretPath.lastIndexOf('/') + 1);
@@ -103,7 +106,7 @@ class OutageIT {
             Replica second = cluster.serve(GUARD);
             awaitReady(workers, "Guarding");
             assertThat(deletion(marked)).as("its timers outlive a replica").isEqualTo(denial);
-            eventually(() -> assertThat(info(expelled).labels()).containsEntry(Mark.LABEL, "true"));
+            eventually(() -> assertThat(info(expelled).labels()).containsEntry(DrainingMark.LABEL, "true"));
             assertThat(info(expelled).terminating()).isFalse();
             work.jobs(0);
             eventually(() -> assertThat(cluster.events("expelled")).anyMatch(event -> event.startsWith("DeletedFor")));
@@ -154,7 +157,7 @@ class OutageIT {
                         + " state: {waiting: {reason: CrashLoopBackOff}}}]}");
         assertFree(crashing);
 
-        ObjectRef skipped = running(worker("skipped").annotation(Subject.SKIP, "true"), READY);
+        ObjectRef skipped = running(worker("skipped").annotation("plimsoll.dev/skip-guard", "true"), READY);
         assertFree(skipped);
         cluster.api().send("DELETE", skipped.path(), Api.JSON, null, Api.TIMEOUT);
         cluster.patch(skipped, "metadata: {annotations: null}");
@@ -208,7 +211,7 @@ class OutageIT {
         holdAgain(busy);
         cluster.plimsoll("uninstall", "--keep-manifests").run().ok();
         assertFree(busy);
-        assertThat(info(marked).labels()).containsEntry(Mark.LABEL, "false");
+        assertThat(info(marked).labels()).containsEntry(DrainingMark.LABEL, "false");
         assertThat(info(marked).annotations()).isEmpty();
 
         cluster.deleteAll(ResourceType.LEASE, TestCluster.NAMESPACE);

@@ -22,7 +22,7 @@ public final class StandIn implements AutoCloseable {
     private volatile String body;
     private volatile String redirect = "";
 
-    StandIn(String body) throws IOException {
+    public StandIn(String body) throws IOException {
         this.body = body;
         server = HttpServer.create(Ports.address(0), 500);
         server.setExecutor(threads);
@@ -56,12 +56,12 @@ public final class StandIn implements AutoCloseable {
         body = text;
     }
 
-    void redirectTo(StandIn other) {
+    public void redirectTo(StandIn other) {
         redirect = "http://" + Ports.LOOPBACK + ":" + other.port() + "/metrics";
     }
 
     /** Answers nobody until {@link #release}. */
-    void hold() {
+    public void hold() {
         gate = new CompletableFuture<>();
     }
 
@@ -73,7 +73,7 @@ public final class StandIn implements AutoCloseable {
         return server.getAddress().getPort();
     }
 
-    List<String> requests() {
+    public List<String> requests() {
         return List.copyOf(requests);
     }
 

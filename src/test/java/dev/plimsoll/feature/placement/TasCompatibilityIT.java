@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.admission.Authority;
-import dev.plimsoll.admission.Identity;
+import dev.plimsoll.admission.HttpsCaller;
+import dev.plimsoll.admission.tls.CertificateAuthority;
+import dev.plimsoll.admission.tls.TlsIdentity;
 import dev.plimsoll.api.TasPolicy;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -158,8 +159,8 @@ class TasCompatibilityIT {
                     dontschedule: {rules: [{metricname: health_metric, operator: Equals, target: 2}]}
                     deschedule: {rules: [{metricname: health_metric, operator: Equals, target: 2}]}
                 """);
-        Authority authority = Authority.create("test", Instant.now(), Duration.ofDays(1));
-        Identity identity = authority.issue("tas", List.of(Ports.LOOPBACK), Instant.now(), Duration.ofDays(1));
+        CertificateAuthority authority = CertificateAuthority.create("test", Instant.now(), Duration.ofDays(1));
+        TlsIdentity identity = authority.issue("tas", List.of(Ports.LOOPBACK), Instant.now(), Duration.ofDays(1));
         int port = Ports.reserve();
         cluster.launch(
                 Cli.plimsoll(
@@ -180,7 +181,7 @@ class TasCompatibilityIT {
                 -1,
                 port);
         HttpClient scheduler =
-                HttpClient.newBuilder().sslContext(identity.sslContext()).build();
+                HttpClient.newBuilder().sslContext(HttpsCaller.tls(identity)).build();
         HttpRequest call = HttpRequest.newBuilder(
                         URI.create("https://" + Ports.LOOPBACK + ":" + port + "/scheduler/filter"))
                 .header("Content-Type", Api.JSON)

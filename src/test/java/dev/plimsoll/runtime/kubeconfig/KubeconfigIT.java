@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.admission.Authority;
+import dev.plimsoll.admission.tls.CertificateAuthority;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.Connections;
@@ -51,8 +51,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("native")
 class KubeconfigIT {
     private static final Path FILES = Scratch.create();
-    private static final Authority USERS =
-            Authority.create("users", Instant.parse("2025-01-01T00:00:00Z"), Duration.ofDays(36_500));
+    private static final CertificateAuthority USERS =
+            CertificateAuthority.create("users", Instant.parse("2025-01-01T00:00:00Z"), Duration.ofDays(36_500));
     private static final String PROBE = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: probe}";
     private static final Pattern IDENTITY = Pattern.compile("<<.*?>>");
     private static final String USUAL_CLUSTER = "server: $URL, certificate-authority: ca.crt";

@@ -3,7 +3,7 @@ package dev.plimsoll.feature.evaluation.agent;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
-import dev.plimsoll.admission.Authority;
+import dev.plimsoll.admission.tls.CertificateAuthority;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.CallerReviews;
@@ -45,7 +45,7 @@ public class Diagnostics {
         HttpServerOptions options =
                 new HttpServerOptions().setHost(host).setPort(port).setIdleTimeout(60);
         if (!insecure) {
-            var keys = Authority.create("sveltos-agent-ca", clock.instant(), CERTIFICATE_LIFE)
+            var keys = CertificateAuthority.create("sveltos-agent-ca", clock.instant(), CERTIFICATE_LIFE)
                     .issue("sveltos-agent", List.of("localhost", "127.0.0.1"), clock.instant(), CERTIFICATE_LIFE)
                     .keyManagers();
             options.setSsl(true).setKeyCertOptions(KeyCertOptions.wrap((X509KeyManager) keys[0]));

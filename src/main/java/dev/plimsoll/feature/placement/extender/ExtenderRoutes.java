@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import dev.plimsoll.admission.ClientCertificates;
+import dev.plimsoll.admission.tls.ClientCertificates;
 import dev.plimsoll.decide.placement.scheduling.Candidates;
 import dev.plimsoll.feature.placement.ExtenderCalls;
 import dev.plimsoll.feature.placement.Placement;
