@@ -3,6 +3,7 @@ package dev.plimsoll.decide;
 import dev.plimsoll.model.meta.ObjectRef;
 
 /** A change to the cluster, in the cluster's terms. A controller turns it into the steps of a plan. */
-public sealed interface Action permits DeletePod, Evict, SetNodeLabels, SetNodeSize, SetTaint {
+public sealed interface Action
+        permits ChangeDaemonPod, DeletePod, Evict, SetNodeLabels, SetNodeOpen, SetNodeSize, SetTaint {
     ObjectRef target();
 }

@@ -2,31 +2,37 @@ package dev.plimsoll.taint;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decide.ChangeDaemonPod;
+import dev.plimsoll.decide.Decision;
+import dev.plimsoll.decide.SetNodeOpen;
 import dev.plimsoll.decide.fit.NodeRules;
+import dev.plimsoll.decide.taint.DaemonSetDecider;
+import dev.plimsoll.decide.taint.DaemonSetInfo;
+import dev.plimsoll.decide.taint.Openings;
+import dev.plimsoll.decide.taint.TaintList;
 import dev.plimsoll.decisions.DecisionStream;
-import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.PodInfo;
-import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.runtime.watch.Watches;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Writer;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps a pod of every DaemonSet on the nodes that any feature has tainted. */
 @ApplicationScoped
@@ -37,11 +43,10 @@ class TaintController implements Controller {
     private static final long TIMER_MILLIS = 500;
 
     private final ClusterState cluster;
-    private final Watches watches;
+    private final Watch<DaemonSetInfo> daemonSets;
     private final Writer writer;
     private final DecisionStream decisionStream;
-    private final Clock clock;
-    private final AtomicBoolean timerSet = new AtomicBoolean();
+    private final ScheduledExecutorService timer = Threads.timer("taint-timer");
     /** So that pods whose patch is refused do not use up every pass's writes. */
     private final Cache<Step, Boolean> refused = CacheBuilder.newBuilder()
             .maximumSize(20_000)
@@ -49,15 +54,17 @@ class TaintController implements Controller {
             .build();
 
     private volatile Runnable wake = () -> {};
-    private @Nullable Watch<DaemonSetInfo> daemonSets;
+    private Future<?> nextWake = CompletableFuture.completedFuture(null);
     private Openings openings = Openings.NONE;
 
-    TaintController(ClusterState cluster, Watches watches, Writer writer, DecisionStream decisionStream, Clock clock) {
+    TaintController(ClusterState cluster, Watches watches, Writer writer, DecisionStream decisionStream) {
         this.cluster = cluster;
-        this.watches = watches;
         this.writer = writer;
         this.decisionStream = decisionStream;
-        this.clock = clock;
+        daemonSets = watches.prepare(
+                DaemonSetInfo.TYPE,
+                Watches.Scope.ALL,
+                object -> DaemonSetInfo.of(Json.bind(object, DaemonSet.class, "DaemonSet")));
     }
 
     @Override
@@ -73,11 +80,16 @@ class TaintController implements Controller {
     @Override
     public void start(Runnable wakeUp) {
         wake = wakeUp;
+        daemonSets.onChange(wakeUp);
         cluster.nodes().start().onStateChange(wakeUp).listen((before, after) -> {
             if (after != null
                     && (before == null
                             ? TaintList.hasAny(after)
                             : !before.taints().equals(after.taints()))) {
+                // Most clusters never have a tainted node, and need not hold their DaemonSets.
+                if (TaintList.hasAny(after)) {
+                    daemonSets.start();
+                }
                 wakeUp.run();
             }
         });
@@ -102,72 +114,28 @@ class TaintController implements Controller {
 
     @Override
     public void reconcile() {
-        if (!cluster.nodes().current()) {
+        ClusterSnapshot snapshot = cluster.snapshot();
+        if (!snapshot.nodesCurrent()) {
             return;
         }
-        List<NodeInfo> tainted =
-                cluster.nodes().values().stream().filter(TaintList::hasAny).toList();
-        DaemonPods pods = daemonPods(tainted);
-        Openings.Decision decision = openings.decide(tainted, pods.needs(), clock.instant());
-        openings = decision.next();
-        writer.ensureEach(name(), decision.plan());
-        report(decision);
-        List<Step> podWrites = pods.tolerations().then(pods.annotations()).steps().stream()
+        Decision<Openings> decision = new DaemonSetDecider()
+                .decide(snapshot, daemonSets.current() ? Optional.of(daemonSets.values()) : Optional.empty(), openings);
+        openings = decision.state();
+        List<Step> nodeWrites =
+                decision.actions(SetNodeOpen.class).stream().map(TaintPatch::of).toList();
+        writer.ensureEach(name(), new Plan(nodeWrites));
+        decision.reasons().forEach(reason -> decisionStream.holds(name(), reason));
+        List<Step> podWrites = decision.actions(ChangeDaemonPod.class).stream()
+                .map(TaintPatch::of)
                 .filter(step -> refused.getIfPresent(step) == null)
                 .limit(MOST_POD_WRITES)
                 .toList();
         writer.ensureEach(name(), new Plan(podWrites)).stream()
                 .filter(outcome -> !outcome.done())
                 .forEach(outcome -> refused.put(outcome.step(), true));
-        if (decision.timed() || podWrites.size() == MOST_POD_WRITES) {
-            wakeSoon();
-        }
-    }
-
-    private DaemonPods daemonPods(List<NodeInfo> tainted) {
-        Collection<PodInfo> pods = cluster.pods().values();
-        if (tainted.isEmpty()) {
-            return DaemonPods.of(tainted, List.of(), pods);
-        }
-        // Most clusters never have a tainted node, and need no right to read DaemonSets.
-        if (daemonSets == null) {
-            daemonSets = watches.<DaemonSetInfo>watch(DaemonSetInfo.TYPE, Watches.Scope.ALL, DaemonSetInfo::of)
-                    .onChange(wake);
-        }
-        return daemonSets.current() && cluster.pods().current()
-                ? DaemonPods.of(tainted, daemonSets.values(), pods)
-                : DaemonPods.UNKNOWN;
-    }
-
-    private void report(Openings.Decision decision) {
-        decision.unmet().stream()
-                .filter(need -> !need.surge())
-                .forEach(need -> warn(
-                        need.daemonSet(),
-                        need.daemonSetUid(),
-                        "NoPodOnTaintedNode",
-                        "No pod was placed on " + need.node()
-                                + " while Plimsoll opened that node to DaemonSets. It will be opened again."));
-        decision.exposed()
-                .forEach(node -> warn(
-                        node.ref(),
-                        node.uid(),
-                        "OpenToAllPods",
-                        "For a moment any pod could be scheduled here."
-                                + " Is the ValidatingAdmissionPolicy plimsoll-open-nodes installed?"));
-    }
-
-    private void warn(ObjectRef subject, String uid, String reason, String message) {
-        decisionStream.holds(name(), new Reason(subject, uid, true, reason, message));
-    }
-
-    private void wakeSoon() {
-        if (timerSet.compareAndSet(false, true)) {
-            CompletableFuture.delayedExecutor(TIMER_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
-                    .execute(() -> {
-                        timerSet.set(false);
-                        wake.run();
-                    });
+        if (openings.timed() || podWrites.size() == MOST_POD_WRITES) {
+            nextWake.cancel(false);
+            nextWake = timer.schedule(wake, TIMER_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 }

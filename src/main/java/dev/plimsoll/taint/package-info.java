@@ -1,4 +1,4 @@
-/** Plimsoll's node taints, and what keeps them from costing a DaemonSet its pods. */
+/** Writes Plimsoll's node taints, and runs the loop that keeps DaemonSets on tainted nodes. */
 @NullMarked
 package dev.plimsoll.taint;
 

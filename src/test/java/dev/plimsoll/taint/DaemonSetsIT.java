@@ -4,7 +4,12 @@ import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.SetNodeOpen;
 import dev.plimsoll.decide.fit.NodeRules;
+import dev.plimsoll.decide.taint.DaemonPods;
+import dev.plimsoll.decide.taint.DaemonSetInfo;
+import dev.plimsoll.decide.taint.TaintList;
+import dev.plimsoll.decide.taint.TaintedNodes;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
@@ -20,8 +25,8 @@ import dev.plimsoll.testing.TestNode;
 import dev.plimsoll.testing.TestPod;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -29,6 +34,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * The real scheduler, and the real DaemonSet and node lifecycle controllers under the DaemonSet controller's name. One
  * scenario, as each step starts from the last one's state.
  */
+@Tag("native")
 class DaemonSetsIT {
     private static final ObjectRef HOT = ResourceType.NODE.named("hot");
     private static final ObjectRef AGENT = DaemonSetInfo.TYPE.named("default", "agent");
@@ -103,9 +109,7 @@ class DaemonSetsIT {
     private static void aCordonMadeWhileTheNodeIsOpenOutlastsThatAndACrash(Replica plimsoll) {
         plimsoll.kill();
         eventually(() -> {
-            TaintList.patch(hotNode(), Set.of(NodeTaint.HOT), true, "as a crash leaves it")
-                    .steps()
-                    .forEach(new StepRunner(cluster.api())::run);
+            new StepRunner(cluster.api()).run(TaintPatch.of(new SetNodeOpen(hotNode(), true, "as a crash leaves it")));
             assertThat(TaintList.isOpen(hotNode())).isTrue();
         });
         daemonSet("last", "100m");

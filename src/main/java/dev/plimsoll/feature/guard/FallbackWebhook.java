@@ -9,7 +9,6 @@ import dev.plimsoll.decide.guard.DeletionTarget;
 import dev.plimsoll.decide.guard.OutageRules;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Settings;
-import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;

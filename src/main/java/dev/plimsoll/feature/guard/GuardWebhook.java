@@ -26,7 +26,6 @@ import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Writer;
-import dev.plimsoll.taint.Need;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;

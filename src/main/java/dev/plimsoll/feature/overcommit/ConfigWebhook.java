@@ -6,7 +6,6 @@ import dev.plimsoll.admission.Review;
 import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.runtime.config.Settings;
-import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;

@@ -10,7 +10,6 @@ import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.write.StepRunner;
-import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;

@@ -11,7 +11,6 @@ import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
-import dev.plimsoll.taint.Need;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -1,4 +1,4 @@
-package dev.plimsoll.taint;
+package dev.plimsoll.decide.taint;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -12,7 +12,7 @@ import java.util.List;
 public final class TaintedNodes {
     private TaintedNodes() {}
 
-    static NodeInfo node(String... taints) {
+    public static NodeInfo node(String... taints) {
         return named("a", taints);
     }
 
@@ -30,7 +30,7 @@ public final class TaintedNodes {
         return NodeInfo.of(node);
     }
 
-    static List<String> spelled(JsonNode taints) {
+    public static List<String> spelled(JsonNode taints) {
         return taints.valueStream()
                 .map(taint -> taint.path("key").asText()
                         + (taint.has("value") ? "=" + taint.path("value").asText() : "") + ":"

@@ -1,19 +1,12 @@
-package dev.plimsoll.taint;
+package dev.plimsoll.decide.taint;
 
-import static java.util.stream.Collectors.toSet;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.decide.fit.NodeRules;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodShape;
-import dev.plimsoll.model.text.Json;
-import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.Precondition;
-import dev.plimsoll.runtime.write.Step;
 import io.fabric8.kubernetes.api.model.Taint;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -25,7 +18,7 @@ import java.util.Set;
  * {@code plimsoll-open-nodes} stops the node lifecycle controller from tidying the substitute away.
  */
 public final class TaintList {
-    public static final String NO_SCHEDULE = "NoSchedule";
+    private static final String NO_SCHEDULE = "NoSchedule";
     static final String PREFER_NO_SCHEDULE = "PreferNoSchedule";
     private static final String SUBSTITUTE_KEY = "node.kubernetes.io/unschedulable";
     /** Tells the substitute from the taint of a real cordon, which has no value. */
@@ -45,8 +38,8 @@ public final class TaintList {
     }
 
     /** Whether the node carries anything of Plimsoll's. */
-    static boolean hasAny(NodeInfo node) {
-        return node.taints().stream().anyMatch(TaintList::isOurs);
+    public static boolean hasAny(NodeInfo node) {
+        return !node.taints().isEmpty() && node.taints().stream().anyMatch(TaintList::isOurs);
     }
 
     static boolean isOurs(Taint taint) {
@@ -54,41 +47,24 @@ public final class TaintList {
     }
 
     /** Whether the pod could be scheduled on the node as far as Plimsoll's taints go, once the node is closed. */
-    static boolean toleratedBy(PodShape pod, NodeInfo node) {
+    public static boolean toleratedBy(PodShape pod, NodeInfo node) {
         return NodeTaint.on(node).stream()
                 .allMatch(taint -> NodeRules.tolerate(pod, new Taint(NO_SCHEDULE, taint.key(), null, null)));
     }
 
-    /** Empty if the node has just these taints, in any order. */
-    static Plan patch(NodeInfo node, Set<NodeTaint> ours, boolean open, String reason) {
-        ArrayNode wanted = of(node, ours, open);
-        Set<JsonNode> stored = node.taints().stream().map(Json::tree).collect(toSet());
-        if (stored.equals(wanted.valueStream().collect(toSet()))) {
-            return Plan.EMPTY;
-        }
-        ObjectNode patch = Json.object();
-        patch.putObject("spec").set("taints", wanted);
-        return Plan.of(new Step.Patch(node.ref(), "", Precondition.of(node), patch, reason));
+    /** Whether the node has just what {@link #of} gives, in any order. */
+    static boolean isAsWanted(NodeInfo node, Set<NodeTaint> ours, boolean open) {
+        return Set.copyOf(node.taints()).equals(Set.copyOf(of(node, ours, open)));
     }
 
     /** Everybody else's taints, and then {@code ours}. */
-    public static ArrayNode of(NodeInfo node, Set<NodeTaint> ours, boolean open) {
-        ArrayNode list = Json.MAPPER.createArrayNode();
-        boolean cordonTaint = false;
-        for (Taint taint : node.taints()) {
-            if (!isOurs(taint)) {
-                list.add(Json.tree(taint));
-                cordonTaint |= hasSubstituteKey(taint);
-            }
-        }
-        ours.forEach(taint ->
-                list.addObject().put("key", taint.key()).put("effect", open ? PREFER_NO_SCHEDULE : NO_SCHEDULE));
+    public static List<Taint> of(NodeInfo node, Set<NodeTaint> ours, boolean open) {
+        List<Taint> list = new ArrayList<>(node.taints());
+        list.removeIf(TaintList::isOurs);
+        ours.forEach(taint -> list.add(new Taint(open ? PREFER_NO_SCHEDULE : NO_SCHEDULE, taint.key(), null, null)));
         // The API server takes one taint for a key and effect, and a cordon's does the same job.
-        if (open && !ours.isEmpty() && !cordonTaint) {
-            list.addObject()
-                    .put("key", SUBSTITUTE_KEY)
-                    .put("value", SUBSTITUTE_VALUE)
-                    .put("effect", NO_SCHEDULE);
+        if (open && !ours.isEmpty() && list.stream().noneMatch(TaintList::hasSubstituteKey)) {
+            list.add(new Taint(NO_SCHEDULE, SUBSTITUTE_KEY, null, SUBSTITUTE_VALUE));
         }
         return list;
     }

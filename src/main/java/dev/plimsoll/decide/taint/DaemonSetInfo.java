@@ -1,15 +1,20 @@
-package dev.plimsoll.taint;
+package dev.plimsoll.decide.taint;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import dev.plimsoll.decide.fit.NodeRules;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.PodShape;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.model.text.Json;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Taint;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.DaemonSetUpdateStrategy;
+import io.fabric8.kubernetes.api.model.apps.RollingUpdateDaemonSet;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param templateGeneration as in its pods' {@code pod-template-generation} label
  * @param surges whether a rollout starts a node's new pod before it stops the old one
  */
-record DaemonSetInfo(
+public record DaemonSetInfo(
         ObjectRef ref,
         String uid,
         String templateGeneration,
@@ -28,7 +33,7 @@ record DaemonSetInfo(
         String nodeName,
         PodShape template) {
 
-    static final ResourceType TYPE = new ResourceType("apps", "v1", "DaemonSet", "daemonsets", true);
+    public static final ResourceType TYPE = new ResourceType("apps", "v1", "DaemonSet", "daemonsets", true);
 
     private static final Set<String> ALWAYS_TOLERATED = Set.of(
             "node.kubernetes.io/not-ready:NoExecute",
@@ -40,23 +45,25 @@ record DaemonSetInfo(
     private static final String TOLERATED_ON_HOST_NETWORK = "node.kubernetes.io/network-unavailable:NoSchedule";
 
     /** Null for one that is being deleted, which makes no more pods. */
-    static @Nullable DaemonSetInfo of(JsonNode object) {
-        if (object.path("metadata").hasNonNull("deletionTimestamp")) {
+    public static @Nullable DaemonSetInfo of(DaemonSet daemonSet) {
+        ObjectMeta metadata = daemonSet.getMetadata();
+        if (metadata.getDeletionTimestamp() != null) {
             return null;
         }
-        JsonNode template = object.at("/spec/template");
-        JsonNode strategy = object.at("/spec/updateStrategy");
+        PodSpec pod = daemonSet.getSpec().getTemplate().getSpec();
         return new DaemonSetInfo(
-                TYPE.of(object),
-                object.at("/metadata/uid").asText(),
-                object.at("/metadata/annotations/deprecated.daemonset.template.generation")
-                        .asText(),
-                strategy.path("type").asText().equals("RollingUpdate")
-                        && !strategy.at("/rollingUpdate/maxSurge").asText("0").matches("0+%?"),
-                template.at("/spec/hostNetwork").asBoolean(),
-                template.at("/spec/nodeName").asText(),
-                PodInfo.of(Json.object().<ObjectNode>set("spec", template.path("spec")))
-                        .shape());
+                TYPE.named(metadata.getNamespace(), metadata.getName()),
+                metadata.getUid(),
+                metadata.getAnnotations().getOrDefault("deprecated.daemonset.template.generation", ""),
+                Optional.ofNullable(daemonSet.getSpec().getUpdateStrategy())
+                        .filter(strategy -> "RollingUpdate".equals(strategy.getType()))
+                        .map(DaemonSetUpdateStrategy::getRollingUpdate)
+                        .map(RollingUpdateDaemonSet::getMaxSurge)
+                        .filter(surge -> !String.valueOf(surge.getValue()).matches("0+%?"))
+                        .isPresent(),
+                Boolean.TRUE.equals(pod.getHostNetwork()),
+                Strings.nullToEmpty(pod.getNodeName()),
+                PodInfo.of(new Pod("v1", "Pod", null, pod, null)).shape());
     }
 
     /** Whether Plimsoll's taints, and nothing else, make its controller pass the node over. */

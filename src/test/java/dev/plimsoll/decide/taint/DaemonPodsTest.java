@@ -1,6 +1,6 @@
-package dev.plimsoll.taint;
+package dev.plimsoll.decide.taint;
 
-import static dev.plimsoll.taint.TaintedNodes.node;
+import static dev.plimsoll.decide.taint.TaintedNodes.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,9 +9,9 @@ import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.Step;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,11 +26,12 @@ class DaemonPodsTest {
     private static final NodeInfo HOT = node(NodeTaint.HOT.toString());
 
     private static DaemonSetInfo daemonSet(String podSpec, String strategy) {
-        return DaemonSetInfo.of(YamlText.parse("""
+        JsonNode object = YamlText.parse("""
                 metadata: {namespace: default, name: agent, uid: agent,
                   annotations: {deprecated.daemonset.template.generation: '2'}}
                 spec: {template: {spec: {%s}}, %s}
-                """.formatted(podSpec, strategy), "DaemonSet"));
+                """.formatted(podSpec, strategy), "DaemonSet");
+        return DaemonSetInfo.of(Json.bind(object, DaemonSet.class, "DaemonSet"));
     }
 
     private static PodInfo pod(int generation, String revision, String spec, String phase, String metadata) {
@@ -48,16 +49,12 @@ class DaemonPodsTest {
     }
 
     private static DaemonPods compare(String strategy, PodInfo... pods) {
-        return DaemonPods.of(List.of(HOT), List.of(daemonSet("", strategy)), List.of(pods));
+        return new DaemonPods(List.of(HOT), List.of(daemonSet("", strategy)), List.of(pods));
     }
 
-    private static List<String> annotated(DaemonPods pods) {
-        return pods.annotations().steps().stream()
-                .map(step -> step.target().name() + "="
-                        + ((Step.Patch) step)
-                                .patch()
-                                .findPath(DaemonPods.PROTECTED)
-                                .asText())
+    private static List<String> changes(DaemonPods pods) {
+        return pods.changes(Set.of()).stream()
+                .map(change -> change.target().name() + "=" + change.change())
                 .toList();
     }
 
@@ -77,8 +74,7 @@ class DaemonPodsTest {
     void aNodeIsNeededOnlyByDaemonSetsThatPlimsollAloneKeepsOff(boolean needed, String taint, String podSpec) {
         List<NodeInfo> nodes = List.of(node(NodeTaint.HOT.toString(), taint));
 
-        assertThat(DaemonPods.of(nodes, List.of(daemonSet(podSpec, NO_SURGE)), List.of())
-                        .needs())
+        assertThat(new DaemonPods(nodes, List.of(daemonSet(podSpec, NO_SURGE)), List.of()).needs())
                 .hasSize(needed ? 1 : 0);
     }
 
@@ -93,35 +89,34 @@ class DaemonPodsTest {
 
     @Test
     void aPendingPodGetsTolerationsAndThenNeedsNoOpening() {
-        String own = "{key: own, operator: Exists, effect: NoExecute, tolerationSeconds: 5}";
-        DaemonPods stuck = compare(NO_SURGE, pod(2, "r2", PINNED + ", tolerations: [" + own + "]", "Pending", ""));
-        JsonNode list =
-                ((Step.Patch) stuck.tolerations().steps().get(0)).patch().at("/spec/tolerations");
-        assertThat(Json.same(list.get(0), YamlText.parse(own, "toleration"))).isTrue();
-        assertThat(stuck.needs()).hasSize(1);
+        DaemonPods keptOff = compare(NO_SURGE, pod(2, "r2", PINNED, "Pending", ""));
+        assertThat(changes(keptOff)).containsExactly("agent-2=TOLERATE");
+        assertThat(keptOff.needs()).hasSize(1);
 
-        assertThat(compare(NO_SURGE, pod(2, "r2", PINNED + ", tolerations: " + list, "Pending", "")))
-                .isEqualTo(new DaemonPods(List.of(), Plan.EMPTY, Plan.EMPTY));
+        String tolerations = ", tolerations: [{key: " + NodeTaint.HOT.key() + ", operator: Exists}]";
+        DaemonPods tolerating = compare(NO_SURGE, pod(2, "r2", PINNED + tolerations, "Pending", ""));
+        assertThat(changes(tolerating)).isEmpty();
+        assertThat(tolerating.needs()).isEmpty();
     }
 
     @Test
     void aPodIsProtectedUntilItsRolloutIsSeenOrItsNodeLosesTheTaint() {
-        assertThat(annotated(compare(NO_SURGE, running(2, "")))).containsExactly("agent-2=true");
-        assertThat(annotated(compare(NO_SURGE, running(2, PROTECTED)))).isEmpty();
-        assertThat(annotated(compare(NO_SURGE, running(1, PROTECTED)))).containsExactly("agent-1=null");
-        assertThat(annotated(DaemonPods.of(List.of(), List.of(), List.of(running(2, PROTECTED)))))
-                .containsExactly("agent-2=null");
+        assertThat(changes(compare(NO_SURGE, running(2, "")))).containsExactly("agent-2=PROTECT");
+        assertThat(changes(compare(NO_SURGE, running(2, PROTECTED)))).isEmpty();
+        assertThat(changes(compare(NO_SURGE, running(1, PROTECTED)))).containsExactly("agent-1=UNPROTECT");
+        assertThat(changes(new DaemonPods(List.of(), List.of(), List.of(running(2, PROTECTED)))))
+                .containsExactly("agent-2=UNPROTECT");
     }
 
     @Test
     void aSurgeKeepsTheOldPodUntilTheNewOneExists() {
         DaemonPods before = compare(SURGE, running(1, PROTECTED));
-        assertThat(before.needs()).extracting(Need::surge).containsExactly(true);
-        assertThat(annotated(before)).isEmpty();
+        assertThat(before.needs()).extracting(OpeningNeed::cause).containsExactly(OpeningNeed.Cause.SURGE);
+        assertThat(changes(before)).isEmpty();
 
         DaemonPods after = compare(SURGE, running(1, PROTECTED), running(2, ""));
         assertThat(after.needs()).isEmpty();
-        assertThat(annotated(after)).containsExactly("agent-1=null");
+        assertThat(changes(after)).containsExactly("agent-1=UNPROTECT");
     }
 
     @Test
