@@ -26,7 +26,6 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -96,12 +95,11 @@ class Fleet {
 
     /** The TASPolicies in force, by name. */
     List<PlacementPolicy> policies() {
-        return places()
-                ? OnDemand.settled(placement.policies()).values().stream()
-                        .flatMap(stored -> placement.policy(stored.id()).stream())
-                        .sorted(Comparator.comparing(PlacementPolicy::id))
-                        .toList()
-                : List.of();
+        if (!places()) {
+            return List.of();
+        }
+        OnDemand.settled(placement.policies());
+        return placement.applied();
     }
 
     private void prepare() {
@@ -120,7 +118,7 @@ class Fleet {
     /** By node, the violated rules that keep pods off it or move them away. */
     private ListMultimap<String, String> heat() {
         ListMultimap<String, String> heat = ArrayListMultimap.create();
-        Readings readings = placement.measured();
+        Readings readings = placement.measured(cluster.snapshot());
         for (PlacementPolicy policy : policies()) {
             Stream.of(DontSchedule.NAME, Deschedule.NAME)
                     .flatMap(type -> policy.strategy(type).stream())

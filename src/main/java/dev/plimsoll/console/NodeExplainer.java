@@ -121,7 +121,7 @@ class NodeExplainer {
     private List<NodeExplanation.NodeMark> marks(String name) {
         List<NodeExplanation.NodeMark> marks = new ArrayList<>();
         placement
-                .marking()
+                .labels()
                 .reasons(name)
                 .forEach((mark, reason) ->
                         marks.add(new NodeExplanation.NodeMark(mark.toString(), carries(name, mark), reason)));

@@ -104,7 +104,7 @@ class WhatIfs {
                         Stream.ofNullable(preview.verdicts().rejection(node)).map(why -> new NodeEffect(node, why)))
                 .toList();
         // What is due anyway, as under --dry-run, is not this policy's doing.
-        Set<NodeEffect> due = Set.copyOf(effects(placement.marking().plan()));
+        Set<NodeEffect> due = Set.copyOf(effects(placement.due()));
         List<NodeEffect> marked = effects(preview.plan()).stream()
                 .filter(effect -> !due.contains(effect))
                 .toList();

@@ -273,6 +273,13 @@ public final class TestCluster extends Admin
         return launch(flags).awaitReady();
     }
 
+    /** As {@link #serve}, but later methods find it running. No replica of the present method may be running. */
+    public Replica serveForClass(String... flags) {
+        Replica replica = serve(flags);
+        replicasOfClass = replicas.size();
+        return replica;
+    }
+
     /** Starts {@code serve} with a period of 300 ms, a lease of 6 s and no API authentication; flags override those. */
     public Replica launch(String... flags) {
         boolean front = !parts.contains(Part.BALANCER) && live().noneMatch(replica -> replica.httpPort() == httpPort);

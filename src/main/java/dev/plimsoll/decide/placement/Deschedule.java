@@ -1,11 +1,9 @@
 package dev.plimsoll.decide.placement;
 
-import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Set;
 
 /** Labels violating nodes {@code POLICY=violating}. */
-@Singleton
 public final class Deschedule implements StrategyType.Enforceable {
     public static final String NAME = "deschedule";
 

@@ -2,7 +2,7 @@ package dev.plimsoll.decide.placement;
 
 import java.util.List;
 
-/** A mark, and the nodes that earn it for one reason. */
+/** A label or the taint, and the nodes that should have it for one reason. */
 public record DesiredMark(NodeMark mark, Finding finding) {
     /** The mark for every node that violates the strategy. */
     public static List<DesiredMark> forViolating(NodeMark mark, Strategy strategy, Readings readings) {

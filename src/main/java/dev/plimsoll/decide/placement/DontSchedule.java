@@ -1,11 +1,9 @@
 package dev.plimsoll.decide.placement;
 
-import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Set;
 
 /** Rejects violating nodes, and taints them if the policy asks. */
-@Singleton
 public final class DontSchedule implements StrategyType.Filtering, StrategyType.Enforceable {
     public static final String NAME = "dontschedule";
 

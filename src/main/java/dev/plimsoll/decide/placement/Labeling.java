@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.plimsoll.api.Operator;
-import jakarta.inject.Singleton;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -17,7 +16,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Gives violating nodes the labels of the rules that hold, one winner for each key. */
-@Singleton
 public final class Labeling implements StrategyType.Enforceable {
     private record Offer(NodeMark mark, Rule rule) {}
 
@@ -61,7 +59,7 @@ public final class Labeling implements StrategyType.Enforceable {
     @Override
     public List<DesiredMark> enforce(Strategy strategy, Readings readings) {
         BitSet violating = readings.violating(strategy);
-        List<DesiredMark> earnings = new ArrayList<>();
+        List<DesiredMark> desired = new ArrayList<>();
         for (List<Offer> offers : offersByKey(strategy).values()) {
             List<BitSet> holding =
                     offers.stream().map(offer -> readings.holds(offer.rule())).toList();
@@ -71,10 +69,10 @@ public final class Labeling implements StrategyType.Enforceable {
                             .ifPresent(i -> won.get(i).set(row)));
             for (int i = 0; i < offers.size(); i++) {
                 String why = strategy.describe() + ": " + offers.get(i).rule().describe();
-                earnings.add(new DesiredMark(offers.get(i).mark(), new Finding(won.get(i), why)));
+                desired.add(new DesiredMark(offers.get(i).mark(), new Finding(won.get(i), why)));
             }
         }
-        return earnings;
+        return desired;
     }
 
     /** The holding rule whose value is furthest in its operator's direction; the earliest on a tie. */

@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.plimsoll.api.Operator;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
-import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.Reading;
 import java.time.Instant;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
-/** Every node's metrics at one moment: the snapshot that placement decides on. For one thread at a time. */
+/** A snapshot's readings, laid out by row so that a rule is one pass over arrays. For one thread at a time. */
 public final class Readings {
     /** A metric, and by row how far pods that it does not show yet will raise it; null for not at all. */
     public static final class Series {
@@ -59,9 +58,9 @@ public final class Readings {
     }
 
     /** The measured values alone. */
-    public static Readings of(Collection<NodeInfo> nodes, Function<String, Metric> metrics, Instant now) {
-        NodeRows rows = new NodeRows(nodes);
-        return new Readings(rows, now, name -> new Series(new Column(metrics.apply(name), rows), null));
+    public static Readings of(ClusterSnapshot cluster) {
+        NodeRows rows = new NodeRows(cluster.nodes().values());
+        return new Readings(rows, cluster.now(), name -> new Series(new Column(cluster.metric(name), rows), null));
     }
 
     public NodeRows nodes() {

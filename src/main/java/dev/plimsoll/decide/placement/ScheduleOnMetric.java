@@ -1,6 +1,5 @@
 package dev.plimsoll.decide.placement;
 
-import jakarta.inject.Singleton;
 import java.util.LongSummaryStatistics;
 
 /**
@@ -8,7 +7,6 @@ import java.util.LongSummaryStatistics;
  * The scale runs from zero to the largest of the candidates' values, the policy's thresholds on that metric, and 100
  * for a percentage.
  */
-@Singleton
 public final class ScheduleOnMetric implements StrategyType.Scoring {
     @Override
     public String name() {

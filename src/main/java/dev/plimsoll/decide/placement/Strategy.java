@@ -22,14 +22,6 @@ public record Strategy(
         return type instanceof StrategyType.Enforceable enforceable ? enforceable.declares(this) : Set.of();
     }
 
-    /** The registry's equality, under which a strategy with no rules equals nothing. */
-    public boolean sameAs(Strategy other) {
-        return !rules.isEmpty()
-                && policy.equals(other.policy)
-                && type.name().equals(other.type.name())
-                && rules.equals(other.rules);
-    }
-
     /** Names it in messages: {@code default/cool-nodes deschedule}. */
     public String describe() {
         return policy + " " + type.name();

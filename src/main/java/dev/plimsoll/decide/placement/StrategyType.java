@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a key under {@code spec.strategies} means. A new type is one {@code @Singleton} class that implements one or
- * more of the nested interfaces. All its methods are pure.
+ * What a key under {@code spec.strategies} means. A new type is one class that implements one or more of the nested
+ * interfaces, and is registered with the strategy registry. All its methods are pure.
  */
 public interface StrategyType {
     /** The key. */
@@ -33,12 +33,12 @@ public interface StrategyType {
         double[] rate(Strategy strategy, PlacementPolicy policy, Readings readings, int[] rows);
     }
 
-    /** Marks nodes, every period. */
+    /** Labels or taints nodes, every period. */
     interface Enforceable extends StrategyType {
         /** Every mark that the strategy could set. These are adopted when found on a node, and cleaned up with it. */
         Set<NodeMark> declares(Strategy strategy);
 
-        /** The marks that nodes earn now. */
+        /** The marks that nodes should have now. */
         List<DesiredMark> enforce(Strategy strategy, Readings readings);
     }
 }

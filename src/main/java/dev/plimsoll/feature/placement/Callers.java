@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
@@ -29,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -49,8 +47,9 @@ public class Callers implements Controller {
 
     private final ObjectRef ref;
     private final Writer writer;
+    private final boolean writes;
     private final Clock clock;
-    private final Supplier<Watch<Stored>> lease;
+    private final Watch<Stored> lease;
     private final Cache<String, Instant> seen = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumSize(MOST_CALLERS)
@@ -59,9 +58,9 @@ public class Callers implements Controller {
     Callers(Watches watches, Writer writer, Settings settings, Clock clock) {
         this.ref = lease(settings.namespace());
         this.writer = writer;
+        this.writes = settings.writes();
         this.clock = clock;
-        lease = Suppliers.memoize(
-                () -> watches.watch(ref.type(), Watches.Scope.only(ref), object -> new Stored(object, parse(object))));
+        lease = watches.prepare(ref.type(), Watches.Scope.only(ref), object -> new Stored(object, parse(object)));
     }
 
     static ObjectRef lease(String namespace) {
@@ -103,7 +102,7 @@ public class Callers implements Controller {
     }
 
     private Map<String, Instant> stored() {
-        return lease.get().get(ref.key()).map(Stored::callers).orElse(Map.of());
+        return lease.get(ref.key()).map(Stored::callers).orElse(Map.of());
     }
 
     private static Map<String, Instant> parse(ObjectNode lease) {
@@ -125,12 +124,12 @@ public class Callers implements Controller {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.needed(PlacementFeature.CALLERS) && settings.writes();
+        return settings.needed(PlacementFeature.CALLERS);
     }
 
     @Override
     public void start(Runnable wake) {
-        lease.get().onStateChange(wake);
+        lease.start().onStateChange(wake);
     }
 
     @Override
@@ -146,11 +145,11 @@ public class Callers implements Controller {
                 call -> call.getValue()
                         .isAfter(
                                 callers.getOrDefault(call.getKey(), Instant.MIN).plus(PRECISION))));
-        if (news.isEmpty() || !lease.get().current()) {
+        if (!writes || news.isEmpty() || !lease.current()) {
             return;
         }
         callers.putAll(news);
-        Optional<ObjectNode> existing = lease.get().get(ref.key()).map(Stored::lease);
+        Optional<ObjectNode> existing = lease.get(ref.key()).map(Stored::lease);
         ObjectNode body = existing.map(ObjectNode::deepCopy).orElseGet(ref::skeleton);
         body.withObject("/metadata/annotations")
                 .put(

@@ -17,25 +17,25 @@ import org.jspecify.annotations.Nullable;
  * Recent calls to the extender, until the pod watch bears them out. Anybody can call, and a tenant can name real pods of
  * its own, so a call by itself changes nothing that others see.
  *
- * <p>In a burst the scheduler runs ahead of the watch, so a pod is charged for a few seconds to the node that it will
- * most likely get. Such a guess counts only in answers on the same connection, which a scheduler keeps open. A scheduler
+ * <p>In a burst the scheduler runs ahead of the watch, so a pod is assumed for a few seconds to be on the node that it
+ * will most likely get. That counts only in answers on the same connection, which a scheduler keeps open. A scheduler
  * is known to call only once the very version of the pod that was asked about is bound. Thread-safe.
  */
 public final class ExtenderCalls {
-    private static final Duration GUESS_LIFETIME = Duration.ofSeconds(5);
+    private static final Duration ASSUMED_FOR = Duration.ofSeconds(5);
     private static final Duration CALL_LIFETIME = Duration.ofSeconds(30);
-    /** More than a replica can answer within a guess's lifetime, so a flood does not cost a scheduler its guesses. */
+    /** More than a replica can answer while a pod is assumed, so a flood does not push out a scheduler's calls. */
     private static final int MOST_CALLS = 50_000;
 
-    private static final int MOST_GUESSES = 2_000;
+    private static final int MOST_ASSUMED = 2_000;
     private static final int LONGEST_ID = 64;
 
     /** What is known of the caller at the other end of one connection. */
     public static final class Connection {
         private final boolean certified;
         private final Map<String, Call> calls = new HashMap<>();
-        private final Map<String, Arrival> guesses = new HashMap<>();
-        /** Whether its guesses count before the watch shows their pods. */
+        private final Map<String, Arrival> assumed = new HashMap<>();
+        /** Whether its pods are assumed before the watch shows them. */
         private boolean trusted;
 
         /** {@code certified}: the caller has shown a certificate from {@code --client-ca}. */
@@ -56,7 +56,7 @@ public final class ExtenderCalls {
         private final String uid;
         private final String resourceVersion;
         private final Instant at;
-        private @Nullable Arrival guess;
+        private @Nullable Arrival likely;
 
         Call(Connection connection, PodInfo pod, Instant at) {
             this.connection = connection;
@@ -65,9 +65,9 @@ public final class ExtenderCalls {
             this.at = at;
         }
 
-        void countGuess() {
-            if (guess != null && connection.guesses.size() < MOST_GUESSES) {
-                connection.guesses.put(uid, guess);
+        void assume() {
+            if (likely != null && connection.assumed.size() < MOST_ASSUMED) {
+                connection.assumed.put(uid, likely);
             }
         }
     }
@@ -83,7 +83,7 @@ public final class ExtenderCalls {
         this.listener = listener;
     }
 
-    /** Notes a call, and gives the connection's guesses for other pods: none must be held against its own first choice. */
+    /** Notes a call, and gives the other pods assumed on the connection: none must count against itself. */
     synchronized List<Arrival> asked(Connection connection, PodInfo pod, Instant now) {
         expire(now);
         Call earlier = connection.calls.get(pod.uid());
@@ -101,18 +101,18 @@ public final class ExtenderCalls {
             byPod.put(call.uid, call);
             oldestFirst.add(call);
         }
-        Instant oldest = now.minus(GUESS_LIFETIME);
-        connection.guesses.values().removeIf(guess -> guess.at().isBefore(oldest));
-        return List.copyOf(connection.guesses.values());
+        Instant oldest = now.minus(ASSUMED_FOR);
+        connection.assumed.values().removeIf(other -> other.at().isBefore(oldest));
+        return List.copyOf(connection.assumed.values());
     }
 
     /** Where the pod that was just {@link #asked} about will most likely go. */
-    synchronized void guess(Connection connection, PodInfo pod, String node) {
+    synchronized void assume(Connection connection, PodInfo pod, String node) {
         Call call = connection.calls.get(pod.uid());
         if (call != null) {
-            call.guess = Arrival.of(pod, node, call.at);
+            call.likely = Arrival.of(pod, node, call.at);
             if (connection.trusted || pending.test(pod)) {
-                call.countGuess();
+                call.assume();
             }
         }
     }
@@ -128,7 +128,7 @@ public final class ExtenderCalls {
         }
         for (Call call : List.copyOf(byPod.get(after.uid()))) {
             if (after.nodeName().isEmpty()) {
-                call.countGuess();
+                call.assume();
                 continue;
             }
             forget(call);
@@ -144,7 +144,7 @@ public final class ExtenderCalls {
     private static void trust(Connection connection) {
         if (!connection.trusted) {
             connection.trusted = true;
-            connection.calls.values().forEach(Call::countGuess);
+            connection.calls.values().forEach(Call::assume);
         }
     }
 
@@ -162,6 +162,6 @@ public final class ExtenderCalls {
         oldestFirst.remove(call);
         byPod.remove(call.uid, call);
         call.connection.calls.remove(call.uid);
-        call.connection.guesses.remove(call.uid);
+        call.connection.assumed.remove(call.uid);
     }
 }

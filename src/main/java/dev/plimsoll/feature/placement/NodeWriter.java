@@ -2,13 +2,12 @@ package dev.plimsoll.feature.placement;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Sets;
+import dev.plimsoll.decide.Action;
 import dev.plimsoll.decide.placement.NodeMark;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -19,10 +18,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -34,112 +34,101 @@ final class NodeWriter {
     /** A label that every node refuses must not use up the write rate. */
     static final int RETRIES_PER_PASS = 50;
 
-    private record Attempt(String node, NodeChange.Part part) {}
+    private record Attempt(String node, Set<NodeMark> marks) {
+        static Attempt of(NodePatch part) {
+            return new Attempt(part.node().name(), part.marks());
+        }
+    }
 
     private record Failure(String why, Instant at) {}
 
-    /** What is left to do on one node in this pass: a patch for each list of parts. */
-    private static final class Progress {
-        private final Deque<List<NodeChange.Part>> patches = new ArrayDeque<>();
-        private NodeChange change;
-
-        Progress(NodeChange change) {
-            this.change = change;
-        }
-
-        Optional<Step> next() {
-            return Optional.ofNullable(patches.peek())
-                    .flatMap(parts -> change.only(parts).step());
-        }
-    }
-
     private final Map<Attempt, Failure> failures = new ConcurrentHashMap<>();
 
-    /** Gives the outcomes of the patches that were written. */
-    List<Outcome> write(List<NodeChange> changes, Function<Plan, List<Outcome>> send, Instant now) {
-        Map<String, Progress> nodes = schedule(changes, now);
-        List<Outcome> written = new ArrayList<>();
-        while (true) {
-            List<Step> steps = nodes.values().stream()
-                    .flatMap(node -> node.next().stream())
-                    .toList();
-            if (steps.isEmpty()) {
-                return written;
-            }
-            for (Outcome outcome : send.apply(new Plan(steps))) {
-                advance(requireNonNull(nodes.get(outcome.step().target().name())), outcome, now);
+    /** Gives the actions that were carried out. */
+    List<Action> write(List<Action> actions, Function<Plan, List<Outcome>> send, Instant now) {
+        Map<String, Deque<NodePatch>> queues = schedule(NodePatch.of(actions), now);
+        List<Action> done = new ArrayList<>();
+        while (!queues.isEmpty()) {
+            Plan plan = new Plan(queues.values().stream()
+                    .map(queue -> queue.element().step())
+                    .toList());
+            for (Outcome outcome : send.apply(plan)) {
+                Deque<NodePatch> queue =
+                        requireNonNull(queues.get(outcome.step().target().name()));
+                NodePatch sent = queue.remove();
+                advance(queue, sent, outcome, now);
                 if (outcome.done()) {
-                    written.add(outcome);
+                    done.addAll(sent.actions());
                 }
             }
+            queues.values().removeIf(Deque::isEmpty);
         }
+        return done;
     }
 
-    /** By mark, the nodes where it cannot be set or removed although these changes ask for that, each with why. */
-    Map<NodeMark, SortedMap<String, String>> failures(List<NodeChange> changes) {
+    /** By mark, the nodes where it cannot be set or removed although these actions ask for that, each with why. */
+    Map<NodeMark, SortedMap<String, String>> failures(List<Action> actions) {
         Map<NodeMark, SortedMap<String, String>> byMark = new HashMap<>();
         if (failures.isEmpty()) {
             return byMark;
         }
-        for (NodeChange change : changes) {
-            for (NodeChange.Part part : change.parts()) {
-                Failure failure = failures.get(new Attempt(change.node().name(), part));
-                if (failure != null) {
-                    Sets.union(part.added(), part.removed())
-                            .forEach(mark -> byMark.computeIfAbsent(mark, absent -> new TreeMap<>())
-                                    .put(change.node().name(), failure.why()));
-                }
-            }
-        }
+        NodePatch.of(actions).stream()
+                .flatMap(patch -> patch.parts().stream())
+                .map(Attempt::of)
+                .forEach(attempt -> {
+                    Failure failure = failures.get(attempt);
+                    if (failure != null) {
+                        attempt.marks()
+                                .forEach(mark -> byMark.computeIfAbsent(mark, absent -> new TreeMap<>())
+                                        .put(attempt.node(), failure.why()));
+                    }
+                });
         return byMark;
     }
 
-    private Map<String, Progress> schedule(List<NodeChange> changes, Instant now) {
-        Map<String, Progress> nodes = new LinkedHashMap<>();
-        Map<Attempt, Instant> failed = new LinkedHashMap<>();
-        for (NodeChange change : changes) {
-            List<NodeChange.Part> untried = new ArrayList<>();
-            for (NodeChange.Part part : change.parts()) {
-                Attempt attempt = new Attempt(change.node().name(), part);
-                Failure failure = failures.get(attempt);
-                if (failure == null) {
-                    untried.add(part);
+    /** By node: one patch with the parts that have not failed, and then those that are due again, one by one. */
+    private Map<String, Deque<NodePatch>> schedule(List<NodePatch> patches, Instant now) {
+        Map<String, Deque<NodePatch>> queues = new LinkedHashMap<>();
+        Consumer<NodePatch> enqueue =
+                patch -> queues.computeIfAbsent(patch.node().name(), absent -> new ArrayDeque<>())
+                        .add(patch);
+        Map<Attempt, NodePatch> failed = new HashMap<>();
+        for (NodePatch patch : patches) {
+            List<NodePatch> untried = new ArrayList<>();
+            for (NodePatch part : patch.parts()) {
+                if (failures.containsKey(Attempt.of(part))) {
+                    failed.put(Attempt.of(part), part);
                 } else {
-                    failed.put(attempt, failure.at());
+                    untried.add(part);
                 }
             }
-            Progress progress = new Progress(change);
             if (!untried.isEmpty()) {
-                progress.patches.add(untried);
+                enqueue.accept(NodePatch.merge(patch.node(), untried));
             }
-            nodes.put(change.node().name(), progress);
         }
         failures.keySet().retainAll(failed.keySet());
-        failed.entrySet().stream()
-                .filter(attempt -> !now.isBefore(attempt.getValue().plus(BACK_OFF)))
-                .sorted(Comparator.comparing(Map.Entry::getValue))
+        failures.entrySet().stream()
+                .filter(failure -> !now.isBefore(failure.getValue().at().plus(BACK_OFF)))
+                .sorted(Comparator.comparing(failure -> failure.getValue().at()))
                 .limit(RETRIES_PER_PASS)
-                .map(Map.Entry::getKey)
-                .forEach(attempt ->
-                        requireNonNull(nodes.get(attempt.node())).patches.add(List.of(attempt.part())));
-        return nodes;
+                .forEach(failure -> enqueue.accept(requireNonNull(failed.get(failure.getKey()))));
+        return queues;
     }
 
-    private void advance(Progress progress, Outcome outcome, Instant now) {
-        List<NodeChange.Part> parts = progress.patches.remove();
-        NodeChange change = progress.change;
-        String node = change.node().name();
+    private void advance(Deque<NodePatch> queue, NodePatch sent, Outcome outcome, Instant now) {
+        List<NodePatch> parts = sent.parts();
         if (outcome.done()) {
-            parts.forEach(part -> failures.remove(new Attempt(node, part)));
-            progress.change = new NodeChange(
-                    NodeInfo.of(outcome.object()), change.only(parts).labels(), change.labels(), change.tainted());
+            parts.forEach(part -> failures.remove(Attempt.of(part)));
+            for (int left = queue.size(); left > 0; left--) {
+                queue.add(NodePatch.merge(NodeInfo.of(outcome.object()), List.of(queue.remove())));
+            }
         } else if (outcome.result() != Outcome.Result.FAILED) {
             // The node has changed or gone, or this replica may not write: the next pass decides anew.
-            progress.patches.clear();
+            queue.clear();
         } else if (parts.size() > 1 && refusal(requireNonNull(outcome.error()))) {
-            parts.forEach(part -> progress.patches.add(List.of(part)));
+            queue.addAll(parts);
         } else {
-            parts.forEach(part -> failures.put(new Attempt(node, part), new Failure(outcome.problem(), now)));
+            parts.forEach(part -> failures.put(Attempt.of(part), new Failure(outcome.problem(), now)));
         }
     }
 

@@ -1,21 +1,25 @@
 package dev.plimsoll.feature.placement;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.plimsoll.decide.Decision;
 import dev.plimsoll.decide.Reason;
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.placement.labels.LabelState;
 import dev.plimsoll.decisions.DecisionStream;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.ClusterState;
-import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.StatusTurns;
-import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.StatusWriter;
 import dev.plimsoll.runtime.write.Writer;
 import dev.plimsoll.telemetry.Telemetry;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,7 +37,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs placement's pass: every replica decides, and the lease holder writes labels, taints, status and wake-ups. */
@@ -43,17 +46,21 @@ class PlacementController implements Controller {
     private static final int MOST_SERIES = 2_000;
 
     /** What a pass decided on, for the policies whose metrics have loaded. */
-    private record Pass(List<PlacementPolicy> policies, Readings readings, Marking marking) {}
+    private record Pass(
+            Map<String, Parsed<PlacementPolicy>> stored,
+            List<PlacementPolicy> policies,
+            Readings readings,
+            Decision<LabelState> decision) {}
 
     private final Placement placement;
     private final ClusterState cluster;
     private final Telemetry telemetry;
     private final Writer writer;
+    private final StatusWriter statusWriter;
     private final DecisionStream decisionStream;
     private final Clock clock;
     private final MultiGauge violatingNodes;
     private final Map<String, PodInfo> unscheduled = new ConcurrentHashMap<>();
-    private final StatusTurns statusWriter = new StatusTurns();
     private @Nullable Set<String> awaited;
     private @Nullable Pass pass;
     private Instant nextRequeue = Instant.MIN;
@@ -63,6 +70,7 @@ class PlacementController implements Controller {
             ClusterState cluster,
             Telemetry telemetry,
             Writer writer,
+            StatusWriter statusWriter,
             DecisionStream decisionStream,
             MeterRegistry meters,
             Clock clock) {
@@ -70,6 +78,7 @@ class PlacementController implements Controller {
         this.cluster = cluster;
         this.telemetry = telemetry;
         this.writer = writer;
+        this.statusWriter = statusWriter;
         this.decisionStream = decisionStream;
         this.clock = clock;
         violatingNodes = MultiGauge.builder("plimsoll.policy.violating.nodes")
@@ -120,19 +129,14 @@ class PlacementController implements Controller {
             if (caches.isPresent()) {
                 return caches;
             }
-            awaited = new HashSet<>(metricsInUse());
+            awaited = new HashSet<>(metricsOf(placement.applied()));
         }
+        ClusterSnapshot snapshot = cluster.snapshot();
         if (!awaited.isEmpty()) {
-            awaited.retainAll(metricsInUse());
-            awaited.removeIf(metric -> telemetry.metric(metric).phase() != Metric.Phase.LOADING);
+            awaited.retainAll(metricsOf(placement.applied()));
+            awaited.removeIf(metric -> snapshot.metric(metric).phase() != Metric.Phase.LOADING);
         }
-        return placement.loading(awaited);
-    }
-
-    private Set<String> metricsInUse() {
-        return metricsOf(placement.policies().values().stream()
-                .flatMap(stored -> placement.policy(stored.id()).stream())
-                .toList());
+        return Placement.loading(snapshot, awaited);
     }
 
     @Override
@@ -144,20 +148,20 @@ class PlacementController implements Controller {
     public void observe() {
         pass = null;
         // Asked before the copy is taken: a list that ends in between must not make a part look like the whole.
-        boolean complete = placement.policies().current() && cluster.nodes().current();
-        List<PlacementPolicy> policies = placement.allot();
+        boolean complete = placement.policies().current();
+        Map<String, Parsed<PlacementPolicy>> stored = placement.policies().records();
+        List<PlacementPolicy> policies = placement.applyLimits(stored.values());
         Set<String> metrics = metricsOf(policies);
         telemetry.want(name(), metrics);
-        if (!complete) {
+        ClusterSnapshot snapshot = cluster.snapshot();
+        if (!complete || !snapshot.nodesCurrent()) {
             return;
         }
-        Readings readings = placement.measured();
-        Marking marking = placement.enforce(policies, metrics, readings);
+        Readings readings = placement.measured(snapshot);
         List<PlacementPolicy> loaded = policies.stream()
-                .filter(policy -> policy.metrics().stream()
-                        .noneMatch(metric -> readings.metric(metric).phase() == Metric.Phase.LOADING))
+                .filter(policy -> Placement.loading(snapshot, policy.metrics()).isEmpty())
                 .toList();
-        pass = new Pass(loaded, readings, marking);
+        pass = new Pass(stored, loaded, readings, placement.enforce(snapshot, readings, metrics));
         List<MultiGauge.Row<?>> rows = new ArrayList<>();
         for (PlacementPolicy policy : loaded) {
             if (rows.size() < MOST_SERIES) {
@@ -190,18 +194,23 @@ class PlacementController implements Controller {
 
     /** Nodes first, so that status says what came of it. */
     private void write(Pass decided) {
-        Function<Plan, List<Outcome>> send = plan -> writer.ensureEach(name(), plan);
+        LabelState labels = decided.decision().state();
         placement
                 .nodeWriter()
-                .write(decided.marking().changes(), send, clock.instant())
-                .forEach(this::record);
-        PolicyStatus statuses = placement.statuses(decided.readings(), decided.marking());
-        statusWriter.write(
-                Plan.concat(decided.policies().stream()
-                        .map(policy -> PolicyStatus.plan(policy, statuses.of(policy)))
-                        .toList()),
-                send,
-                clock.instant());
+                .write(decided.decision().actions(), plan -> writer.ensureEach(name(), plan), clock.instant())
+                .forEach(action -> decisionStream.acted(name(), action, reason(NodePatch.of(action), labels)));
+        PolicyStatus statuses = placement.statuses(decided.readings(), decided.decision());
+        statusWriter.writeAll(
+                name(),
+                decided.policies().stream()
+                        .flatMap(policy ->
+                                statuses
+                                        .update(
+                                                policy,
+                                                requireNonNull(decided.stored()
+                                                        .get(policy.id().toString())))
+                                        .stream())
+                        .toList());
     }
 
     private Plan requeue() {
@@ -215,21 +224,18 @@ class PlacementController implements Controller {
         return Requeue.plan(
                 waiting,
                 id -> placement.verdicts(placement.policy(id)).passing(),
-                cluster.nodes().values());
+                cluster.snapshot().nodes().values());
     }
 
-    private void record(Outcome outcome) {
-        Step step = outcome.step();
-        String why = String.join(
-                "; ", placement.marking().reasons(step.target().name()).values());
-        decisionStream.happened(
-                name(),
-                new Reason(
-                        step.target(),
-                        outcome.object().at("/metadata/uid").asText(),
-                        false,
-                        "MarksChanged",
-                        step.reason() + (why.isEmpty() ? "" : " (" + why + ")")));
+    private static Reason reason(NodePatch written, LabelState labels) {
+        NodeInfo node = written.node();
+        String why = String.join("; ", labels.reasons(node.name()).values());
+        return new Reason(
+                node.ref(),
+                node.uid(),
+                false,
+                "MarksChanged",
+                written.describe() + (why.isEmpty() ? "" : " (" + why + ")"));
     }
 
     private static Set<String> metricsOf(Collection<PlacementPolicy> policies) {

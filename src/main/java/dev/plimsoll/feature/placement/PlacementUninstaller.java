@@ -1,7 +1,10 @@
 package dev.plimsoll.feature.placement;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.SetTaint;
+import dev.plimsoll.decide.placement.labels.OwnedLabels;
 import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
@@ -13,7 +16,7 @@ import dev.plimsoll.runtime.write.Uninstaller;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 
 /** Takes back the labels, the taint and the notes that placement left. */
 public final class PlacementUninstaller implements Uninstaller {
@@ -22,7 +25,11 @@ public final class PlacementUninstaller implements Uninstaller {
         List<Step> steps = new ArrayList<>();
         api.forEach(ResourceType.NODE, "", Map.of(), object -> {
             NodeInfo node = NodeInfo.of(object);
-            NodePatch.of(node, OwnedLabels.of(node), new TreeMap<>(), false).ifPresent(steps::add);
+            Optional<SetTaint> taint = Optional.of(new SetTaint(node, NodeTaint.HOT, false, "Plimsoll is uninstalled"))
+                    .filter(action -> NodeTaint.HOT.isOn(node));
+            if (taint.isPresent() || node.annotations().containsKey(OwnedLabels.ANNOTATION)) {
+                steps.add(new NodePatch(node, Map.of(), OwnedLabels.of(node), taint).step());
+            }
             if (node.annotations().containsKey(Requeue.ANNOTATION)) {
                 ObjectNode patch = Json.object();
                 patch.withObject("/metadata/annotations").putNull(Requeue.ANNOTATION);

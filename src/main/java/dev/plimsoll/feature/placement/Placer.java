@@ -5,28 +5,31 @@ import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.decide.placement.scheduling.Candidates;
 import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.PodInfo;
-import java.time.Clock;
-import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The scheduler's three questions, answered from memory. Thread-safe.
- */
+/** The scheduler's three questions, answered from memory. Thread-safe. */
 public final class Placer {
     private final Function<PodInfo, Optional<PlacementPolicy>> policies;
-    private final Forecast forecast;
+    private final Supplier<ClusterSnapshot> snapshots;
+    private final ReadingsCache cache;
     private final ExtenderCalls calls;
-    private final Clock clock;
 
-    Placer(Function<PodInfo, Optional<PlacementPolicy>> policies, Forecast forecast, ExtenderCalls calls, Clock clock) {
+    Placer(
+            Function<PodInfo, Optional<PlacementPolicy>> policies,
+            Supplier<ClusterSnapshot> snapshots,
+            ReadingsCache cache,
+            ExtenderCalls calls) {
         this.policies = policies;
-        this.forecast = forecast;
+        this.snapshots = snapshots;
+        this.cache = cache;
         this.calls = calls;
-        this.clock = clock;
     }
 
     /** For each candidate why it is rejected, or null. */
@@ -45,7 +48,7 @@ public final class Placer {
         }
         // With one node left the scheduler does not ask for scores.
         if (passing == 1) {
-            guess(connection, pod, verdicts, rows[last]);
+            assume(connection, pod, verdicts, rows[last]);
         }
         return rejections;
     }
@@ -64,7 +67,7 @@ public final class Placer {
             }
         }
         if (best >= 0) {
-            guess(connection, pod, verdicts, rows[best]);
+            assume(connection, pod, verdicts, rows[best]);
         }
         return scores;
     }
@@ -73,24 +76,21 @@ public final class Placer {
     public @Nullable String[] preempt(
             ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates, List<String> victimUids) {
         NodeVerdicts verdicts = verdicts(connection, pod, victimUids);
-        int[] rows = candidates.rowsIn(verdicts.readings().nodes());
-        @Nullable String[] rejections = new String[rows.length];
-        for (int i = 0; i < rows.length; i++) {
-            rejections[i] = verdicts.rejection(rows[i]);
-        }
-        return rejections;
+        return Arrays.stream(candidates.rowsIn(verdicts.readings().nodes()))
+                .mapToObj(verdicts::rejection)
+                .toArray(String[]::new);
     }
 
-    private void guess(ExtenderCalls.Connection connection, PodInfo pod, NodeVerdicts verdicts, int row) {
+    private void assume(ExtenderCalls.Connection connection, PodInfo pod, NodeVerdicts verdicts, int row) {
         NodeRows nodes = verdicts.readings().nodes();
         if (row < nodes.count()) {
-            calls.guess(connection, pod, nodes.name(row));
+            calls.assume(connection, pod, nodes.name(row));
         }
     }
 
     private NodeVerdicts verdicts(ExtenderCalls.Connection connection, PodInfo pod, List<String> victimUids) {
-        Instant now = clock.instant();
-        Readings readings = forecast.expected(now, calls.asked(connection, pod, now), victimUids);
+        ClusterSnapshot cluster = snapshots.get();
+        Readings readings = cache.expected(cluster, calls.asked(connection, pod, cluster.now()), victimUids);
         return new NodeVerdicts(policies.apply(pod).orElse(null), readings).forRequests(pod.requests());
     }
 }

@@ -9,10 +9,12 @@ import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.decide.placement.Strategy;
 import dev.plimsoll.decide.placement.StrategyType;
 import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.placement.labels.LabelState;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.Conditions;
+import dev.plimsoll.model.meta.Parsed;
+import dev.plimsoll.model.meta.StatusUpdate;
 import dev.plimsoll.model.text.Names;
-import dev.plimsoll.runtime.write.Plan;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -22,30 +24,23 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 
-/** Policies' status, from one pass's readings and marking. Pure. */
-final class PolicyStatus {
+/**
+ * Policies' status, from what one pass found. Pure.
+ *
+ * @param failedWrites as {@link NodeWriter#failures} gives them
+ * @param preemptedFor as {@link VainPreemptions#byPolicy} gives them
+ */
+record PolicyStatus(
+        Readings readings,
+        LabelState labels,
+        Map<NodeMark, SortedMap<String, String>> failedWrites,
+        Map<TasPolicyId, PodInfo> preemptedFor) {
     private static final int LISTED_NODES = 50;
     private static final int LISTED_METRICS = 20;
     private static final int LONGEST_REFUSAL = 500;
 
-    private final Readings readings;
-    private final Marking marking;
-    private final Map<NodeMark, SortedMap<String, String>> failedWrites;
-    private final Map<TasPolicyId, PodInfo> preemptedFor;
-
-    /** The last two are as {@link NodeWriter#failures} and {@link VainPreemptions#byPolicy} give them. */
-    PolicyStatus(
-            Readings readings,
-            Marking marking,
-            Map<NodeMark, SortedMap<String, String>> failedWrites,
-            Map<TasPolicyId, PodInfo> preemptedFor) {
-        this.readings = readings;
-        this.marking = marking;
-        this.failedWrites = failedWrites;
-        this.preemptedFor = preemptedFor;
-    }
-
-    TasPolicy.Status of(PlacementPolicy policy) {
+    /** {@code stored} is the policy's object, for its generation and its conditions' times. */
+    TasPolicy.Status of(PlacementPolicy policy, JsonNode stored) {
         List<NodeMark> marks = marksToCheck(policy);
         List<String> failures = failures(marks);
         List<String> problems = Stream.of(failures, policy.problems(), obstacles(marks))
@@ -71,7 +66,7 @@ final class PolicyStatus {
                 Optional.ofNullable(preemptedFor.get(policy.id())).map(VainPreemptions::describe);
         List<String> onReadings =
                 Stream.concat(gaps.stream(), warnings.stream()).toList();
-        Conditions conditions = new Conditions(policy.object(), readings.now())
+        Conditions conditions = new Conditions(stored, readings.now())
                 .add(
                         "Valid",
                         problems.isEmpty(),
@@ -98,7 +93,7 @@ final class PolicyStatus {
                         ? "Violating"
                         : missing.isEmpty() && !policy.overLimit() ? "Compliant" : "Unknown",
                 sentence(sentences, "no node violates it"),
-                policy.object().at("/metadata/generation").asLong(),
+                stored.at("/metadata/generation").asLong(),
                 conditions.list(),
                 violations,
                 missing);
@@ -125,17 +120,18 @@ final class PolicyStatus {
     }
 
     /** TAS's definition drops all but two fields; writing the rest again at every pass would never end. */
-    static Plan plan(PlacementPolicy policy, TasPolicy.Status status) {
-        JsonNode stored = policy.object().path("status");
-        boolean pruned = !stored.has("observedGeneration")
-                && stored.path("compliance").asText().equals(status.compliance())
-                && stored.path("message").asText().equals(status.message());
-        return pruned ? Plan.EMPTY : Plan.status(TasPolicy.TYPE, policy.object(), status);
+    Optional<StatusUpdate> update(PlacementPolicy policy, Parsed<?> stored) {
+        TasPolicy.Status status = of(policy, stored.object());
+        JsonNode old = stored.object().path("status");
+        boolean pruned = !old.has("observedGeneration")
+                && old.path("compliance").asText().equals(status.compliance())
+                && old.path("message").asText().equals(status.message());
+        return pruned ? Optional.empty() : Optional.of(stored.withStatus(status));
     }
 
     /** None in nearly every pass, where no mark of any policy has met an obstacle. */
     private List<NodeMark> marksToCheck(PlacementPolicy policy) {
-        return marking.untainted() == 0 && marking.taken().isEmpty() && failedWrites.isEmpty()
+        return labels.untainted() == 0 && labels.taken().isEmpty() && failedWrites.isEmpty()
                 ? List.of()
                 : policy.strategies().stream()
                         .flatMap(strategy -> strategy.declared().stream())
@@ -158,13 +154,13 @@ final class PolicyStatus {
     private List<String> obstacles(List<NodeMark> marks) {
         List<String> obstacles = new ArrayList<>();
         for (NodeMark mark : marks) {
-            List<String> nodes = marking.taken().get(mark);
+            List<String> nodes = labels.taken().get(mark);
             if (nodes != null) {
                 obstacles.add("label " + mark.key() + " was set by someone else, and is left alone, on "
                         + Names.few(nodes.stream().distinct().toList()));
-            } else if (mark.equals(NodeMark.TAINT) && marking.untainted() > 0) {
+            } else if (mark.equals(NodeMark.TAINT) && labels.untainted() > 0) {
                 obstacles.add(
-                        "--max-tainted-percent leaves " + marking.untainted() + " violating nodes without the taint");
+                        "--max-tainted-percent leaves " + labels.untainted() + " violating nodes without the taint");
             }
         }
         return obstacles;

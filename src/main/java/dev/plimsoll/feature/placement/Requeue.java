@@ -57,19 +57,24 @@ final class Requeue {
         if (!anyone || nodes.isEmpty()) {
             return Plan.EMPTY;
         }
-        NodeInfo bell = Collections.min(
+        NodeInfo annotated = Collections.min(
                 nodes,
                 Comparator.<NodeInfo, Boolean>comparing(
                                 node -> !node.annotations().containsKey(ANNOTATION))
                         .thenComparing(NodeInfo::name));
         String digest = situation.hash().toString().substring(0, 12);
-        String rung = bell.annotations().getOrDefault(ANNOTATION, "");
-        if (rung.equals(digest + ".2")) {
+        String announced = annotated.annotations().getOrDefault(ANNOTATION, "");
+        if (announced.equals(digest + ".2")) {
             return Plan.EMPTY;
         }
         ObjectNode patch = Json.object();
-        patch.withObject("/metadata/annotations").put(ANNOTATION, digest + (rung.equals(digest + ".1") ? ".2" : ".1"));
+        patch.withObject("/metadata/annotations")
+                .put(ANNOTATION, digest + (announced.equals(digest + ".1") ? ".2" : ".1"));
         return Plan.of(new Step.Patch(
-                bell.ref(), "", Precondition.uid(bell.uid()), patch, "wake Pending pods that a node would now take"));
+                annotated.ref(),
+                "",
+                Precondition.uid(annotated.uid()),
+                patch,
+                "wake Pending pods that a node would now take"));
     }
 }

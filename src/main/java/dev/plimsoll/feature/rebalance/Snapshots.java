@@ -88,8 +88,8 @@ class Snapshots implements PodFacts {
                 pods,
                 cluster.snapshot()::podsOn,
                 new Workloads(pods),
-                placement.measured(),
-                placement.expected(),
+                placement.measured(cluster.snapshot()),
+                placement.expected(cluster.snapshot()),
                 hold,
                 this);
     }

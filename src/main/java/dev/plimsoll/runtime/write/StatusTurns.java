@@ -11,20 +11,20 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Writes policies' status, some in each pass and with namespaces taking turns, so that one with thousands of policies
- * delays neither the labels nor another's status. Not thread-safe.
+ * Writes objects' status, some in each pass and with namespaces taking turns, so that one with thousands of objects
+ * delays neither the pass nor another's status. Not thread-safe.
  */
-public final class StatusTurns {
-    public static final int WRITES_PER_PASS = 100;
+final class StatusTurns {
+    static final int WRITES_PER_PASS = 100;
     /** TAS's own role may not write status; asking at every pass would only fill the audit log. */
     private static final Duration BACK_OFF_WHEN_FORBIDDEN = Duration.ofMinutes(1);
 
     private record Turn(Step step, int inNamespace) {}
 
-    /** For each policy whose status was due in the last pass too, since when it may be written. */
+    /** For each object whose status was due in the last pass too, since when it may be written. */
     private final Map<ObjectRef, Instant> dueSince = new HashMap<>();
 
-    public void write(Plan due, Function<Plan, List<Outcome>> send, Instant now) {
+    void write(Plan due, Function<Plan, List<Outcome>> send, Instant now) {
         dueSince.keySet().retainAll(due.steps().stream().map(Step::target).collect(Collectors.toSet()));
         due.steps().forEach(step -> dueSince.putIfAbsent(step.target(), now));
         Map<String, Integer> taken = new HashMap<>();

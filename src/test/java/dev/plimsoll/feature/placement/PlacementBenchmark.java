@@ -1,24 +1,24 @@
 package dev.plimsoll.feature.placement;
 
-import static dev.plimsoll.feature.placement.Scene.above;
-import static dev.plimsoll.feature.placement.Scene.rule;
-import static dev.plimsoll.feature.placement.Scene.strategy;
 import static dev.plimsoll.testing.TestNode.node;
 import static dev.plimsoll.testing.TestPod.pod;
+import static dev.plimsoll.testing.TestPolicy.above;
+import static dev.plimsoll.testing.TestPolicy.rule;
+import static dev.plimsoll.testing.TestPolicy.strategy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Maps;
+import dev.plimsoll.decide.Decision;
 import dev.plimsoll.decide.placement.PlacementPolicy;
-import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.labels.LabelConfig;
+import dev.plimsoll.decide.placement.labels.LabelState;
+import dev.plimsoll.decide.placement.policy.AppliedPolicies;
 import dev.plimsoll.feature.placement.extender.ExtenderReply;
 import dev.plimsoll.feature.placement.extender.ExtenderRequest;
-import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodEffect;
 import dev.plimsoll.model.text.Json;
+import dev.plimsoll.testing.TestReadings;
 import io.netty.buffer.ByteBuf;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
@@ -43,18 +43,17 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 1)
 @Fork(1)
 public class PlacementBenchmark {
-    private final Scene scene = new Scene();
+    private final LabelLoop loop = new LabelLoop();
     private final ExtenderCalls.Connection connection = new ExtenderCalls.Connection(false);
     private Placer placer;
-    private Forecast forecast;
-    private Map<String, NodeInfo> nodes;
+    private ReadingsCache cache;
     private byte[] body;
 
     @Setup
     public void build() {
-        IntStream.range(0, 5000)
-                .forEach(i -> scene.add(node("pool-a-worker-%05d.zone-b.cluster.example".formatted(i))));
-        scene.read(
+        IntStream.range(0, 5000).forEach(i -> loop.add(node("pool-a-worker-%05d.zone-b.cluster.example".formatted(i))));
+        loop.cluster = TestReadings.reading(
+                loop.cluster,
                 "m",
                 PodEffect.CPU_REQUESTS,
                 new Random(1).ints(5000, 0, 100).mapToObj(String::valueOf).toArray(String[]::new));
@@ -64,24 +63,23 @@ public class PlacementBenchmark {
                 strategy("scheduleonmetric", rule("m", "LessThan", 0)),
                 strategy("deschedule", above("m", 90)));
         PlacementPolicy policy = IntStream.range(0, 100)
-                .mapToObj(i -> scene.policy("name: p" + i, strategies))
+                .mapToObj(i -> loop.policy("name: p" + i, strategies))
                 .toList()
                 .get(0);
-        scene.pass();
-        nodes = Maps.uniqueIndex(scene.nodes(), NodeInfo::name);
-        forecast = new Forecast(nodes::values, scene::metric, Duration.ofSeconds(30));
+        loop.pass();
+        cache = new ReadingsCache(() -> loop.cluster.nodes().values(), Duration.ofSeconds(30));
         placer = new Placer(
                 pod -> Optional.of(policy),
-                forecast,
-                new ExtenderCalls(pod -> true, (pod, certified) -> {}),
-                Clock.fixed(scene.now, ZoneOffset.UTC));
+                () -> loop.cluster,
+                cache,
+                new ExtenderCalls(pod -> true, (pod, certified) -> {}));
         body = Json.tree(Map.of(
                         "Pod",
                         pod("p").requests("1", "1Gi")
                                 .edit(pod -> pod.withObject("/metadata").put("uid", "p"))
                                 .get(),
                         "NodeNames",
-                        scene.names()))
+                        TestReadings.names(loop.cluster)))
                 .toString()
                 .getBytes(UTF_8);
     }
@@ -99,14 +97,9 @@ public class PlacementBenchmark {
     }
 
     @Benchmark
-    public Marking passOver100Policies() {
-        Readings readings = forecast.measured(scene.now);
-        scene.registry.follow(scene.policies.values());
-        return Marker.decide(
-                scene.registry.enforce(readings, (policy, mark) -> true),
-                readings,
-                name -> Optional.of(nodes.get(name)),
-                scene.marking,
-                0);
+    public Decision<LabelState> passOver100Policies() {
+        AppliedPolicies policies = new AppliedPolicies(loop.policies.values(), "plimsoll-system");
+        return loop.registry.enforce(
+                loop.cluster, new LabelConfig(policies, cache.measured(loop.cluster), 0), loop.decision.state());
     }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.SetNodeLabels;
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
@@ -25,6 +26,7 @@ import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.TestPod;
+import dev.plimsoll.testing.TestPolicy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -35,16 +37,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The example policy on built-in metrics, with the real scheduler. Any order works; this one starts fewest replicas. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+/** The example policy on built-in metrics, with the real scheduler. */
 class PlacementIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.SCHEDULER_WITH_EXTENDER, Part.METRICS);
@@ -53,15 +51,11 @@ class PlacementIT {
     private static final String FEATURES = "--features=placement,rebalance";
     private static Replica plimsoll;
 
-    @BeforeAll
-    static void serve() {
-        plimsoll = cluster.serve(FEATURES, "--max-extender-body=1Mi", "--default-policy=default/cool-nodes");
-    }
-
     @BeforeEach
     void reset() {
-        if (!plimsoll.alive()) {
-            serve();
+        if (plimsoll == null || !plimsoll.alive()) {
+            plimsoll =
+                    cluster.serveForClass(FEATURES, "--max-extender-body=1Mi", "--default-policy=default/cool-nodes");
         }
         cluster.deleteAll(ResourceType.POD, "default");
         cluster.deleteAll(ResourceType.NODE, "");
@@ -119,7 +113,6 @@ class PlacementIT {
     }
 
     @Test
-    @Order(Integer.MAX_VALUE - 1)
     void nobodyIsPreemptedOnAHotNodeAndASchedulerThatDoesNotAskIsReported() {
         cluster.apply("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent}, value: 1000}");
         cluster.setUsage("full", "83%", "1Gi");
@@ -144,16 +137,21 @@ class PlacementIT {
         cluster.controlPlane()
                 .startScheduler(SchedulerConfig.withExtender(cluster.kubeconfig(), cluster.extenderPort())
                         .replace("preemptVerb: preempt", ""));
+        // The report outlasts the pod, so it must not be in the status that other tests compare.
+        ObjectNode own =
+                policy("default", "own", TestPolicy.strategy("dontschedule", TestPolicy.above("node_cpu_percent", 80)));
         try {
-            cluster.create(urgent("vain"));
-            eventually(() -> assertThat(Admin.condition(cluster.get(POLICY), "PreemptingInVain")
+            eventually(
+                    () -> assertThat(cluster.get(own).at("/status/compliance").asText())
+                            .isEqualTo("Violating"));
+            cluster.create(urgent("vain").label(PlacementPolicy.POD_LABEL, "own"));
+            eventually(() -> assertThat(Admin.condition(cluster.get(own), "PreemptingInVain")
                             .path("message")
                             .asText())
                     .contains("in vain for default/vain", "preemptVerb: preempt"));
             eventually(() -> assertThat(cluster.events("vain")).anyMatch(event -> event.contains("in vain")));
         } finally {
-            // The report would stay in the status that other tests compare.
-            plimsoll.stop();
+            cluster.delete(cluster.ref(own));
             cluster.stop(Part.SCHEDULER_WITH_EXTENDER);
             cluster.start(Part.SCHEDULER_WITH_EXTENDER);
         }
@@ -174,6 +172,7 @@ class PlacementIT {
     }
 
     @Test
+    @Tag("native")
     void aCallerThatIsNoSchedulerChangesNothing() throws IOException {
         nodeAt("quiet", 70);
         awaitStatus("no node violates it");
@@ -217,22 +216,24 @@ class PlacementIT {
                         .toString())
                 .contains("the label is banned"));
         String tenant = cluster.createNamespace("tenant");
-        String always = Scene.above("node_cpu_percent", 0);
-        String labels = Scene.above(
+        String always = TestPolicy.above("node_cpu_percent", 0);
+        String labels = TestPolicy.above(
                 "node_cpu_percent",
                 0,
                 IntStream.range(0, 1800)
                         .mapToObj(i -> "k" + i + "=" + "v".repeat(63))
                         .toArray(String[]::new));
-        String names = Scene.strategy(
+        String names = TestPolicy.strategy(
                 "dontschedule",
-                IntStream.range(0, 5000).mapToObj(i -> Scene.above("m" + i, 0)).toArray(String[]::new));
+                IntStream.range(0, 5000)
+                        .mapToObj(i -> TestPolicy.above("m" + i, 0))
+                        .toArray(String[]::new));
         Map<ObjectNode, String> messages = Map.of(
-                policy(tenant, "labels", Scene.strategy("labeling", labels)),
+                policy(tenant, "labels", TestPolicy.strategy("labeling", labels)),
                         "TASPolicy tenant/labels is skipped: it has 1800 labels",
                 policy(tenant, "names", names), "TASPolicy tenant/names is skipped: it has 5000 rules",
-                policy(tenant, "banned", Scene.strategy("deschedule", always)), "the label is banned",
-                policy(tenant, "cool-nodes", Scene.strategy("deschedule", always)),
+                policy(tenant, "banned", TestPolicy.strategy("deschedule", always)), "the label is banned",
+                policy(tenant, "cool-nodes", TestPolicy.strategy("deschedule", always)),
                         "belongs to the older TASPolicy default/cool-nodes");
         messages.forEach((policy, message) -> eventually(() -> assertThat(Admin.condition(cluster.get(policy), "Valid")
                         .path("message")
@@ -257,7 +258,6 @@ class PlacementIT {
     }
 
     @Test
-    @Order(Integer.MAX_VALUE)
     void aRestartWritesNothingAndCleansUpAfterWhatWasDeletedMeanwhile() {
         nodeAt("kept", 90);
         nodeAt("mild", 10);
@@ -298,8 +298,8 @@ class PlacementIT {
     @Test
     void aWriteNeverRevivesADeletedNodeNorLandsOnItsSuccessor() {
         nodeAt("fleeting", 10);
-        Step stale = NodePatch.of(info("fleeting"), Map.of(), new TreeMap<>(Map.of("x", "y")), false)
-                .orElseThrow();
+        Step stale = NodePatch.of(new SetNodeLabels(info("fleeting"), Map.of("x", "y"), Map.of()))
+                .step();
         cluster.delete(stale.target());
         assertThat(new StepRunner(cluster.api()).run(stale).result()).isEqualTo(Outcome.Result.GONE);
         assertThat(cluster.exists(stale.target())).isFalse();
@@ -308,6 +308,7 @@ class PlacementIT {
     }
 
     @Test
+    @Tag("native")
     void badCallsGetTheirCauseAndTheNextIsServed() throws IOException {
         String good = Calls.body("absent", "a");
         byte[] large = new byte[2 << 20];

@@ -1,19 +1,16 @@
 package dev.plimsoll.feature.placement;
 
-import static dev.plimsoll.feature.placement.Scene.above;
-import static dev.plimsoll.feature.placement.Scene.strategy;
+import static dev.plimsoll.testing.TestPolicy.above;
+import static dev.plimsoll.testing.TestPolicy.strategy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.TasPolicy;
 import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.labels.OwnedLabels;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.runtime.kube.ApiException;
-import dev.plimsoll.runtime.write.Outcome;
-import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.StatusTurns;
-import dev.plimsoll.runtime.write.Step;
-import java.time.Duration;
-import java.util.ArrayList;
+import dev.plimsoll.testing.TestPolicy;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,11 +19,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PolicyLimitsTest {
-    private final Scene scene = new Scene("a");
+    private final LabelLoop loop = new LabelLoop("a");
 
     private PlacementPolicy policy(String namespace, String name, String strategies) {
-        scene.now = scene.now.plusSeconds(1);
-        return scene.policy("name: " + name + ", namespace: " + namespace, strategies);
+        loop.elapse(1);
+        return loop.policy("name: " + name + ", namespace: " + namespace, strategies);
     }
 
     private static String metrics(String prefix, int count) {
@@ -47,26 +44,26 @@ class PolicyLimitsTest {
     }
 
     private String refusal(PlacementPolicy policy) {
-        TasPolicy.Status status = scene.status(policy);
+        TasPolicy.Status status = loop.status(policy);
         assertThat(status.compliance()).isNotEqualTo("Compliant");
         assertThat(status.conditions().get(0).reason()).isEqualTo("OverLimit");
         return status.conditions().get(0).message();
     }
 
     private void assertAccepted(PlacementPolicy policy) {
-        assertThat(scene.status(policy).conditions().get(0).message()).isEqualTo("all of it applies");
+        assertThat(loop.status(policy).conditions().get(0).message()).isEqualTo("all of it applies");
     }
 
     @Test
     void aPolicyAtItsLimitsAppliesAndOneBeyondIsToldWhy() {
-        scene.read("m", "1");
+        loop.read("m", "1");
         PlacementPolicy large = policy("one", "large", labels(200, 10) + "," + metrics("x", 99));
         PlacementPolicy labels = policy("two", "labels", labels(201, 1) + "," + strategy("deschedule", above("m", 0)));
         PlacementPolicy names = policy("two", "names", metrics("x", 101));
         PlacementPolicy rules = policy("two", "rules", metrics("x", 201));
-        scene.pass();
+        loop.pass();
         assertAccepted(large);
-        assertThat(scene.labels("a")).hasSize(201).containsKey("labels");
+        assertThat(loop.labels("a")).hasSize(201).containsKey("labels");
         assertThat(refusal(labels))
                 .isEqualTo(
                         "spec.strategies.labeling of TASPolicy two/labels is skipped: it has 201 labels, and the limit is 200");
@@ -83,7 +80,7 @@ class PolicyLimitsTest {
         PlacementPolicy third = policy("tenant", "a", metrics("z", 1));
         PlacementPolicy sharing =
                 policy("tenant", "b", metrics("x", 5) + "," + strategy("deschedule", above("node_cpu_percent", 0)));
-        scene.pass();
+        loop.pass();
         List.of(first, second, sharing).forEach(this::assertAccepted);
         assertThat(refusal(third))
                 .isEqualTo(
@@ -96,21 +93,21 @@ class PolicyLimitsTest {
                 .mapToObj(i -> policy("t" + i, "p", metrics("t" + i + "_", 100)))
                 .toList();
         PlacementPolicy modest = policy("team", "p", metrics("mine", 3));
-        scene.pass();
+        loop.pass();
         assertAccepted(modest);
         assertThat(refusal(greedy.get(4))).endsWith("all policies past their limit of 500 metrics");
     }
 
     @Test
     void allLabelsTogetherFitANodesAnnotations() {
-        scene.read("m", "1");
+        loop.read("m", "1");
         List<PlacementPolicy> greedy = IntStream.range(0, 30)
                 .mapToObj(i -> policy("t" + i % 10, "p" + i, labels(150, 63)))
                 .toList();
         policy("team", "cool", strategy("deschedule", above("m", 0)));
-        scene.pass();
-        assertThat(scene.labels("a")).containsKey("cool").hasSize(4 * 150 + 1);
-        assertThat(scene.info("a").annotations().get(OwnedLabels.ANNOTATION)).hasSizeLessThan(64 << 10);
+        loop.pass();
+        assertThat(loop.labels("a")).containsKey("cool").hasSize(4 * 150 + 1);
+        assertThat(loop.info("a").annotations().get(OwnedLabels.ANNOTATION)).hasSizeLessThan(64 << 10);
         assertThat(refusal(greedy.get(9))).startsWith("TASPolicy t9/p9 sets no label: it would take all policies past");
         assertThat(refusal(greedy.get(10))).contains("namespace t0 past their limit of 16384 bytes");
     }
@@ -121,7 +118,7 @@ class PolicyLimitsTest {
         List<PlacementPolicy> many = IntStream.range(0, 21)
                 .mapToObj(i -> policy("tenant", "p" + i, rules))
                 .toList();
-        scene.pass();
+        loop.pass();
         assertAccepted(many.get(19));
         assertThat(refusal(many.get(20))).endsWith("limit of 4000 policies, rules and labels");
     }
@@ -142,50 +139,12 @@ class PolicyLimitsTest {
         String unknown = IntStream.range(0, 300)
                 .mapToObj(i -> "s".repeat(900) + i + ": {rules: []}")
                 .collect(Collectors.joining(","));
-        PlacementPolicy policy = scene.policy(
-                "name: p, annotations: {note: " + "n".repeat(100_000) + "}",
+        ObjectNode object = TestPolicy.object(
+                "name: p, annotations: {note: %1$s}, finalizers: [%1$s]".formatted("n".repeat(100_000)),
                 unknown + "," + metrics("m".repeat(250), 100));
-        assertThat(policy.object().toString() + policy.problems()).hasSizeLessThan(16_000);
-        assertThat(Json.tree(scene.status(policy)).toString()).hasSizeLessThan(20_000);
-    }
-
-    @Test
-    void namespacesTakeTurnsAtStatusAndOneRefusalStopsNoOther() {
-        List<PlacementPolicy> policies = new ArrayList<>();
-        IntStream.range(0, 150).forEach(i -> policies.add(policy("tenant", "p" + i, "")));
-        policies.add(policy("team", "last", ""));
-        Plan due = Plan.concat(policies.stream()
-                .map(policy -> PolicyStatus.plan(policy, scene.status(policy)))
-                .toList());
-        StatusTurns writer = new StatusTurns();
-        List<List<String>> passes = new ArrayList<>();
-        for (int pass = 0; pass < 3; pass++) {
-            writer.write(
-                    due,
-                    plan -> {
-                        passes.add(plan.steps().stream()
-                                .map(step -> step.target().name())
-                                .toList());
-                        return plan.steps().stream()
-                                .map(PolicyLimitsTest::forbidFirst)
-                                .toList();
-                    },
-                    scene.now.plusSeconds(pass));
-        }
-        assertThat(passes)
-                .allSatisfy(names ->
-                        assertThat(names).hasSize(StatusTurns.WRITES_PER_PASS).contains("last"));
-        assertThat(passes.get(0)).contains("p0").doesNotContain("p149");
-        assertThat(passes.get(1)).contains("p149").doesNotContain("p0");
-    }
-
-    private static Outcome forbidFirst(Step step) {
-        return step.target().name().equals("p0")
-                ? new Outcome(
-                        step,
-                        Outcome.Result.FAILED,
-                        Json.object(),
-                        new ApiException(403, "no", Json.object(), Duration.ZERO))
-                : new Outcome(step, Outcome.Result.DONE, Json.object(), null);
+        Parsed<PlacementPolicy> stored = Placement.parse(object, loop.registry, "plimsoll-system");
+        PlacementPolicy policy = stored.spec().orElseThrow();
+        assertThat(stored.object().toString() + policy.problems()).hasSizeLessThan(16_000);
+        assertThat(Json.tree(loop.status(policy)).toString()).hasSizeLessThan(20_000);
     }
 }

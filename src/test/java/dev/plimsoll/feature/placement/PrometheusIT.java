@@ -31,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,6 +93,7 @@ class PrometheusIT {
     }
 
     @Test
+    @Tag("native")
     void podsFollowReadingsWhichExpireAndComeBack() throws IOException {
         List.of("a", "b").forEach(name -> cluster.create(node(name)));
         cluster.apply(Files.readString(Path.of("examples/prometheus/hardware.yaml"))

@@ -1,8 +1,8 @@
 package dev.plimsoll.feature.placement;
 
-import static dev.plimsoll.feature.placement.Scene.above;
-import static dev.plimsoll.feature.placement.Scene.strategy;
 import static dev.plimsoll.testing.TestNode.node;
+import static dev.plimsoll.testing.TestPolicy.above;
+import static dev.plimsoll.testing.TestPolicy.strategy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.decide.placement.Deschedule;
@@ -13,6 +13,8 @@ import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.decide.placement.Strategy;
 import dev.plimsoll.decide.placement.StrategyType;
+import dev.plimsoll.decide.placement.labels.LabelState;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -47,76 +49,53 @@ class StrategyRegistryTest {
         }
     }
 
-    private final Scene scene = new Scene("a");
-    private final StrategyRegistry registry = scene.registry;
-
-    private Strategy make(String metadata, String type, String... rules) {
-        return scene.policy(metadata, strategy(type, rules)).strategies().get(0);
-    }
+    private final LabelLoop loop = new LabelLoop("a");
+    private final StrategyRegistry registry = loop.registry;
 
     @Test
     void aNewTypeIsOneClassAndItsFailureStopsNoOther() {
         Quarantine quarantine = new Quarantine();
         registry.register(quarantine);
-        PlacementPolicy policy = scene.policy(
+        PlacementPolicy policy = loop.policy(
                 "name: p", strategy("quarantine", above("m", 1)) + "," + strategy("deschedule", above("m", 1)));
-        scene.read("m", "5");
-        scene.pass();
-        assertThat(scene.labels("a")).containsOnlyKeys("quarantined", "p");
-        assertThat(scene.verdicts(policy).rejection("a")).isEqualTo("quarantined: m > 1");
+        loop.read("m", "5");
+        loop.pass();
+        assertThat(loop.labels("a")).containsOnlyKeys("quarantined", "p");
+        assertThat(new NodeVerdicts(policy, Readings.of(loop.cluster)).rejection("a"))
+                .isEqualTo("quarantined: m > 1");
         quarantine.broken = true;
-        scene.read("m", "0");
-        scene.pass();
-        assertThat(scene.labels("a")).containsOnlyKeys("quarantined");
+        loop.read("m", "0");
+        loop.pass();
+        assertThat(loop.labels("a")).containsOnlyKeys("quarantined");
     }
 
     @Test
-    void addSkipsDuplicatesAndWhatCannotBeEnforced() {
-        registry.add(make("name: p", "deschedule", above("m", 1)));
-        registry.add(make("name: p", "deschedule", above("m", 1, "labels=ignored")));
-        registry.add(make("name: p, namespace: other", "deschedule", above("m", 1)));
-        registry.add(make("name: p", "labeling", above("m", 1, "a=1")));
-        registry.add(make("name: p", "labeling", above("m", 1, "a=2")));
-        registry.add(make("name: p", "dontschedule", above("m", 1)));
-        registry.add(make("name: p", "scheduleonmetric", above("m", 1)));
-        assertThat(registry.types()).containsExactly("deschedule", "dontschedule", "labeling", "scheduleonmetric");
-        assertThat(registry.types().stream()
-                        .map(type -> registry.strategies(type).size()))
-                .containsExactly(2, 0, 2, 0);
+    void theLabelOfADeletedPolicyGoesEvenIfItWasNeverRecorded() {
+        loop.add(node("a").label("p", "violating"));
+        loop.policy("name: p", strategy("deschedule", above("m", 1)));
+        loop.read("m", "5");
+        loop.decision = registry.enforce(loop.cluster, loop.config(), LabelState.NONE);
+
+        loop.policies.clear();
+        loop.pass();
+        assertThat(loop.labels("a")).isEmpty();
     }
 
     @Test
-    void aStrategyWithNoRulesEqualsNothing() {
-        Strategy empty = make("name: p", "deschedule");
-        registry.add(empty);
-        registry.add(empty);
-        assertThat(registry.strategies("deschedule")).hasSize(2);
-    }
+    void anUnregisteredTypeLeavesItsLabelsUntilItIsRegisteredAgain() {
+        loop.policy("name: p", strategy("deschedule", above("m", 1)));
+        loop.read("m", "5");
+        loop.pass();
 
-    @Test
-    void removeCleansUpEvenWhenNothingMatched() {
-        scene.add(node("a").label("p", "violating"));
-        assertThat(scene.enforce().steps()).isEmpty();
-        registry.remove(make("name: p", "deschedule", above("m", 1)));
-        scene.enforce();
-        assertThat(scene.labels("a")).isEmpty();
-    }
-
-    @Test
-    void unregisterDropsTheTypeWithNoCleanupAndRegisterStartsEmpty() {
-        Strategy strategy = make("name: p", "deschedule", above("m", 1));
-        scene.read("m", "5");
-        scene.pass();
         registry.unregister("deschedule");
         registry.unregister("unknown");
-        registry.add(strategy);
-        scene.enforce();
-        assertThat(registry.isRegistered("deschedule")).isFalse();
-        assertThat(scene.labels("a")).containsOnlyKeys("p");
+        loop.read("m", "0");
+        loop.pass();
+        assertThat(registry.types()).containsOnlyKeys("dontschedule", "labeling", "scheduleonmetric");
+        assertThat(loop.labels("a")).containsOnlyKeys("p");
+
         registry.register(new Deschedule());
-        registry.add(strategy);
-        assertThat(registry.strategies("deschedule")).containsExactly(strategy);
-        registry.register(new Deschedule());
-        assertThat(registry.strategies("deschedule")).isEmpty();
+        loop.pass();
+        assertThat(loop.labels("a")).isEmpty();
     }
 }

@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +134,7 @@ class TasCompatibilityIT {
     }
 
     @Test
+    @Tag("native")
     void compatRunsUnderItsFlagsAndItsNarrowRole(@TempDir Path folder) throws IOException {
         serveMetrics("v1beta2");
         cluster.apply(OUR_CRD);

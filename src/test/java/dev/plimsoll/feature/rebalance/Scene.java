@@ -204,14 +204,16 @@ final class Scene implements Evictor, PodFacts {
                 Map.copyOf(Maps.transformValues(load, value -> new Reading(BigDecimal.valueOf(value), takenAt, dated)));
         Metric metric = new Metric(
                 "load", "test", Metric.Phase.KNOWN, values, Duration.ofMinutes(3), effect, problem, List.of());
-        Readings readings = Readings.of(nodes.values(), name -> metric, now);
-        ClusterSnapshot all = ClusterSnapshot.empty(readings.now());
+        ClusterSnapshot all = ClusterSnapshot.empty(now)
+                .with(metric)
+                .with(Metric.of(Metric.MEMORY_PERCENT, values, metric.maxAge(), effect));
         for (NodeInfo node : nodes.values()) {
             all = all.with(node);
         }
         for (PodInfo pod : pods.values()) {
             all = all.with(pod);
         }
+        Readings readings = Readings.of(all);
         Snapshot snapshot = new Snapshot(
                 all,
                 nodes,
@@ -235,13 +237,14 @@ final class Scene implements Evictor, PodFacts {
     private PlacementPolicy cool() {
         List<Rule> rules = List.of(new Rule("load", operator, 80));
         return new PlacementPolicy(
-                Json.object(),
                 POLICY,
+                Instant.EPOCH,
                 Stream.of(new Deschedule(), new DontSchedule())
                         .map(type -> new Strategy(type, POLICY, rules, false, Duration.ZERO, false))
                         .toList(),
                 false,
-                List.of());
+                List.of(),
+                false);
     }
 
     private void wrote() {

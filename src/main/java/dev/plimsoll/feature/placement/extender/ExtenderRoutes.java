@@ -51,7 +51,7 @@ class ExtenderRoutes {
     private final MeterRegistry meters;
     private final BodyReader bodies;
     private final Executor largeBodies = Threads.pool("extender", 1);
-    /** Callers with a certificate are all schedulers, and see each other's guesses. */
+    /** Callers with a certificate are all schedulers, and see each other's assumed pods. */
     private final ExtenderCalls.Connection certified = new ExtenderCalls.Connection(true);
 
     private final LoadingCache<HttpConnection, ExtenderCalls.Connection> anonymous =

@@ -1,9 +1,8 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement.policy;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import dev.plimsoll.api.TasPolicy;
 import dev.plimsoll.decide.placement.DontSchedule;
@@ -18,39 +17,42 @@ import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.model.text.Json;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 
 /** Turns a TASPolicy into a {@link PlacementPolicy}. It never throws: one bad part costs only that part. */
-final class PolicyReader {
+public final class PolicyReader {
     private static final String MISSING_METRIC = "plimsoll.dev/missing-metric";
     private static final String HOLD_FOR = "plimsoll.dev/hold-for";
     private static final String TAINT = "plimsoll.dev/taint";
 
-    static final int MOST_RULES = 200;
-    static final int MOST_LABELS = 200;
-    static final int MOST_METRICS = 100;
+    private static final int MOST_RULES = 200;
+    private static final int MOST_LABELS = 200;
+    private static final int MOST_METRICS = 100;
     private static final int MOST_PROBLEMS = 20;
     private static final int LONGEST_PROBLEM = 700;
     /** Longer than any legal one, so a label that is cut stays illegal. */
     private static final int LONGEST_LABEL = 140;
 
-    private final ObjectNode object;
+    private final JsonNode object;
     private final Map<String, String> metricNames = new HashMap<>();
     private final List<String> exceeded = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
-    private PolicyReader(ObjectNode object) {
+    private PolicyReader(JsonNode object) {
         this.object = object;
     }
 
-    static PlacementPolicy read(ObjectNode object, StrategyRegistry registry, String ownNamespace) {
-        return new PolicyReader(object).read(registry, ownNamespace);
+    /** {@code types} are the strategies that exist, by name. */
+    public static PlacementPolicy read(JsonNode object, SortedMap<String, StrategyType> types, String ownNamespace) {
+        return new PolicyReader(object).read(types, ownNamespace);
     }
 
-    private PlacementPolicy read(StrategyRegistry registry, String ownNamespace) {
+    private PlacementPolicy read(SortedMap<String, StrategyType> types, String ownNamespace) {
         ObjectRef ref = TasPolicy.TYPE.of(object);
         TasPolicyId id = new TasPolicyId(ref.namespace(), ref.name());
         boolean denyMissing = choice(MISSING_METRIC, "deny", "allow");
@@ -68,10 +70,11 @@ final class PolicyReader {
                 .forEach(entry -> {
                     String path = "spec.strategies." + entry.getKey();
                     try {
-                        StrategyType type = registry.type(entry.getKey())
-                                .orElseThrow(
-                                        () -> new BadInputException(path + ": unknown strategy, skipped; the types are "
-                                                + String.join(", ", registry.types())));
+                        StrategyType type = types.get(entry.getKey());
+                        if (type == null) {
+                            throw new BadInputException(path + ": unknown strategy, skipped; the types are "
+                                    + String.join(", ", types.keySet()));
+                        }
                         if (!withinLimits(type, entry.getValue().path("rules"), path, id)) {
                             return;
                         }
@@ -92,8 +95,10 @@ final class PolicyReader {
         if (taints && !object.at("/spec/strategies").has(DontSchedule.NAME)) {
             problems.add(TAINT + ": has no effect without a dontschedule strategy");
         }
+        JsonNode created = object.at("/metadata/creationTimestamp");
+        Instant createdAt = created.isTextual() ? Instant.parse(created.asText()) : Instant.MAX;
         PlacementPolicy policy = new PlacementPolicy(
-                kept(), id, List.copyOf(strategies), denyMissing, shownProblems(), !exceeded.isEmpty());
+                id, createdAt, List.copyOf(strategies), denyMissing, shownProblems(), !exceeded.isEmpty());
         int metrics = policy.metrics().size();
         return metrics > MOST_METRICS
                 ? policy.refused("it names " + metrics + " metrics, and the limit is " + MOST_METRICS)
@@ -126,16 +131,6 @@ final class PolicyReader {
             shown.add("and " + (problems.size() - MOST_PROBLEMS) + " more problems");
         }
         return List.copyOf(shown);
-    }
-
-    /** The spec, annotations and managed fields may be of any size, and are not needed again. */
-    private ObjectNode kept() {
-        ObjectNode kept = Json.object().setAll(object);
-        kept.retain("apiVersion", "kind", "status");
-        kept.putObject("metadata")
-                .<ObjectNode>setAll((ObjectNode) object.path("metadata"))
-                .retain("name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp");
-        return kept;
     }
 
     /** A broken rule drops its whole strategy: under allOf, leaving only the rule out would flag more nodes. */

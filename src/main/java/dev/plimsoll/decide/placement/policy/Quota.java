@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement.policy;
 
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.TasPolicyId;
@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A limit on something that policies share, for each namespace and in all. Pure.
+ * A limit on something that policies share, for each namespace and in all.
  *
  * @param unit what is counted, to follow a number in a message
  */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.decide.placement.Column;
 import dev.plimsoll.decide.placement.NodeRows;
 import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodEffect;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,17 +25,16 @@ import org.jspecify.annotations.Nullable;
  * Keeps columns and expected rises between requests, and redoes only what a new reading, node or pod has changed.
  * Thread-safe.
  */
-final class Forecast {
+final class ReadingsCache {
     private final Supplier<Collection<NodeInfo>> nodes;
-    private final Function<String, Metric> metrics;
     private final Arrivals arrivals;
     private final Map<String, Column> columns = new HashMap<>();
     private final Map<String, double[]> rises = new HashMap<>();
     private @Nullable NodeRows rows;
 
-    Forecast(Supplier<Collection<NodeInfo>> nodes, Function<String, Metric> metrics, Duration warmup) {
+    /** {@code nodes} are the latest: rows made from a caller's older snapshot would miss a change for good. */
+    ReadingsCache(Supplier<Collection<NodeInfo>> nodes, Duration warmup) {
         this.nodes = nodes;
-        this.metrics = metrics;
         this.arrivals = new Arrivals(warmup, this::recount);
     }
 
@@ -63,22 +62,19 @@ final class Forecast {
         arrivals.forgetShownBy(oldestReading);
     }
 
-    synchronized Readings measured(Instant now) {
+    /** As {@link Readings#of}. */
+    synchronized Readings measured(ClusterSnapshot cluster) {
         NodeRows current = rows();
-        return new Readings(current, now, metric -> series(current, metric, false));
+        return new Readings(current, cluster.now(), metric -> series(current, cluster.metric(metric), false));
     }
 
-    Readings expected(Instant now) {
-        return expected(now, List.of(), List.of());
-    }
-
-    /** As if the guesses were bound too, and the pods with those UIDs were gone. */
-    synchronized Readings expected(Instant now, List<Arrival> guesses, List<String> victims) {
+    /** With the pods bound since, as if the assumed ones were bound too and the victims, given by UID, were gone. */
+    synchronized Readings expected(ClusterSnapshot cluster, List<Arrival> assumed, List<String> victims) {
         NodeRows current = rows();
         List<Arrival> leaving = victims.isEmpty() ? List.of() : arrivals.among(victims);
-        return new Readings(current, now, metric -> {
-            Readings.Series series = series(current, metric, true);
-            guesses.forEach(guess -> add(series, current, guess, 1));
+        return new Readings(current, cluster.now(), metric -> {
+            Readings.Series series = series(current, cluster.metric(metric), true);
+            assumed.forEach(pod -> add(series, current, pod, 1));
             leaving.forEach(victim -> add(series, current, victim, -1));
             return series;
         });
@@ -99,8 +95,8 @@ final class Forecast {
         return rows;
     }
 
-    private synchronized Readings.Series series(NodeRows asked, String name, boolean withRise) {
-        Metric metric = metrics.apply(name);
+    private synchronized Readings.Series series(NodeRows asked, Metric metric, boolean withRise) {
+        String name = metric.name();
         boolean rising = withRise && !metric.perPod().equals(PodEffect.NONE);
         if (!asked.equals(rows)) {
             // A node came or went since the snapshot was taken.

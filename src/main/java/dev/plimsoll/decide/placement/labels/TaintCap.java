@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement.labels;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /**
  * Which hot nodes get the taint when not all may: the hottest. A node gives its taint up only after others have been
- * clearly hotter for a while, so that noisy readings do not move it around. Pure.
+ * clearly hotter for a while, so that noisy readings do not move it around.
  *
  * @param outrankedSince for each node that keeps the taint although others are hotter, since when they are
  */
@@ -23,7 +23,7 @@ record TaintCap(Set<String> tainted, Map<String, Instant> outrankedSince) {
     /** As a share of the threshold: four points where that is 80. */
     private static final double MARGIN = 0.05;
 
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     /** {@code excess} is as {@link Readings#excess} gives it. */
     record HotNode(String name, boolean tainted, double excess) {}

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.placement;
+package dev.plimsoll.decide.placement.policy;
 
 import static java.util.stream.Collectors.toMap;
 
@@ -10,6 +10,7 @@ import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.text.Names;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,29 +19,31 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** What each policy gets of the things that all share: the time of a pass, metrics, and nodes' labels. Immutable. */
-final class Allotment {
-    static final Quota RULES = new Quota("policies, rules and labels", 4_000, 20_000);
-    static final Quota METRICS = new Quota("metrics", 200, 500);
+/** The policies as they apply, given what all must share: the time of a pass, metrics, and nodes' labels. Immutable. */
+public final class AppliedPolicies {
+    private static final Quota RULES = new Quota("policies, rules and labels", 4_000, 20_000);
+    private static final Quota METRICS = new Quota("metrics", 200, 500);
     /** They are recorded in an annotation, and all of a node's annotations together may take 256 KiB. */
-    static final Quota LABELS = new Quota("bytes of node labels", 16 << 10, 64 << 10);
+    private static final Quota LABELS = new Quota("bytes of node labels", 16 << 10, 64 << 10);
 
-    static final Allotment NONE = new Allotment(List.of(), "");
-
+    private final List<PlacementPolicy> oldestFirst;
     private final Map<TasPolicyId, String> refused = new HashMap<>();
     private final Map<TasPolicyId, String> unlabelled;
     private final Map<String, TasPolicyId> labelOwners = new HashMap<>();
     private final Map<TasPolicyId, List<String>> conflicts = new HashMap<>();
 
-    Allotment(Collection<PlacementPolicy> policies, String ownNamespace) {
-        List<PlacementPolicy> admitted = new ArrayList<>(policies);
-        admitted.sort(PlacementPolicy.OLDEST_FIRST);
-        refused.putAll(RULES.exceededBy(admitted, Allotment::rules, ownNamespace));
+    public AppliedPolicies(Collection<PlacementPolicy> stored, String ownNamespace) {
+        // Creation times are in whole seconds, so names break ties.
+        oldestFirst = stored.stream()
+                .sorted(Comparator.comparing(PlacementPolicy::createdAt).thenComparing(PlacementPolicy::id))
+                .toList();
+        List<PlacementPolicy> admitted = new ArrayList<>(oldestFirst);
+        refused.putAll(RULES.exceededBy(admitted, AppliedPolicies::rules, ownNamespace));
         admitted.removeIf(policy -> refused.containsKey(policy.id()));
-        refused.putAll(METRICS.exceededBy(admitted, Allotment::metrics, ownNamespace));
+        refused.putAll(METRICS.exceededBy(admitted, AppliedPolicies::metrics, ownNamespace));
         admitted.removeIf(policy -> refused.containsKey(policy.id()));
         Map<TasPolicyId, Map<String, Integer>> owned =
-                admitted.stream().collect(toMap(PlacementPolicy::id, Allotment::labels));
+                admitted.stream().collect(toMap(PlacementPolicy::id, AppliedPolicies::labels));
         admitted.forEach(policy -> claim(policy.id(), owned.getOrDefault(policy.id(), Map.of())));
         unlabelled = LABELS.exceededBy(admitted, policy -> owned.getOrDefault(policy.id(), Map.of()), ownNamespace);
     }
@@ -61,8 +64,13 @@ final class Allotment {
                         + " and follows its rules, not these; give this policy another name"));
     }
 
+    /** The oldest first. */
+    public List<PlacementPolicy> all() {
+        return oldestFirst.stream().map(this::apply).toList();
+    }
+
     /** The policy as it applies, with what it does not get among its problems. */
-    PlacementPolicy apply(PlacementPolicy policy) {
+    public PlacementPolicy apply(PlacementPolicy policy) {
         String refusal = refused.get(policy.id());
         if (refusal != null) {
             return policy.refused(refusal);
@@ -75,7 +83,7 @@ final class Allotment {
         return taken == null ? limited : limited.with(taken, false);
     }
 
-    boolean mayMark(TasPolicyId policy, NodeMark mark) {
+    public boolean mayMark(TasPolicyId policy, NodeMark mark) {
         return mark.equals(NodeMark.TAINT)
                 || (!unlabelled.containsKey(policy) && policy.equals(labelOwners.getOrDefault(mark.key(), policy)));
     }
