@@ -1,4 +1,4 @@
-/** A throwaway control plane on loopback with simulated nodes, for {@code plimsoll sandbox} and the tests. */
+/** What the sandbox and the tests build a throwaway cluster with: child processes, ports and temporary folders. */
 @NullMarked
 package dev.plimsoll.sandbox;
 

@@ -20,7 +20,7 @@ import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.StepRunner;
 import dev.plimsoll.sandbox.Ports;
-import dev.plimsoll.sandbox.SchedulerConfig;
+import dev.plimsoll.sandbox.controlplane.SchedulerConfig;
 import dev.plimsoll.testing.Admin;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;

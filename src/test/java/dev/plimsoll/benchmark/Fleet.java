@@ -10,7 +10,7 @@ import com.google.common.hash.Hashing;
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.loop.Threads;
-import dev.plimsoll.sandbox.AggregatedApi;
+import dev.plimsoll.sandbox.simulation.AggregatedApi;
 import dev.plimsoll.testing.TestCluster;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

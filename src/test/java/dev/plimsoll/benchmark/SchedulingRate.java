@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.runtime.watch.Watches;
-import dev.plimsoll.sandbox.SchedulerConfig;
+import dev.plimsoll.sandbox.controlplane.SchedulerConfig;
 import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.TestCluster;
 import java.net.URI;

@@ -10,7 +10,7 @@ import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.Connections;
 import dev.plimsoll.sandbox.Child;
 import dev.plimsoll.sandbox.Ports;
-import dev.plimsoll.sandbox.Simulated;
+import dev.plimsoll.sandbox.simulation.Simulated;
 import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.TestPod;
 import java.io.IOException;

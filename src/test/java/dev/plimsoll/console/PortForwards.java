@@ -1,7 +1,7 @@
 package dev.plimsoll.console;
 
-import dev.plimsoll.sandbox.ClusterFiles;
 import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.sandbox.controlplane.ClusterFiles;
 import dev.plimsoll.testing.TestNode;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

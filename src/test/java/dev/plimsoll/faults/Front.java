@@ -2,8 +2,8 @@ package dev.plimsoll.faults;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.plimsoll.sandbox.ControlPlane;
 import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.sandbox.controlplane.ControlPlane;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.plimsoll.sandbox.ControlPlane;
+import dev.plimsoll.sandbox.controlplane.ControlPlane;
 import dev.plimsoll.testing.Eventually;
 import java.io.IOException;
 import java.net.URI;

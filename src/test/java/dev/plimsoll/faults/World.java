@@ -11,7 +11,7 @@ import com.google.common.io.Resources;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
-import dev.plimsoll.sandbox.Simulated;
+import dev.plimsoll.sandbox.simulation.Simulated;
 import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.TestNode;
 import dev.plimsoll.testing.TestPod;

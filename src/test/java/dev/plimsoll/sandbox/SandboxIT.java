@@ -3,6 +3,8 @@ package dev.plimsoll.sandbox;
 import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.sandbox.controlplane.Program;
+import dev.plimsoll.sandbox.controlplane.Programs;
 import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.Result;
 import java.io.IOException;

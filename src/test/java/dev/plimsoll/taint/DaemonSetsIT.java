@@ -17,7 +17,7 @@ import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.StepRunner;
-import dev.plimsoll.sandbox.Program;
+import dev.plimsoll.sandbox.controlplane.Program;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;

@@ -1,7 +1,7 @@
 package dev.plimsoll.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.sandbox.Simulated;
+import dev.plimsoll.sandbox.simulation.Simulated;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;

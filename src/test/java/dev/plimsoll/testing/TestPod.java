@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.sandbox.Simulated;
+import dev.plimsoll.sandbox.simulation.Simulated;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.sandbox.Simulated;
+import dev.plimsoll.sandbox.simulation.Simulated;
 import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Result;

@@ -27,7 +27,7 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.lease.Freshness;
-import dev.plimsoll.sandbox.AggregatedApi;
+import dev.plimsoll.sandbox.simulation.AggregatedApi;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.Upstream;

@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.simulation;
 
 import static dev.plimsoll.testing.TestPod.pod;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.controlplane;
 
 /**
  * A program that the sandbox or a test runs.

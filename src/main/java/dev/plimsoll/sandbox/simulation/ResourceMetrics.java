@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 
 /** metrics.k8s.io as metrics-server would answer it, from what {@link Simulated} annotations say is used. */
 public final class ResourceMetrics implements AggregatedApi.Backend {
-    public static final String GROUP = "metrics.k8s.io";
-    public static final String VERSION = "v1beta1";
+    static final String GROUP = "metrics.k8s.io";
+    static final String VERSION = "v1beta1";
 
     private final Api api;
     private final Watch<ObjectNode> nodes;
@@ -35,7 +35,7 @@ public final class ResourceMetrics implements AggregatedApi.Backend {
     private final Map<String, Map<String, String>> overrides = new ConcurrentHashMap<>();
     private final Set<String> silent = ConcurrentHashMap.newKeySet();
 
-    public ResourceMetrics(Api api, Watch<ObjectNode> nodes, Watch<ObjectNode> pods) {
+    ResourceMetrics(Api api, Watch<ObjectNode> nodes, Watch<ObjectNode> pods) {
         this.api = api;
         this.nodes = nodes;
         this.pods = pods;
@@ -91,7 +91,7 @@ public final class ResourceMetrics implements AggregatedApi.Backend {
     }
 
     /** What each node uses now, its pods included. */
-    Function<ObjectNode, Size> meter() {
+    public Function<ObjectNode, Size> meter() {
         Map<String, Size> byPods = new HashMap<>();
         running(pods.values())
                 .forEach(pod -> byPods.merge(pod.at("/spec/nodeName").asText(), used(pod), Size::plus));

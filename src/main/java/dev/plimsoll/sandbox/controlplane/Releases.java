@@ -1,10 +1,12 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.controlplane;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
 import com.google.common.io.ByteStreams;
+import dev.plimsoll.sandbox.Child;
+import dev.plimsoll.sandbox.SandboxException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,8 +28,8 @@ import java.util.function.Consumer;
  *
  * @param platform as Go names it: {@code linux/amd64}
  */
-record Releases(String kubernetesUrl, String etcdUrl, String platform, Consumer<String> progress) {
-    static final String KUBERNETES = "v1.34.3";
+public record Releases(String kubernetesUrl, String etcdUrl, String platform, Consumer<String> progress) {
+    public static final String KUBERNETES = "v1.34.3";
     static final String ETCD = "v3.6.5";
 
     private static final Duration TIMEOUT = Duration.ofSeconds(60);

@@ -1,9 +1,14 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.controlplane;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.plimsoll.runtime.kubeconfig.Pem;
+import dev.plimsoll.sandbox.Child;
+import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.sandbox.SandboxException;
+import dev.plimsoll.sandbox.Scratch;
+import dev.plimsoll.sandbox.Wait;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -15,7 +20,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -24,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
@@ -76,10 +81,7 @@ public final class ControlPlane implements AutoCloseable {
                 %s,system:serviceaccount:plimsoll-system:plimsoll,plimsoll,system:serviceaccounts
                 """.formatted(adminToken, kubeletToken, plimsollToken));
         Scratch.write(signingKey(), newSigningKey());
-        Wait.until("etcd listens", () -> {
-            requireAlive();
-            return listening(etcdPort);
-        });
+        await("etcd listens", () -> listening(etcdPort));
         startApiServer();
         Scratch.write(files.kubeconfig(), kubeconfig(adminToken));
         Scratch.write(files.kubeletKubeconfig(), kubeconfig(kubeletToken));
@@ -138,15 +140,9 @@ public final class ControlPlane implements AutoCloseable {
         }
         flags.addAll(apiServerFlags);
         run(Program.API_SERVER, flags);
-        Wait.until("kube-apiserver listens", () -> {
-            requireAlive();
-            return listening(apiPort);
-        });
+        await("kube-apiserver listens", () -> listening(apiPort));
         HttpClient http = trustingClient();
-        Wait.until("kube-apiserver is ready", () -> {
-            requireAlive();
-            return answers(http, "/readyz") && answers(http, "/api/v1/namespaces/default");
-        });
+        await("kube-apiserver is ready", () -> answers(http, "/readyz") && answers(http, "/api/v1/namespaces/default"));
     }
 
     /** Earlier versions refuse the flags, and later ones serve the policies unasked. */
@@ -203,6 +199,13 @@ public final class ControlPlane implements AutoCloseable {
         children.keySet().forEach(this::stop);
     }
 
+    private void await(String what, BooleanSupplier condition) {
+        Wait.until(what, () -> {
+            requireAlive();
+            return condition.getAsBoolean();
+        });
+    }
+
     private void run(Program program, List<String> flags) {
         stop(program);
         List<String> command = new ArrayList<>(List.of(programs.get(program).toString()));
@@ -227,9 +230,7 @@ public final class ControlPlane implements AutoCloseable {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
             generator.initialize(2048);
-            String body = Base64.getMimeEncoder()
-                    .encodeToString(generator.generateKeyPair().getPrivate().getEncoded());
-            return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted("PRIVATE KEY", body);
+            return Pem.write(generator.generateKeyPair().getPrivate());
         } catch (GeneralSecurityException e) {
             throw new SandboxException("cannot make a signing key", e);
         }
@@ -247,15 +248,11 @@ public final class ControlPlane implements AutoCloseable {
     /** A client that trusts the API server. */
     public HttpClient trustingClient() {
         // The server listens a moment before it writes its certificate, and writes the key last.
-        Wait.until("kube-apiserver has a certificate", () -> {
-            requireAlive();
-            return Files.exists(files.key());
-        });
-        try (InputStream pem = Files.newInputStream(files.certificate())) {
+        await("kube-apiserver has a certificate", () -> Files.exists(files.key()));
+        try {
             KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
             trusted.load(null, null);
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+            for (Certificate certificate : Pem.certificates(Files.readAllBytes(files.certificate()), "apiserver.crt")) {
                 trusted.setCertificateEntry("certificate-" + trusted.size(), certificate);
             }
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

@@ -1,9 +1,10 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.sandbox.controlplane.Releases;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -63,7 +64,7 @@ public final class Simulated {
     }
 
     /** From the annotations, else the status. */
-    static Size realSize(JsonNode node) {
+    public static Size realSize(JsonNode node) {
         return Size.of(
                 annotation(node, CPU).orElse(node.at("/status/allocatable/cpu").asText()),
                 annotation(node, MEMORY)

@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.controlplane;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
 import com.sun.net.httpserver.HttpServer;
+import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

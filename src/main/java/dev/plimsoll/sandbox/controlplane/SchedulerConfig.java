@@ -1,6 +1,7 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.controlplane;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.plimsoll.sandbox.Ports;
 import java.nio.file.Path;
 
 /** Configuration files for the sandbox's kube-scheduler. */

@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.simulation;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.meta.ResourceType;
@@ -6,6 +6,9 @@ import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.Connections;
 import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.runtime.watch.Watches;
+import dev.plimsoll.sandbox.Scratch;
+import dev.plimsoll.sandbox.Wait;
+import dev.plimsoll.sandbox.controlplane.ClusterFiles;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +34,11 @@ public final class Simulation implements AutoCloseable {
         Wait.until("the simulation has seen the cluster", () -> nodes.loaded() && pods.loaded());
     }
 
-    Watch<ObjectNode> nodes() {
+    public Watch<ObjectNode> nodes() {
         return nodes;
     }
 
-    Watch<ObjectNode> pods() {
+    public Watch<ObjectNode> pods() {
         return pods;
     }
 

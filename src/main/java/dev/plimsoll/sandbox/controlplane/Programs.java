@@ -1,8 +1,10 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.controlplane;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import dev.plimsoll.sandbox.Child;
+import dev.plimsoll.sandbox.SandboxException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

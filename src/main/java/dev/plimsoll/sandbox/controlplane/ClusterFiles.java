@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.controlplane;
 
 import java.nio.file.Path;
 

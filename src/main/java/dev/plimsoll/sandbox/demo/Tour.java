@@ -1,13 +1,15 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.demo;
 
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.loop.Retry;
+import dev.plimsoll.sandbox.simulation.Simulated;
+import dev.plimsoll.sandbox.simulation.Simulation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
@@ -21,7 +23,7 @@ import java.util.stream.Collectors;
 public final class Tour {
     private static final int NODES_SHOWN = 12;
     private static final Duration QUIET = Duration.ofSeconds(3);
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Retry POLL = Retry.every(Duration.ofMillis(100), Duration.ofSeconds(30));
 
     private Tour() {}
 
@@ -74,16 +76,11 @@ public final class Tour {
     }
 
     private static void awaitQuiet(Simulation simulation) {
-        Stopwatch waited = Stopwatch.createStarted();
         AtomicLong lastChange = new AtomicLong(System.nanoTime());
         simulation.pods().onChange(() -> lastChange.set(System.nanoTime()));
-        Wait.until(
-                "the pods are placed",
-                () -> waited.elapsed().compareTo(PATIENCE) > 0
-                        || (System.nanoTime() - lastChange.get() > QUIET.toNanos()
-                                && !simulation.pods().values().isEmpty()
-                                && simulation.pods().values().stream()
-                                        .allMatch(pod -> PodInfo.of(pod).occupiesNode())));
+        POLL.until(() -> System.nanoTime() - lastChange.get() > QUIET.toNanos()
+                && !simulation.pods().values().isEmpty()
+                && simulation.pods().values().stream().map(PodInfo::of).allMatch(PodInfo::occupiesNode));
     }
 
     /** By workload, as in {@code 3 web, 1 worker}. */

@@ -1,6 +1,12 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.demo;
 
 import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.sandbox.controlplane.ClusterFiles;
+import dev.plimsoll.sandbox.controlplane.ControlPlane;
+import dev.plimsoll.sandbox.controlplane.Program;
+import dev.plimsoll.sandbox.controlplane.Programs;
+import dev.plimsoll.sandbox.controlplane.SchedulerConfig;
 import java.nio.file.Path;
 import java.util.List;
 

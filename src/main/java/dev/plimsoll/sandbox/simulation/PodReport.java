@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.model.text.Json;
+import dev.plimsoll.sandbox.Ports;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,6 +7,11 @@ import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.sandbox.Ports;
+import dev.plimsoll.sandbox.Scratch;
+import dev.plimsoll.sandbox.Seeder;
+import dev.plimsoll.sandbox.Wait;
+import dev.plimsoll.sandbox.controlplane.ClusterFiles;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;

@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,7 +11,6 @@ import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.loop.WorkQueue;
 import dev.plimsoll.runtime.watch.Watch;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,14 +24,12 @@ public final class Kubelets implements AutoCloseable {
     public static final Duration STATUS_PERIOD = Duration.ofSeconds(10);
 
     private static final String STRATEGIC_MERGE = "application/strategic-merge-patch+json";
-    private static final Duration FIRST_RETRY = Duration.ofMillis(200);
-    private static final Duration LAST_RETRY = Duration.ofSeconds(5);
+    private static final Backoff RETRY = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(5));
 
     private final Api api;
     private final Watch<ObjectNode> nodes;
     private final Watch<ObjectNode> pods;
     private final Duration statusPeriod;
-    private final Clock clock = Clock.systemUTC();
     private final WorkQueue<String> statuses = queue("node status", this::reportNode);
     private final WorkQueue<String> leases = queue("node lease", this::renewLease);
     private final WorkQueue<String> runs = queue("pod", this::runPod);
@@ -56,7 +53,7 @@ public final class Kubelets implements AutoCloseable {
     }
 
     private static WorkQueue<String> queue(String name, Consumer<String> work) {
-        return new WorkQueue<>("simulated " + name, 4, new Backoff(FIRST_RETRY, LAST_RETRY), key -> {
+        return new WorkQueue<>("simulated " + name, 4, RETRY, key -> {
             try {
                 work.accept(key);
             } catch (ApiException e) {
@@ -89,8 +86,7 @@ public final class Kubelets implements AutoCloseable {
     private void reportNode(String name) {
         node(name).ifPresent(node -> {
             statuses.addAfter(name, statusPeriod);
-            NodeReport.patch(node, clock.instant())
-                    .ifPresent(patch -> patchStatus(ResourceType.NODE.named(name), patch));
+            NodeReport.patch(node, Instant.now()).ifPresent(patch -> patchStatus(ResourceType.NODE.named(name), patch));
         });
     }
 
@@ -108,7 +104,7 @@ public final class Kubelets implements AutoCloseable {
             lease.putObject("spec")
                     .put("holderIdentity", name)
                     .put("leaseDurationSeconds", 4 * STATUS_PERIOD.toSeconds())
-                    .put("renewTime", Simulated.time(clock.instant()).replace("Z", ".000000Z"));
+                    .put("renewTime", Simulated.time(Instant.now()).replace("Z", ".000000Z"));
             api.send(
                     "PATCH",
                     ref.path() + "?fieldManager=kubelet&force=true",
@@ -124,7 +120,7 @@ public final class Kubelets implements AutoCloseable {
             return;
         }
         PodInfo info = PodInfo.of(pod);
-        Instant now = clock.instant();
+        Instant now = Instant.now();
         Optional<ObjectNode> patch = PodReport.patch(pod, now);
         if (patch.isPresent()) {
             patchStatus(info.ref(), patch.get());

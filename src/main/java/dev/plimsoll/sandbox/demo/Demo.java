@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.demo;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.manifest.Bundled;
@@ -8,6 +8,10 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.loop.Controllers;
+import dev.plimsoll.sandbox.SandboxException;
+import dev.plimsoll.sandbox.Seeder;
+import dev.plimsoll.sandbox.Wait;
+import dev.plimsoll.sandbox.simulation.Simulated;
 import dev.plimsoll.telemetry.Telemetry;
 import java.time.Instant;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.plimsoll.sandbox;
+package dev.plimsoll.sandbox.simulation;
 
 import static dev.plimsoll.testing.Eventually.eventually;
 import static dev.plimsoll.testing.TestNode.node;
