@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import dev.plimsoll.console.PodExplanation.Candidate;
+import dev.plimsoll.decide.eviction.EvictionVerdict;
 import dev.plimsoll.decide.placement.PlacementPolicy;
 import dev.plimsoll.decide.placement.Readings;
 import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
 import dev.plimsoll.feature.placement.Callers;
 import dev.plimsoll.feature.placement.Placement;
-import dev.plimsoll.feature.rebalance.EvictionVerdict;
 import dev.plimsoll.feature.rebalance.Rebalancing;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;

@@ -1,68 +1,90 @@
 package dev.plimsoll.feature.rebalance;
 
-import dev.plimsoll.api.Rebalancer;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.plimsoll.decide.Decision;
+import dev.plimsoll.decide.Evict;
+import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decide.SetTaint;
+import dev.plimsoll.decide.eviction.EvictionHistory;
+import dev.plimsoll.decide.eviction.MoveTracker;
+import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.relief.MemoryRelief;
+import dev.plimsoll.decide.relief.ReliefState;
 import dev.plimsoll.decisions.DecisionStream;
+import dev.plimsoll.eviction.EvictingFeature;
+import dev.plimsoll.eviction.EvictionPath;
+import dev.plimsoll.eviction.EvictionRound;
 import dev.plimsoll.model.Metric;
-import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.runtime.config.Settings;
-import dev.plimsoll.runtime.loop.Brake;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.runtime.write.Outcome;
+import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.StatusWriter;
 import dev.plimsoll.runtime.write.Writer;
+import dev.plimsoll.taint.TaintPatch;
 import dev.plimsoll.telemetry.PodUsage;
 import dev.plimsoll.telemetry.Telemetry;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Every replica follows which nodes are hot; the lease holder taints, evicts and writes status. */
 @ApplicationScoped
-class RebalanceController implements Controller {
-    static final String NAME = "rebalance";
+class RebalanceController implements Controller, EvictingFeature {
+    private static final String NAME = RebalanceFeature.NAME;
+
+    private record Pass(Rebalancing.Inputs inputs, Decision<ReliefState> decision) {}
 
     private final Rebalancing rebalancing;
-    private final Snapshots snapshots;
     private final ClusterState cluster;
     private final Telemetry telemetry;
-    private final Brake brake;
     private final PodUsage usage;
+    private final EvictionPath path;
     private final StatusStore store;
-    private final LiveEvictor.Factory evictors;
     private final MemoryRelief memoryRelief;
     private final Writer writer;
-    private final DecisionStream decisionStream;
+    private final StatusWriter statusWriter;
+    private final DecisionStream decisions;
+    private final MeterRegistry meters;
     private final MultiGauge hotNodes;
-    private List<Relief> reliefs = List.of();
+    private @Nullable Pass pass;
 
     RebalanceController(
             Rebalancing rebalancing,
-            Snapshots snapshots,
             ClusterState cluster,
             Telemetry telemetry,
-            Brake brake,
             PodUsage usage,
+            EvictionPath path,
             StatusStore store,
-            LiveEvictor.Factory evictors,
             RebalanceOptions options,
             Writer writer,
-            DecisionStream decisionStream,
+            StatusWriter statusWriter,
+            DecisionStream decisions,
             MeterRegistry meters) {
         this.rebalancing = rebalancing;
-        this.snapshots = snapshots;
         this.cluster = cluster;
         this.telemetry = telemetry;
-        this.brake = brake;
         this.usage = usage;
+        this.path = path;
         this.store = store;
-        this.evictors = evictors;
         this.memoryRelief = options.memoryRelief();
         this.writer = writer;
-        this.decisionStream = decisionStream;
+        this.statusWriter = statusWriter;
+        this.decisions = decisions;
+        this.meters = meters;
         hotNodes = MultiGauge.builder("plimsoll.rebalance.hot.nodes")
                 .description("Nodes that the Rebalancer finds hot")
                 .register(meters);
@@ -80,10 +102,11 @@ class RebalanceController implements Controller {
 
     @Override
     public void start(Runnable wake) {
-        snapshots.rebalancers().onChange(wake);
-        rebalancing.memoryStatus().onChange(wake);
-        cluster.pods().start().onStateChange(wake);
-        cluster.nodes().start().listen((before, after) -> {
+        rebalancing.start(wake);
+        path.start(wake);
+        telemetry.onRefresh(wake);
+        // Memory relief evicts only once it sees its taint.
+        cluster.nodes().listen((before, after) -> {
             if (before != null
                     && after != null
                     && !NodeTaint.LOW_MEMORY.isOn(before)
@@ -91,8 +114,6 @@ class RebalanceController implements Controller {
                 wake.run();
             }
         });
-        telemetry.onRefresh(wake);
-        brake.start(wake);
     }
 
     /** It answers no requests, so it holds no replica back; while a cache is missing it evicts nothing. */
@@ -108,50 +129,105 @@ class RebalanceController implements Controller {
 
     @Override
     public void observe() {
-        reliefs = List.of();
-        telemetry.want(NAME, rebalancing.anyNodeInflated() ? Set.of(Metric.MEMORY_PERCENT) : Set.of());
-        List<Relief> next = rebalancing.advance();
+        boolean inflated = cluster.snapshot().nodes().values().stream().anyMatch(memoryRelief::watches);
+        telemetry.want(NAME, inflated ? Set.of(Metric.MEMORY_PERCENT) : Set.of());
+        ReliefState state = decide(rebalancing.inputs()).state();
+        // On every replica, so that each explains a pod as the leader would.
+        if (usage.measure(state.podsToMeasure())) {
+            state = decide(rebalancing.inputs()).state();
+        }
         hotNodes.register(
-                next.stream()
-                        .<MultiGauge.Row<?>>map(relief -> MultiGauge.Row.of(
-                                Tags.of("rebalancer", relief.name()),
-                                relief.hot().periods().size()))
+                state.reports().entrySet().stream()
+                        .<MultiGauge.Row<?>>map(each -> MultiGauge.Row.of(
+                                Tags.of("rebalancer", each.getKey()),
+                                each.getValue().hotNodes()))
                         .toList(),
                 true);
-        // On every replica, so that each explains a pod as the leader would.
-        usage.measure(next.stream()
-                .flatMap(relief -> relief.nodes().stream())
-                .flatMap(node -> node.podsToMeasure().stream())
-                .toList());
-        reliefs = next;
+    }
+
+    private Decision<ReliefState> decide(Rebalancing.Inputs inputs) {
+        pass = new Pass(inputs, rebalancing.decide(inputs));
+        return pass.decision;
     }
 
     @Override
     public void reconcile() {
-        if (reliefs.isEmpty() || reliefs.get(0).planner().cluster().blind()) {
+        Rebalancing.Inputs inputs = requireNonNull(pass).inputs;
+        Decision<ReliefState> decision = pass.decision;
+        store.tidy(inputs.stored());
+        if (inputs.config().gate().stale()) {
             return;
         }
-        for (Relief relief : reliefs) {
-            Snapshot snapshot = relief.planner().cluster();
-            if (relief.rules().memoryPressure()) {
-                writer.ensureEach(NAME, memoryRelief.taints(relief));
-            }
-            Evictor evictor = evictors.start(snapshot, history -> store.write(relief, history));
-            new ReliefRound(relief, new EvictionPath(relief.planner(), evictor)).run();
+        taint(decision.actions(SetTaint.class));
+        EvictionRound round = path.round(this, inputs.cluster());
+        while (round.carryOut(decision.actions(Evict.class))) {
+            decision = decide(inputs);
         }
-        reliefs.forEach(this::report);
+        decision.reasons().forEach(reason -> decisions.holds(NAME, reason));
+        report(inputs, decision.state());
     }
 
-    private void report(Relief relief) {
-        Rebalancer.Status status = StatusReport.of(relief);
-        store.write(relief, status);
-        for (Rebalancer.HotNode hot : status.nodes()) {
-            NodeInfo node = relief.planner().cluster().nodes().get(hot.name());
-            String cause = hot.cause();
-            if (node != null && cause != null) {
-                decisionStream.holds(
-                        NAME, new dev.plimsoll.decide.Reason(node.ref(), node.uid(), true, "StaysHot", cause));
+    private void taint(List<SetTaint> changes) {
+        Map<ObjectRef, SetTaint> byNode = Maps.uniqueIndex(changes, SetTaint::target);
+        for (Outcome outcome : writer.ensureEach(
+                NAME, new Plan(changes.stream().map(TaintPatch::of).toList()))) {
+            SetTaint change = requireNonNull(byNode.get(outcome.step().target()));
+            if (outcome.done()) {
+                String code = change.present() ? "LowMemory" : "MemoryRecovered";
+                String message =
+                        (change.present() ? "Tainted " : "Removed the taint ") + change.taint() + ": " + change.why();
+                decisions.acted(
+                        NAME,
+                        change,
+                        new Reason(change.target(), change.node().uid(), change.present(), code, message));
             }
         }
+    }
+
+    private void report(Rebalancing.Inputs inputs, ReliefState state) {
+        Instant now = inputs.cluster().now();
+        Set<TasPolicyId> withPods = rebalancing.policiesWithPods(inputs);
+        Map<String, TasPolicyId> policies = new HashMap<>();
+        inputs.rebalancers().forEach(each -> each.spec().ifPresent(spec -> policies.put(each.name(), spec.policy())));
+        inputs.stored()
+                .forEach((name, object) -> store.write(
+                        name,
+                        object,
+                        RebalancerStatus.of(
+                                store.latest(name, object),
+                                requireNonNull(state.reports().get(name)),
+                                requireNonNull(state.histories().get(name)),
+                                Optional.ofNullable(policies.get(name)),
+                                withPods,
+                                now)));
+        MoveTracker tracker = inputs.config().tracker();
+        statusWriter.writeAll(
+                NAME,
+                inputs.overLimit().stream()
+                        .map(each -> RebalancerStatus.overLimit(
+                                each, tracker.read(each.object().path("status")), now))
+                        .toList());
+    }
+
+    @Override
+    public boolean current() {
+        return rebalancing.current();
+    }
+
+    @Override
+    public EvictionHistory history(String requester) {
+        return rebalancing.history(requireNonNull(pass).inputs, requester);
+    }
+
+    @Override
+    public boolean store(String requester, EvictionHistory history) {
+        return store.write(
+                requester, requireNonNull(requireNonNull(pass).inputs.stored().get(requester)), history);
+    }
+
+    @Override
+    public void count(String requester, String result) {
+        meters.counter("plimsoll.rebalance.evictions", "rebalancer", requester, "result", result)
+                .increment();
     }
 }

@@ -1,6 +1,7 @@
 package dev.plimsoll.feature.rebalance;
 
 import dev.plimsoll.api.Rebalancer;
+import dev.plimsoll.decide.relief.MemoryRelief;
 import dev.plimsoll.model.text.BadInputException;
 import java.time.Duration;
 import picocli.CommandLine.Option;

@@ -13,7 +13,7 @@ public final class RebalanceUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
         return delete(api, Brake.pauseObject(namespace), "forget the pause")
-                .then(delete(api, MemoryRelief.statusObject(namespace), "forget memory relief's moves"));
+                .then(delete(api, StatusStore.memoryReliefObject(namespace), "forget memory relief's moves"));
     }
 
     private static Plan delete(Api api, ObjectRef ref, String reason) {

@@ -1,78 +1,111 @@
 package dev.plimsoll.feature.rebalance;
 
-import static java.util.stream.Collectors.toMap;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Suppliers;
-import dev.plimsoll.api.Move;
+import com.google.common.collect.Maps;
 import dev.plimsoll.api.Rebalancer;
+import dev.plimsoll.decide.Decision;
+import dev.plimsoll.decide.eviction.EvictionHistory;
+import dev.plimsoll.decide.eviction.EvictionReason;
+import dev.plimsoll.decide.eviction.EvictionVerdict;
+import dev.plimsoll.decide.eviction.MoveTracker;
+import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.relief.MemoryRelief;
+import dev.plimsoll.decide.relief.Relief;
+import dev.plimsoll.decide.relief.ReliefConfig;
+import dev.plimsoll.decide.relief.ReliefDecider;
+import dev.plimsoll.decide.relief.ReliefState;
+import dev.plimsoll.eviction.EvictionPath;
+import dev.plimsoll.feature.placement.Callers;
 import dev.plimsoll.feature.placement.Placement;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.runtime.watch.Watches;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rebalancing's live state, for its controller and for explanations. No method does I/O. */
+/** Gathers what the relief decision needs from the live caches, for the controller and for explanations. No I/O. */
 @ApplicationScoped
 public class Rebalancing {
+    /** Each reads every node at every pass. */
+    static final int MOST_REBALANCERS = 200;
+
     /**
      * What one Rebalancer, or memory relief, makes of a node.
      *
      * @param hotSince when the present run of hot readings was first seen; null if the node is not hot
-     * @param verdict evictable if pods may leave the node, each subject to its own verdict
-     * @param moves the recent evictions from it
      */
-    @RegisterForReflection
-    public record NodeView(
-            String rebalancer, String policy, @Nullable String hotSince, EvictionVerdict verdict, List<Move> moves) {}
+    public record NodeView(String rebalancer, @Nullable Instant hotSince, EvictionVerdict verdict) {}
+
+    /**
+     * What one pass, or one explanation, works from.
+     *
+     * @param stored the objects that hold a status, by the name of what it is the status of
+     */
+    record Inputs(
+            ClusterSnapshot cluster,
+            ReliefConfig config,
+            List<Parsed<RebalancerSpec>> rebalancers,
+            List<Parsed<RebalancerSpec>> overLimit,
+            Map<String, ObjectNode> stored) {}
 
     private final ClusterState cluster;
-    private final Snapshots snapshots;
     private final Placement placement;
+    private final Callers callers;
+    private final EvictionPath path;
     private final StatusStore store;
     private final Settings settings;
     private final RebalanceOptions options;
-    private final Supplier<Watch<ObjectNode>> memoryStatus;
-    /** By {@link #key}. */
-    private volatile Map<String, HotNodes> lastHot = Map.of();
+    private final MoveTracker tracker;
+    private final ObjectRef memoryRef;
+    private final Watch<Parsed<RebalancerSpec>> rebalancers;
+    private final Watch<ObjectNode> memoryStatus;
+    private volatile ReliefState last = ReliefState.EMPTY;
 
     Rebalancing(
             ClusterState cluster,
             Watches watches,
-            Snapshots snapshots,
             Placement placement,
+            Callers callers,
+            EvictionPath path,
             StatusStore store,
             Settings settings,
             RebalanceOptions options) {
         this.cluster = cluster;
-        this.snapshots = snapshots;
         this.placement = placement;
+        this.callers = callers;
+        this.path = path;
         this.store = store;
         this.settings = settings;
         this.options = options;
-        ObjectRef ref = MemoryRelief.statusObject(settings.namespace());
-        memoryStatus =
-                Suppliers.memoize(() -> watches.watch(ref.type(), Watches.Scope.only(ref), StatusStore::fromConfigMap));
+        tracker = new MoveTracker(options.backoff());
+        memoryRef = StatusStore.memoryReliefObject(settings.namespace());
+        rebalancers = watches.prepare(Rebalancer.TYPE, Watches.Scope.ALL, RebalancerSpec::parse);
+        memoryStatus = watches.prepare(memoryRef.type(), Watches.Scope.only(memoryRef), StatusStore::fromConfigMap);
     }
 
-    /**
-     * Whether the pod may be evicted now, and if not, why. Budgets and guards have the last word, when they are asked.
-     */
+    /** Whether the pod may be evicted now, and if not, why. */
     public EvictionVerdict verdict(PodInfo pod) {
         if (!settings.enabled(RebalanceFeature.NAME)) {
             return EvictionVerdict.of(EvictionReason.FEATURE_OFF);
@@ -86,103 +119,109 @@ public class Rebalancing {
 
     /** One view for each Rebalancer, and one for memory relief while the node is short of memory. */
     public List<NodeView> node(String name) {
-        return settings.enabled(RebalanceFeature.NAME)
-                ? about(name).map(relief -> view(relief, name)).toList()
-                : List.of();
+        if (!settings.enabled(RebalanceFeature.NAME)) {
+            return List.of();
+        }
+        return about(name)
+                .map(relief -> new NodeView(
+                        relief.name(),
+                        relief.hotSince(name)
+                                .map(since -> since.truncatedTo(ChronoUnit.SECONDS))
+                                .orElse(null),
+                        relief.verdict(name)))
+                .toList();
     }
 
     private Stream<Relief> about(String node) {
-        return plan(stored()).stream()
-                .filter(relief ->
-                        !relief.rules().memoryPressure() || relief.hot().contains(node));
+        Inputs inputs = inputs();
+        return Relief.all(inputs.cluster, inputs.config, state(inputs)).stream()
+                .filter(relief -> !relief.name().equals(MemoryRelief.NAME)
+                        || relief.hotSince(node).isPresent());
     }
 
-    private static NodeView view(Relief relief, String node) {
-        HotPeriod period = relief.hot().periods().get(node);
-        return new NodeView(
-                relief.name(),
-                relief.rules().policy(),
-                period == null
-                        ? null
-                        : period.first()
-                                .seenAt()
-                                .truncatedTo(ChronoUnit.SECONDS)
-                                .toString(),
-                relief.nodeStop(node)
-                        .or(() -> relief.node(node)
-                                .flatMap(NodeRelief::whyItStaysHot)
-                                .flatMap(EvictionReason.CANNOT_COOL::stop))
-                        .orElse(new EvictionVerdict(EvictionReason.EVICTABLE, "pods may leave the node", null)),
-                relief.planner().history(relief).moves().stream()
-                        .filter(move -> move.node().equals(node))
-                        .toList());
+    void start(Runnable wake) {
+        rebalancers.onChange(wake).start();
+        memoryStatus.onChange(wake).start();
     }
 
-    Watch<ObjectNode> memoryStatus() {
-        return memoryStatus.get();
+    boolean current() {
+        return rebalancers.current() && placement.policies().current();
     }
 
-    boolean anyNodeInflated() {
-        return cluster.nodes().values().stream().anyMatch(options.memoryRelief()::watches);
-    }
-
-    /** One pass's plans, memory relief's first as it is the most urgent. The next pass starts from their hot nodes. */
-    List<Relief> advance() {
-        Map<String, ObjectNode> stored = stored();
-        store.tidy(stored);
-        List<Relief> reliefs = plan(stored);
-        lastHot = reliefs.stream().collect(toMap(relief -> key(relief.rules(), relief.stored()), Relief::hot));
-        return reliefs;
-    }
-
-    /** The objects that hold a status, as the watches have them, by the name of what it is the status of. */
-    private Map<String, ObjectNode> stored() {
-        Map<String, ObjectNode> stored = new TreeMap<>();
-        snapshots
-                .rebalancers()
-                .values()
-                .forEach(object -> stored.put(Rebalancer.TYPE.of(object).name(), object));
-        ObjectRef ref = MemoryRelief.statusObject(settings.namespace());
-        Optional<ObjectNode> memory = memoryStatus().get(ref.key());
-        if (memoryStatus().current()
-                && (memory.isPresent()
-                        || anyNodeInflated()
-                        || cluster.nodes().values().stream().anyMatch(NodeTaint.LOW_MEMORY::isOn))) {
-            stored.put(MemoryRelief.NAME, memory.orElseGet(ref::skeleton));
+    Inputs inputs() {
+        boolean current = current();
+        ClusterSnapshot snapshot = cluster.snapshot();
+        List<Parsed<RebalancerSpec>> all = new ArrayList<>(rebalancers.values());
+        if (all.size() > MOST_REBALANCERS) {
+            all.sort(Comparator.<Parsed<RebalancerSpec>, Instant>comparing(Parsed::createdAt)
+                    .thenComparing(Parsed::name));
         }
-        return stored;
+        List<Parsed<RebalancerSpec>> active = all.stream()
+                .limit(MOST_REBALANCERS)
+                .sorted(Comparator.comparing(Parsed::name))
+                .toList();
+        Map<String, ObjectNode> stored = new HashMap<>();
+        active.forEach(each -> stored.put(each.name(), each.object()));
+        memoryStatus(snapshot).ifPresent(object -> stored.put(MemoryRelief.NAME, object));
+        ReliefConfig config = new ReliefConfig(
+                active.stream()
+                        .map(each -> RebalancerSpec.rules(
+                                each, placement::policy, placement::policyIdOf, options.maxHotPercent()))
+                        .toList(),
+                stored.containsKey(MemoryRelief.NAME) ? Optional.of(options.memoryRelief()) : Optional.empty(),
+                path.gate(snapshot, current),
+                tracker,
+                placement.expected(snapshot),
+                pod -> placement.policyOf(pod).filter(policy -> callers.consultedFor(pod)),
+                settings.period());
+        return new Inputs(snapshot, config, active, all.subList(active.size(), all.size()), stored);
     }
 
-    private List<Relief> plan(Map<String, ObjectNode> stored) {
-        if (stored.isEmpty()) {
-            return List.of();
+    /** Empty while it is not known, and in a cluster where memory relief has never had a node. */
+    private Optional<ObjectNode> memoryStatus(ClusterSnapshot snapshot) {
+        if (!memoryStatus.current()) {
+            return Optional.empty();
         }
-        Snapshot snapshot = snapshots.take();
-        MoveTracker tracker = new MoveTracker(options.backoff());
-        List<RebalancerState> states = new ArrayList<>();
-        stored.forEach((name, cached) -> {
-            ObjectNode object = store.latest(name, cached);
-            ReliefRules rules = rules(name, object, snapshot);
-            HotNodes last = lastHot.getOrDefault(key(rules, object), HotNodes.NONE);
-            states.add(
-                    rules.memoryPressure() ? 0 : states.size(),
-                    RebalancerState.of(rules, object, last, snapshot, tracker));
-        });
-        return Relief.of(snapshot, states, settings.period());
+        Predicate<NodeInfo> inflated = options.memoryRelief()::watches;
+        return memoryStatus
+                .get(memoryRef.key())
+                .or(() -> snapshot.nodes().values().stream()
+                        .filter(inflated.or(NodeTaint.LOW_MEMORY::isOn))
+                        .findAny()
+                        .map(node -> memoryRef.skeleton()));
     }
 
-    private ReliefRules rules(String name, ObjectNode object, Snapshot snapshot) {
-        if (name.equals(MemoryRelief.NAME)) {
-            return options.memoryRelief().rules(snapshot.nodes());
+    /** The next decision, and explanations, start from this one's hot nodes. */
+    Decision<ReliefState> decide(Inputs inputs) {
+        Decision<ReliefState> decision = new ReliefDecider().decide(inputs.cluster, inputs.config, state(inputs));
+        last = decision.state();
+        return decision;
+    }
+
+    /** What is stored is the only record of past evictions, as another replica may have made them. */
+    private ReliefState state(Inputs inputs) {
+        return last.withHistories(Maps.toMap(inputs.stored.keySet(), name -> history(inputs, name)));
+    }
+
+    EvictionHistory history(Inputs inputs, String name) {
+        return tracker.read(
+                store.latest(name, requireNonNull(inputs.stored.get(name))).path("status"));
+    }
+
+    /** Those of the Rebalancers' policies that some pod names. It stops looking once it has found them all. */
+    Set<TasPolicyId> policiesWithPods(Inputs inputs) {
+        Set<TasPolicyId> named = inputs.rebalancers.stream()
+                .flatMap(each -> each.spec().stream())
+                .map(RebalancerSpec::policy)
+                .collect(toSet());
+        Set<TasPolicyId> found = new HashSet<>();
+        for (PodInfo pod : inputs.cluster.pods().values()) {
+            if (found.size() == named.size()) {
+                break;
+            } else if (!pod.finished()) {
+                placement.policyIdOf(pod).filter(named::contains).ifPresent(found::add);
+            }
         }
-        RebalancerConfig config = RebalancerConfig.of(object);
-        return config.rules(placement.policy(config.policy()), snapshot.facts(), options.maxHotPercent());
-    }
-
-    /** A Rebalancer that is made again waits for {@code hotFor} again. */
-    private static String key(ReliefRules rules, ObjectNode stored) {
-        return rules.memoryPressure()
-                ? rules.name()
-                : stored.at("/metadata/uid").asText();
+        return found;
     }
 }

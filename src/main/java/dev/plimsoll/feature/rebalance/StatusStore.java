@@ -4,13 +4,16 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.Rebalancer;
+import dev.plimsoll.decide.relief.MemoryRelief;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.meta.StatusUpdate;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
+import dev.plimsoll.runtime.write.StatusWriter;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Writer;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -32,12 +35,18 @@ class StatusStore {
     private record Written(Set<String> replaced, ObjectNode object) {}
 
     private final Writer writer;
+    private final StatusWriter statusWriter;
     private final Settings settings;
     private final Map<String, Written> written = new ConcurrentHashMap<>();
 
-    StatusStore(Writer writer, Settings settings) {
+    StatusStore(Writer writer, StatusWriter statusWriter, Settings settings) {
         this.writer = writer;
+        this.statusWriter = statusWriter;
         this.settings = settings;
+    }
+
+    static ObjectRef memoryReliefObject(String namespace) {
+        return ResourceType.CONFIG_MAP.named(namespace, "plimsoll-memory-relief");
     }
 
     /** The ConfigMap with its data as a {@code status}, like a Rebalancer's. Data that is no JSON counts as none. */
@@ -65,22 +74,26 @@ class StatusStore {
     }
 
     /** Sets the fields of the status that {@code fields}, a record, has. Returns whether they are stored. */
-    boolean write(Relief relief, Object fields) {
-        ObjectNode before = latest(relief.name(), relief.stored());
+    boolean write(String name, ObjectNode cached, Object fields) {
+        ObjectNode before = latest(name, cached);
         ObjectNode status = before.path("status") instanceof ObjectNode stored ? stored.deepCopy() : Json.object();
         status.setAll(Json.tree(fields));
         if (Json.same(before.path("status"), status)) {
             return true;
         }
-        boolean configMap = relief.rules().memoryPressure();
-        Plan plan = configMap ? toConfigMap(before, status) : Plan.status(Rebalancer.TYPE, before, status);
-        Outcome outcome = writer.ensure(RebalanceController.NAME, plan).get(0);
+        boolean configMap = name.equals(MemoryRelief.NAME);
+        Outcome outcome = configMap
+                ? writer.ensure(RebalanceFeature.NAME, toConfigMap(before, status))
+                        .get(0)
+                : statusWriter
+                        .write(RebalanceFeature.NAME, new StatusUpdate(Rebalancer.TYPE, before, status))
+                        .orElseThrow();
         if (settings.dryRun()) {
-            remember(relief.name(), before, before.deepCopy().set("status", status));
+            remember(name, before, before.deepCopy().set("status", status));
         } else if (outcome.done()) {
-            remember(relief.name(), before, configMap ? fromConfigMap(outcome.object()) : outcome.object());
+            remember(name, before, configMap ? fromConfigMap(outcome.object()) : outcome.object());
         } else if (outcome.result() == Outcome.Result.GONE) {
-            written.remove(relief.name());
+            written.remove(name);
         }
         return outcome.done() || settings.dryRun();
     }

@@ -1,4 +1,4 @@
-/** Moves pods off nodes that stay hot, through the Eviction API, and only where that is safe and likely to help. */
+/** Runs Rebalancers and memory relief: feeds their decision, carries it out and reports it. */
 @NullMarked
 package dev.plimsoll.feature.rebalance;
 

@@ -4,6 +4,7 @@ import static dev.plimsoll.testing.Eventually.consistently;
 import static dev.plimsoll.testing.Eventually.eventually;
 import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -31,9 +32,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -219,6 +222,7 @@ class RebalanceIT {
     }
 
     @Test
+    @Tag("native")
     void aNodeWhoseMemoryIsInflatedIsRelievedWithNoPolicyAndKeepsItsGuaranteedPods() {
         ObjectNode config = cluster.apply("""
                 apiVersion: overcommit.katalyst.kubewharf.io/v1alpha1
@@ -257,7 +261,7 @@ class RebalanceIT {
 
             cluster.setUsage("inflated", "5%", "22%");
 
-            ObjectRef status = MemoryRelief.statusObject(TestCluster.NAMESPACE);
+            ObjectRef status = StatusStore.memoryReliefObject(TestCluster.NAMESPACE);
             eventually(() -> assertThat(
                             StatusStore.fromConfigMap(cluster.get(status)).at("/status/moves"))
                     .extracting(
@@ -274,6 +278,78 @@ class RebalanceIT {
             eventually(() -> assertThat(cluster.pods(namespace, "")).isEmpty());
             cluster.delete(cluster.ref(node));
             cluster.delete(cluster.ref(config));
+        }
+    }
+
+    @Test
+    @Tag("native")
+    void storedMovesAndBackoffsHoldAndNoPodGoesWhileItsMoveCannotBeStored() {
+        watch("node_cpu_percent");
+        startOnHotNode(Map.of("web", 2), "");
+        Instant now = Instant.now();
+        String move = """
+                {pod: gone/gone, uid: gone, workload: Deployment gone/gone, replicas: 2, node: gone, excess: 1,
+                 evictedAt: '%1$s', result: Helped, resultAt: '%1$s'},
+                """.formatted(now.plusSeconds(60));
+        String backoff = "{workload: Deployment %s/web, until: '%s', failures: 3, movesWithoutRelief: 0}"
+                .formatted(namespace, now.plusSeconds(7200));
+
+        setStatus("moves: [%s], backoffs: [%s]".formatted(move.repeat(310), backoff));
+        eventually(() -> assertThat(moves("uid")).hasSize(300));
+        cluster.setUsage("hot", "65%", "10%");
+        awaitStaying("BackingOff");
+        setStatus("backoffs: []");
+        awaitStaying("RateLimited");
+
+        ObjectNode policy = cluster.apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicy
+                metadata: {name: %1$s}
+                spec:
+                  matchConstraints:
+                    resourceRules:
+                      - {apiGroups: [plimsoll.dev], apiVersions: ["*"], operations: [UPDATE], resources: [rebalancers/status]}
+                  validations: [{expression: "object.status.moves.all(move, move.result != 'Moving')"}]
+                """.formatted(namespace));
+        ObjectNode binding = cluster.apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicyBinding
+                metadata: {name: %1$s}
+                spec: {policyName: %1$s, validationActions: [Deny]}
+                """.formatted(namespace));
+        try {
+            String moving =
+                    "moves: [%s]".formatted(move.replace("Helped", "Moving").repeat(10));
+            eventually(() ->
+                    assertThatThrownBy(() -> setStatus(moving)).hasMessageContaining("ValidatingAdmissionPolicy"));
+            setStatus("moves: []");
+            awaitStaying("Evictable");
+            assertNothingMoves();
+        } finally {
+            cluster.delete(cluster.ref(binding));
+            cluster.delete(cluster.ref(policy));
+        }
+        eventually(() -> assertThat(moves("result")).containsExactly("Helped"));
+    }
+
+    @Test
+    void onlyTheOldestRebalancersWork() {
+        watch("node_cpu_percent");
+        IntStream.range(0, Rebalancing.MOST_REBALANCERS).forEach(i -> cluster.apply("""
+                        apiVersion: plimsoll.dev/v1alpha1
+                        kind: Rebalancer
+                        metadata: {name: x%03d}
+                        spec: {policy: {namespace: none, name: none}}
+                        """.formatted(i)));
+        try {
+            ObjectRef youngest = Rebalancer.TYPE.named("x199");
+            eventually(() -> assertThat(Admin.condition(cluster.get(youngest), "Ready")
+                            .path("message")
+                            .asText())
+                    .isEqualTo("there are too many Rebalancers: Rebalancer x199 is not among the 200 oldest"));
+            awaitCondition("Ready", "Watching");
+        } finally {
+            cluster.deleteAll(Rebalancer.TYPE, "");
         }
     }
 
@@ -348,6 +424,10 @@ class RebalanceIT {
                 .skip(1)
                 .forEach(name ->
                         cluster.patch(ResourceType.NODE.named(name), "spec: {unschedulable: " + cordoned + "}"));
+    }
+
+    private void setStatus(String fields) {
+        cluster.patchStatus(rebalancer, "status: {" + fields + "}");
     }
 
     private List<String> onHotNode() {

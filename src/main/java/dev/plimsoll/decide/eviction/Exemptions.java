@@ -1,0 +1,88 @@
+package dev.plimsoll.decide.eviction;
+
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.PodShape;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The pods that stay, whatever the readings say. An opt-out always wins over an opt-in. */
+final class Exemptions {
+    private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+    private static final String DAEMON_SET_POD = "cluster-autoscaler.kubernetes.io/daemonset-pod";
+    private static final String DESCHEDULER_EVICT = "descheduler.alpha.kubernetes.io/evict";
+    private static final String PREFER_NO_EVICTION = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
+    private static final String DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
+    // The second of each is what Karpenter read before 1.0.
+    private static final List<String> POD_OPT_OUTS = List.of(DO_NOT_DISRUPT, "karpenter.sh/do-not-evict");
+    private static final List<String> NODE_OPT_OUTS = List.of(
+            DO_NOT_DISRUPT, "karpenter.sh/do-not-consolidate", "cluster-autoscaler.kubernetes.io/scale-down-disabled");
+    private static final int CRITICAL_PRIORITY = 2_000_000_000;
+
+    private Exemptions() {}
+
+    static Optional<EvictionVerdict> of(PodInfo pod, @Nullable NodeInfo node) {
+        return unmovable(pod)
+                .or(() -> optOut(pod.annotations()).flatMap(EvictionReason.OPTED_OUT::stop))
+                .or(() -> Optional.ofNullable(node)
+                        .flatMap(found -> firstSet(NODE_OPT_OUTS, found.annotations()))
+                        .flatMap(EvictionReason.NODE_OPTED_OUT::stop))
+                .or(() -> needsOptIn(pod).flatMap(reason -> unlessOptedIn(pod, reason)))
+                .or(() -> pod.phase().equals("Running") && pod.occupiesNode() && !pod.terminating()
+                        ? Optional.empty()
+                        : EvictionReason.NOT_RUNNING.stop());
+    }
+
+    static Optional<EvictionVerdict> unlessOptedIn(PodInfo pod, EvictionReason reason) {
+        boolean optedIn = "true".equalsIgnoreCase(pod.annotations().get(SAFE_TO_EVICT))
+                || isSet(DESCHEDULER_EVICT, pod.annotations());
+        return optedIn ? Optional.empty() : reason.stop("annotate it " + SAFE_TO_EVICT + "=true");
+    }
+
+    private static Optional<EvictionVerdict> unmovable(PodInfo pod) {
+        PodShape shape = pod.shape();
+        if (pod.annotations().containsKey("kubernetes.io/config.mirror") || pod.ownedBy("Node")) {
+            return EvictionReason.MIRROR_POD.stop();
+        } else if (pod.ownedBy("DaemonSet") || isSet(DAEMON_SET_POD, pod.annotations())) {
+            return EvictionReason.DAEMON_SET.stop();
+        } else if (pod.owner() == null) {
+            return EvictionReason.NO_OWNER.stop();
+        } else if (shape.priority() >= CRITICAL_PRIORITY
+                || shape.priorityClassName().startsWith("system-")) {
+            return EvictionReason.SYSTEM_CRITICAL.stop();
+        }
+        // What was left out of it may be an opt-out, too.
+        return shape.tooComplex() ? EvictionReason.TOO_COMPLEX.stop() : Optional.empty();
+    }
+
+    /** The descheduler ignores its annotation's value. Cluster Autoscaler has "on-completion" as well as "false". */
+    private static Optional<String> optOut(Map<String, String> annotations) {
+        if (annotations.containsKey(PREFER_NO_EVICTION)) {
+            return Optional.of(PREFER_NO_EVICTION);
+        } else if (!annotations.getOrDefault(SAFE_TO_EVICT, "true").equalsIgnoreCase("true")) {
+            return Optional.of(SAFE_TO_EVICT);
+        }
+        return firstSet(POD_OPT_OUTS, annotations);
+    }
+
+    private static Optional<EvictionReason> needsOptIn(PodInfo pod) {
+        if (pod.ownedBy("Job") || pod.shape().runsToCompletion()) {
+            return Optional.of(EvictionReason.JOB);
+        } else if (pod.namespace().equals("kube-system")) {
+            return Optional.of(EvictionReason.KUBE_SYSTEM);
+        } else if (pod.shape().localStorage()) {
+            return Optional.of(EvictionReason.LOCAL_STORAGE);
+        }
+        return pod.shape().claims() ? Optional.of(EvictionReason.HAS_CLAIMS) : Optional.empty();
+    }
+
+    private static Optional<String> firstSet(List<String> keys, Map<String, String> annotations) {
+        return keys.stream().filter(key -> isSet(key, annotations)).findFirst();
+    }
+
+    private static boolean isSet(String key, Map<String, String> annotations) {
+        return !annotations.getOrDefault(key, "false").equalsIgnoreCase("false");
+    }
+}
