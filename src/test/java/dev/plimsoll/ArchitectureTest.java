@@ -10,6 +10,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
@@ -19,16 +20,19 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.plimsoll.cli.FeatureRegistry;
 import dev.plimsoll.decisions.DecisionListener;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.StepRunner;
+import dev.plimsoll.runtime.write.Uninstaller;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -42,7 +46,7 @@ class ArchitectureTest {
             Set.of("model", "api"),
             Set.of("decide"),
             Set.of("runtime", "manifest"),
-            Set.of("admission", "applyset", "decisions", "eviction", "script", "taint", "telemetry"),
+            Set.of("admission", "applyset", "decisions", "eviction", "explanation", "script", "taint", "telemetry"),
             Set.of("feature"),
             Set.of("cli", "console", "sandbox", "replay"));
 
@@ -82,6 +86,48 @@ class ArchitectureTest {
                         })
                         .map(Dependency::getDescription))
                 .isEmpty();
+    }
+
+    @Test
+    void onlyTheRegistryKnowsTheFeatures() {
+        // These commands run one feature's own code, with no Plimsoll to ask.
+        Map<String, String> commands =
+                Map.of("EvaluateCommand", "evaluation", "CompatSveltosAgentCommand", "evaluation");
+        assertThat(uses().filter(use -> {
+                            String from = use.getOriginClass().getSimpleName();
+                            String to = feature(use.getTargetClass());
+                            return feature(use.getOriginClass()).isEmpty()
+                                    && !to.isEmpty()
+                                    && !from.equals("FeatureRegistry")
+                                    && !to.equals(commands.get(from));
+                        })
+                        .map(Dependency::getDescription))
+                .isEmpty();
+    }
+
+    /** Its own are its module, its decisions and its custom resource. Comments count too. */
+    @Test
+    void rebalanceIsNamedInOneFileBesidesItsOwn() throws IOException {
+        List<Path> naming = new ArrayList<>();
+        for (Path file : sources()) {
+            if (Stream.of("feature/rebalance", "decide/relief", "api")
+                            .noneMatch(own -> file.startsWith(SOURCES.resolve(own)))
+                    && Ascii.toLowerCase(Files.readString(file)).contains("rebalance")) {
+                naming.add(file);
+            }
+        }
+        assertThat(naming).containsExactly(SOURCES.resolve("cli/FeatureRegistry.java"));
+    }
+
+    @Test
+    void everyUninstallerOfAFeatureIsDeclaredByIt() {
+        assertThat(FeatureRegistry.create().stream().flatMap(feature -> feature.uninstallers().stream()))
+                .map(uninstaller -> uninstaller.getClass().getName())
+                .containsExactlyInAnyOrderElementsOf(CLASSES.stream()
+                        .filter(type -> type.isAssignableTo(Uninstaller.class)
+                                && !feature(type).isEmpty())
+                        .map(JavaClass::getName)
+                        .toList());
     }
 
     @Test

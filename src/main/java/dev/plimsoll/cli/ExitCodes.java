@@ -14,7 +14,7 @@ public final class ExitCodes {
     private ExitCodes() {}
 
     /** Prints the error, with a stack trace only if it is a bug in Plimsoll, and gives its code. */
-    static int report(Exception error) {
+    public static int report(Exception error) {
         System.err.println("error: " + requireNonNullElse(error.getMessage(), error));
         if (error instanceof NullPointerException
                 || error instanceof ClassCastException

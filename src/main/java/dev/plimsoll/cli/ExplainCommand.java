@@ -2,9 +2,9 @@ package dev.plimsoll.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.console.ConsoleAddress;
-import dev.plimsoll.console.ConsoleClient;
-import dev.plimsoll.console.ExplanationText;
+import dev.plimsoll.console.client.ConsoleAddress;
+import dev.plimsoll.console.client.ConsoleClient;
+import dev.plimsoll.console.client.ExplanationText;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.runtime.kube.Api;
 import java.util.concurrent.Callable;
@@ -79,7 +79,8 @@ final class ExplainCommand {
         @Override
         public Integer call() {
             checked(name, "node");
-            return asking.print(console -> console.node(name), ExplanationText::of);
+            return asking.print(
+                    console -> console.node(name), answer -> ExplanationText.of(answer, FeatureRegistry.create()));
         }
     }
 
@@ -112,7 +113,8 @@ final class ExplainCommand {
             String in = checked(slash < 0 ? namespace() : name.substring(0, slash), "namespace");
             return asking.print(
                     console -> console.pod(in, pod),
-                    answer -> ExplanationText.of(answer, allNodes ? Integer.MAX_VALUE : NODES_SHOWN));
+                    answer -> ExplanationText.of(
+                            answer, allNodes ? Integer.MAX_VALUE : NODES_SHOWN, FeatureRegistry.create()));
         }
 
         private String namespace() {

@@ -10,11 +10,11 @@ import dev.plimsoll.feature.resourcesets.ResourceSetsFeature;
 import java.util.List;
 
 /** The one place that lists the features. */
-final class FeatureRegistry {
+public final class FeatureRegistry {
     private FeatureRegistry() {}
 
     /** Each with options of its own, at their defaults. */
-    static List<Feature> create() {
+    public static List<Feature> create() {
         return List.of(
                 new PlacementFeature(),
                 new OvercommitFeature(),

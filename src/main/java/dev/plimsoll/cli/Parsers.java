@@ -1,5 +1,7 @@
 package dev.plimsoll.cli;
 
+import dev.plimsoll.cli.serve.ServeOptions;
+import dev.plimsoll.cli.serve.Serving;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Durations;
 import java.time.Duration;
@@ -12,10 +14,10 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.TypeConversionException;
 
 /** Builds command-line parsers that all read values the same way. */
-final class Parsers {
+public final class Parsers {
     private Parsers() {}
 
-    static CommandLine of(Object command) {
+    public static CommandLine of(Object command) {
         return new CommandLine(command)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
@@ -35,7 +37,7 @@ final class Parsers {
     }
 
     /** Only the serving commands read {@code PLIMSOLL_*}: a stray variable must not force or purge anything. */
-    static @Nullable String fromEnvironment(ArgSpec argument, Map<String, String> environment) {
+    public static @Nullable String fromEnvironment(ArgSpec argument, Map<String, String> environment) {
         if (!(argument instanceof OptionSpec option)
                 || option.usageHelp()
                 || option.versionHelp()

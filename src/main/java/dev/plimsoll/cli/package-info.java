@@ -1,4 +1,4 @@
-/** The commands, and what turns their flags into beans. */
+/** Reads the command line, and holds what all commands share and those that only read. */
 @NullMarked
 package dev.plimsoll.cli;
 

@@ -4,6 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.plimsoll.console.access.ApiBodies;
+import dev.plimsoll.console.access.ErrorBody;
+import dev.plimsoll.console.access.RefusedCall;
+import dev.plimsoll.explanation.NodeExplanation;
+import dev.plimsoll.explanation.NodePage;
+import dev.plimsoll.explanation.Overview;
+import dev.plimsoll.explanation.PodExplanation;
+import dev.plimsoll.explanation.PolicySummary;
+import dev.plimsoll.explanation.RecentDecision;
+import dev.plimsoll.explanation.WhatIf;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.BadInputException;
@@ -35,7 +45,7 @@ import org.eclipse.microprofile.openapi.annotations.security.SecurityScheme;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /api/v1}. {@link ApiGate} has admitted the caller by the time a method runs. */
+/** {@code /api/v1}. {@code ApiGate} has admitted the caller by the time a method runs. */
 @Path("/api/v1")
 @Produces(Api.JSON)
 @Tag(name = "console")
@@ -49,37 +59,24 @@ import org.jspecify.annotations.Nullable;
         responseCode = "default",
         description =
                 "400 bad input, 401 no or a wrong token, 403 no right, 404 no such object, 409 the feature is off, 413 too large, 429 busy, 503 not ready.",
-        content = @Content(mediaType = Api.JSON, schema = @Schema(implementation = Problem.class)))
+        content = @Content(mediaType = Api.JSON, schema = @Schema(implementation = ErrorBody.class)))
 public class ConsoleResource {
     private static final String YAML = "application/yaml";
     private static final Duration WAIT_FOR_TURN = Duration.ofSeconds(10);
 
     private final Overviews overviews;
-    private final Fleet fleet;
-    private final NodeExplainer nodes;
-    private final PodExplainer pods;
-    private final Policies policies;
+    private final Explanations explanations;
     private final WhatIfs whatIfs;
-    private final OnDemand onDemand;
+    private final ConsoleWatches watches;
 
     /** A parsed body takes many times its size, and the heap is small. */
     private final Semaphore whatIfTurn = new Semaphore(1, true);
 
-    ConsoleResource(
-            Overviews overviews,
-            Fleet fleet,
-            NodeExplainer nodes,
-            PodExplainer pods,
-            Policies policies,
-            WhatIfs whatIfs,
-            OnDemand onDemand) {
+    ConsoleResource(Overviews overviews, Explanations explanations, WhatIfs whatIfs, ConsoleWatches watches) {
         this.overviews = overviews;
-        this.fleet = fleet;
-        this.nodes = nodes;
-        this.pods = pods;
-        this.policies = policies;
+        this.explanations = explanations;
         this.whatIfs = whatIfs;
-        this.onDemand = onDemand;
+        this.watches = watches;
     }
 
     @GET
@@ -87,7 +84,7 @@ public class ConsoleResource {
     @Operation(operationId = "getOverview", summary = "Totals, the brake, and pods that are pending or draining")
     @APIResponse(responseCode = "200", description = "The overview.")
     public Overview overview() {
-        return overviews.now();
+        return overviews.of(watches.awaitSnapshot(ConsoleWatches.USAGE));
     }
 
     @GET
@@ -110,7 +107,7 @@ public class ConsoleResource {
                     @Nullable
                     String limit) {
         return NodePage.of(
-                fleet.nodes(),
+                overviews.nodes(watches.awaitSnapshot(ConsoleWatches.USAGE)),
                 requireNonNullElse(search, ""),
                 sort,
                 count("offset", offset, 0),
@@ -122,7 +119,7 @@ public class ConsoleResource {
     @Operation(operationId = "explainNode", summary = "What was decided for a node, and why")
     @APIResponse(responseCode = "200", description = "The explanation.")
     public NodeExplanation node(@PathParam("name") String name) {
-        return nodes.explain(name);
+        return explanations.node(name);
     }
 
     @GET
@@ -132,7 +129,7 @@ public class ConsoleResource {
             summary = "Each node's verdict on a pod, and whether the pod may be removed now")
     @APIResponse(responseCode = "200", description = "The explanation.")
     public PodExplanation pod(@PathParam("namespace") String namespace, @PathParam("name") String name) {
-        return pods.explain(ResourceType.POD.named(namespace, name));
+        return explanations.pod(ResourceType.POD.named(namespace, name));
     }
 
     @GET
@@ -140,23 +137,19 @@ public class ConsoleResource {
     @Operation(operationId = "listPolicies", summary = "Policies and health checks, with their state")
     @APIResponse(responseCode = "200", description = "By kind, then name.")
     public List<PolicySummary> policies() {
-        return policies.all();
+        return explanations.policies();
     }
 
     @GET
     @Path("decisions")
     @Operation(operationId = "listDecisions", summary = "What Plimsoll did recently")
     @APIResponse(responseCode = "200", description = "The newest first.")
-    public List<Decision> decisions(
+    public List<RecentDecision> decisions(
             @Parameter(description = "100 by default.", schema = @Schema(type = SchemaType.INTEGER, minimum = "0"))
                     @QueryParam("limit")
                     @Nullable
                     String limit) {
-        return onDemand.decisions(
-                decision -> true,
-                Math.min(
-                        count("limit", limit, 100),
-                        onDemand.decisions().values().size()));
+        return watches.awaitDecisions(decision -> true, count("limit", limit, 100));
     }
 
     @POST
@@ -176,7 +169,7 @@ public class ConsoleResource {
     public WhatIf whatIf(@Context RoutingContext call) {
         byte[] bytes = ApiBodies.of(call);
         if (!Uninterruptibles.tryAcquireUninterruptibly(whatIfTurn, WAIT_FOR_TURN)) {
-            throw new Refusal(429, "other what-ifs are running; try again");
+            throw new RefusedCall(429, "other what-ifs are running; try again");
         }
         try {
             return whatIfs.of(Manifests.OF_CALLERS.read(new ByteArrayInputStream(bytes), "the body"));

@@ -1,68 +1,74 @@
 package dev.plimsoll.console;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.ImmutableMap;
-import dev.plimsoll.console.NodeSummary.Load;
-import dev.plimsoll.decide.guard.DrainingMark;
-import dev.plimsoll.feature.guard.Guards;
+import com.google.common.collect.Maps;
+import dev.plimsoll.explanation.NodeFindings;
+import dev.plimsoll.explanation.NodeSummary;
+import dev.plimsoll.explanation.NodeSummary.Load;
+import dev.plimsoll.explanation.Overview;
 import dev.plimsoll.manifest.Bundled;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.PodInfo;
-import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.lease.Leadership;
 import dev.plimsoll.runtime.loop.Brake;
-import dev.plimsoll.runtime.watch.ClusterState;
-import dev.plimsoll.runtime.watch.Watch;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Sums the cluster up. */
+/** Sums up each node, and the cluster. */
 @ApplicationScoped
 class Overviews {
     private static final int PODS_LISTED = 20;
 
-    private final Fleet fleet;
-    private final ClusterState cluster;
-    private final Guards guards;
-
-    private final OnDemand onDemand;
+    private final Explainers explainers;
+    private final ConsoleWatches watches;
     private final Brake brake;
     private final Leadership leadership;
     private final Settings settings;
-    private final Clock clock;
+    private final Cache<String, List<NodeSummary>> recent =
+            CacheBuilder.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
-    Overviews(
-            Fleet fleet,
-            ClusterState cluster,
-            Guards guards,
-            OnDemand onDemand,
-            Brake brake,
-            Leadership leadership,
-            Settings settings,
-            Clock clock) {
-        this.fleet = fleet;
-        this.cluster = cluster;
-        this.guards = guards;
-
-        this.onDemand = onDemand;
+    Overviews(Explainers explainers, ConsoleWatches watches, Brake brake, Leadership leadership, Settings settings) {
+        this.explainers = explainers;
+        this.watches = watches;
         this.brake = brake;
         this.leadership = leadership;
         this.settings = settings;
-        this.clock = clock;
     }
 
-    Overview now() {
-        List<NodeSummary> nodes = fleet.nodes();
-        boolean brakes = settings.needed(Service.BRAKE);
+    /** Up to a second old, so that many open pages cost no more than one. */
+    List<NodeSummary> nodes(ClusterSnapshot cluster) {
+        return recent.asMap().computeIfAbsent("nodes", key -> {
+            Map<String, NodeFindings> findings = Maps.toMap(cluster.nodes().keySet(), name -> new NodeFindings());
+            explainers.all().forEach(explainer -> explainer.summarize(cluster, findings));
+            return cluster.nodes().values().stream()
+                    .map(node -> requireNonNull(findings.get(node.name())).summary(cluster, node))
+                    .toList();
+        });
+    }
+
+    Overview of(ClusterSnapshot cluster) {
+        List<NodeSummary> nodes = nodes(cluster);
+        List<String> warnings = new ArrayList<>(watches.problems());
+        watches.shownMetrics(cluster)
+                .filter(metric -> !nodes.isEmpty()
+                        && metric.phase() != Metric.Phase.LOADING
+                        && metric.freshCount(cluster.now()) == 0)
+                .forEach(metric -> warnings.add(
+                        "No node has a fresh reading of " + metric.name() + ": " + metric.whyMissing(cluster.now())));
         return new Overview(
                 Bundled.version(),
                 mode(),
@@ -73,14 +79,11 @@ class Overviews {
                         .count(),
                 nodes.stream().map(NodeSummary::cpu).reduce(Load.NONE, Load::plus),
                 nodes.stream().map(NodeSummary::memory).reduce(Load.NONE, Load::plus),
-                brakes ? brake.reasons() : List.of(),
-                warnings(nodes.size()),
-                pods(pod -> pod.nodeName().isEmpty() && !pod.whyUnscheduled().isEmpty(), PodInfo::whyUnscheduled),
-                pods(
-                        pod -> pod.labels().containsKey(DrainingMark.LABEL)
-                                && !pod.terminating()
-                                && guards.protection(pod).mark().isPresent(),
-                        this::drainNote));
+                settings.needed(Service.BRAKE) ? brake.reasons() : List.of(),
+                warnings,
+                firstFew(notes(cluster, Overviews::pending)),
+                firstFew(explainers.all().stream()
+                        .flatMap(explainer -> notes(cluster, pod -> explainer.draining(cluster, pod)))));
     }
 
     private String mode() {
@@ -90,44 +93,22 @@ class Overviews {
         return leadership.leading() ? "leader" : "follower";
     }
 
-    private List<String> warnings(int nodes) {
-        List<String> warnings = new ArrayList<>();
-        ImmutableMap.<String, Watch<?>>of(
-                        "Nodes", cluster.nodes(), "Pods", cluster.pods(), "Events", onDemand.decisions())
-                .forEach((kind, watch) -> {
-                    if (!watch.problem().isEmpty()) {
-                        warnings.add(kind + " cannot be read, so what is shown of them may be old or missing: "
-                                + watch.problem());
-                    }
-                });
-        Instant now = clock.instant();
-        fleet.metrics().stream()
-                .filter(metric -> nodes > 0 && metric.phase() != Metric.Phase.LOADING && metric.freshCount(now) == 0)
-                .forEach(metric -> warnings.add(
-                        "No node has a fresh reading of " + metric.name() + ": " + metric.whyMissing(now)));
-        return warnings;
+    private static Optional<String> pending(PodInfo pod) {
+        return pod.nodeName().isEmpty() && !pod.whyUnscheduled().isEmpty()
+                ? Optional.of(pod.whyUnscheduled())
+                : Optional.empty();
     }
 
-    private Overview.Pods pods(Predicate<PodInfo> wanted, Function<PodInfo, String> note) {
-        List<PodInfo> pods = cluster.pods().values().stream().filter(wanted).toList();
-        return new Overview.Pods(
-                pods.size(),
-                pods.stream()
-                        .collect(Comparators.least(
-                                PODS_LISTED,
-                                Comparator.comparing(PodInfo::namespace).thenComparing(PodInfo::name)))
-                        .stream()
-                        .map(pod -> new Overview.PodNote(pod.namespace(), pod.name(), note.apply(pod)))
-                        .toList());
+    private static Stream<Overview.PodNote> notes(ClusterSnapshot cluster, Function<PodInfo, Optional<String>> note) {
+        return cluster.pods().values().stream()
+                .mapMulti((pod, found) -> note.apply(pod)
+                        .ifPresent(text -> found.accept(new Overview.PodNote(pod.namespace(), pod.name(), text))));
     }
 
-    private String drainNote(PodInfo pod) {
-        Instant now = clock.instant();
-        return "on " + pod.nodeName()
-                + guards.protection(pod)
-                        .waitEnds()
-                        .filter(now::isBefore)
-                        .map(end -> ", held for at most another " + Durations.format(Duration.between(now, end)))
-                        .orElse(", free to go at the next attempt");
+    private static Overview.Pods firstFew(Stream<Overview.PodNote> notes) {
+        List<Overview.PodNote> all = notes.toList();
+        Comparator<Overview.PodNote> byName =
+                Comparator.comparing(Overview.PodNote::namespace).thenComparing(Overview.PodNote::name);
+        return new Overview.Pods(all.size(), all.stream().collect(Comparators.least(PODS_LISTED, byName)));
     }
 }

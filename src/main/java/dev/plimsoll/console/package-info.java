@@ -1,4 +1,4 @@
-/** The API and the page that show what the features decide, and the client that commands reach them with. */
+/** Serves the page and the API, which gather the features' explanations. */
 @NullMarked
 package dev.plimsoll.console;
 

@@ -1,10 +1,17 @@
 package dev.plimsoll.feature;
 
+import dev.plimsoll.explanation.Explainer;
+import dev.plimsoll.explanation.NodeExplanation;
+import dev.plimsoll.explanation.PodExplanation;
+import dev.plimsoll.explanation.Previewer;
+import dev.plimsoll.explanation.Section;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.write.Uninstaller;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -40,4 +47,23 @@ public interface Feature {
 
     /** They run even if it is off, as it may once have been on. */
     List<Uninstaller> uninstallers();
+
+    default Optional<Class<? extends Explainer>> explainer() {
+        return Optional.empty();
+    }
+
+    /** Those of its kinds that have a what-if. */
+    default Map<ResourceType, Class<? extends Previewer>> previewers() {
+        return Map.of();
+    }
+
+    /** Its part of the text of {@code explain node}, made in the command's process. */
+    default List<Section> sections(NodeExplanation node) {
+        return List.of();
+    }
+
+    /** The same for {@code explain pod}, listing at most that many nodes. */
+    default List<Section> sections(PodExplanation pod, int mostNodes) {
+        return List.of();
+    }
 }

@@ -3,6 +3,7 @@ package dev.plimsoll.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.cli.serve.ServeOptions;
 import dev.plimsoll.sandbox.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;

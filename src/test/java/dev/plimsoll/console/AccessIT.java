@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.explanation.Overview;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.sandbox.Scratch;

@@ -2,6 +2,9 @@ package dev.plimsoll.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plimsoll.explanation.NodeExplanation;
+import dev.plimsoll.explanation.PodExplanation;
+import dev.plimsoll.explanation.WhatIf;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.testing.Replica;
 import java.io.IOException;

@@ -5,13 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Splitter;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.plimsoll.console.NodeSummary.Load;
+import dev.plimsoll.console.access.ErrorBody;
+import dev.plimsoll.explanation.NodeExplanation;
+import dev.plimsoll.explanation.NodeFindings;
+import dev.plimsoll.explanation.NodePage;
+import dev.plimsoll.explanation.NodeSummary;
+import dev.plimsoll.explanation.NodeSummary.Load;
+import dev.plimsoll.explanation.Overview;
+import dev.plimsoll.explanation.PolicySummary;
+import dev.plimsoll.explanation.RecentDecision;
 import dev.plimsoll.manifest.Bundled;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.sandbox.Ports;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -52,7 +61,7 @@ final class MockConsole implements AutoCloseable {
                 cpu,
                 memory,
                 ratio > 1 ? "batch" : null,
-                Fleet.risks(true, cpu, memory, false, cpu.usedShare() > 0.8 ? List.of(message) : List.of()));
+                risks(cpu, memory, message));
     }
 
     private static Load load(long real, double ratio, Random random, Long used) {
@@ -74,7 +83,7 @@ final class MockConsole implements AutoCloseable {
                 String file = path.equals("/") ? "console/index.html" : path.substring(1);
                 send(exchange, 200, TYPES.get(file.substring(file.lastIndexOf('.') + 1)), Bundled.read(file));
             } else if (failing) {
-                send(exchange, 503, Api.JSON, Json.tree(new Problem(message)).toString());
+                send(exchange, 503, Api.JSON, Json.tree(new ErrorBody(message)).toString());
             } else {
                 send(
                         exchange,
@@ -90,9 +99,9 @@ final class MockConsole implements AutoCloseable {
     }
 
     private Object reply(String route, String query) {
-        List<Decision> decisions = nodes.stream()
+        List<RecentDecision> decisions = nodes.stream()
                 .limit(3)
-                .map(node -> new Decision(
+                .map(node -> new RecentDecision(
                         "2020-01-01T00:00:00Z", "overcommit", "Node", "", node.name(), false, "RatioChanged", message))
                 .toList();
         return switch (route) {
@@ -120,8 +129,8 @@ final class MockConsole implements AutoCloseable {
                                 .orElseThrow(),
                         List.of(new NodeExplanation.Measurement(message, null, null, false, message)),
                         List.of(),
-                        List.of(new NodeExplanation.NodeMark(message, false, message)),
-                        List.of(new NodeExplanation.Admittance(message, message, List.of())),
+                        List.of(new NodeExplanation.LabelOrTaint(message, false, message)),
+                        List.of(new NodeExplanation.PolicyVerdict(message, message, List.of())),
                         List.of(message),
                         List.of(),
                         decisions);
@@ -155,5 +164,15 @@ final class MockConsole implements AutoCloseable {
     @Override
     public void close() {
         server.stop(0);
+    }
+
+    private static List<NodeSummary.Risk> risks(Load cpu, Load memory, String message) {
+        List<NodeSummary.Risk> risks = new ArrayList<>();
+        if (cpu.usedShare() > 0.8) {
+            risks.add(new NodeSummary.Risk("Hot", message));
+        }
+        NodeFindings.risk("CPU", cpu).ifPresent(risks::add);
+        NodeFindings.risk("memory", memory).ifPresent(risks::add);
+        return risks;
     }
 }

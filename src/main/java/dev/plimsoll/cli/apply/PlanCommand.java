@@ -3,8 +3,9 @@ package dev.plimsoll.cli.apply;
 import dev.plimsoll.applyset.ApplySet;
 import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Ensurer;
-import dev.plimsoll.console.ConsoleAddress;
-import dev.plimsoll.console.PolicyEffects;
+import dev.plimsoll.cli.FeatureRegistry;
+import dev.plimsoll.console.client.ConsoleAddress;
+import dev.plimsoll.console.client.PolicyEffects;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.runtime.kube.Api;
 import java.util.List;
@@ -31,7 +32,8 @@ public final class PlanCommand implements Callable<Integer> {
             Ensurer plan = options.name == null
                     ? ApplySet.preview(api, manifests, how)
                     : options.set(api).apply(api, manifests, how);
-            List<String> effects = new PolicyEffects(address, manifests).of(api, plan.changes());
+            List<String> effects =
+                    new PolicyEffects(address, manifests, FeatureRegistry.create()).of(api, plan.changes());
             return new ChangeReport(options.output).preview(plan, effects);
         }
     }

@@ -1,7 +1,9 @@
 package dev.plimsoll.feature.evaluation;
 
+import dev.plimsoll.explanation.Explainer;
 import dev.plimsoll.feature.Feature;
 import dev.plimsoll.feature.Features;
+import dev.plimsoll.feature.evaluation.explain.EvaluationExplainer;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.feature.evaluation.report.EvaluationUninstaller;
 import dev.plimsoll.model.meta.ResourceType;
@@ -11,6 +13,7 @@ import dev.plimsoll.runtime.write.Uninstaller;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -57,5 +60,10 @@ public final class EvaluationFeature implements Feature {
     @Override
     public List<Uninstaller> uninstallers() {
         return List.of(new EvaluationUninstaller());
+    }
+
+    @Override
+    public Optional<Class<? extends Explainer>> explainer() {
+        return Optional.of(EvaluationExplainer.class);
     }
 }

@@ -1,8 +1,10 @@
 package dev.plimsoll.feature.guard;
 
 import dev.plimsoll.api.DeletionGuard;
+import dev.plimsoll.explanation.Explainer;
 import dev.plimsoll.feature.Feature;
 import dev.plimsoll.feature.Features;
+import dev.plimsoll.feature.guard.explain.GuardExplainer;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
@@ -10,6 +12,7 @@ import dev.plimsoll.runtime.write.Uninstaller;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Delays the deletion of a pod that still has work. */
@@ -57,5 +60,10 @@ public final class GuardFeature implements Feature {
     @Override
     public List<Uninstaller> uninstallers() {
         return List.of(new EvictionPolicyUninstaller(), new GuardUninstaller());
+    }
+
+    @Override
+    public Optional<Class<? extends Explainer>> explainer() {
+        return Optional.of(GuardExplainer.class);
     }
 }

@@ -1,8 +1,16 @@
 package dev.plimsoll.feature.placement;
 
 import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.explanation.Explainer;
+import dev.plimsoll.explanation.NodeExplanation;
+import dev.plimsoll.explanation.PodExplanation;
+import dev.plimsoll.explanation.Previewer;
+import dev.plimsoll.explanation.Section;
 import dev.plimsoll.feature.Feature;
 import dev.plimsoll.feature.Features;
+import dev.plimsoll.feature.placement.explain.PlacementExplainer;
+import dev.plimsoll.feature.placement.explain.PlacementText;
+import dev.plimsoll.feature.placement.explain.PolicyPreviewer;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
@@ -10,6 +18,8 @@ import dev.plimsoll.runtime.write.Uninstaller;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Keeps pods off hot nodes, and labels nodes by metric. */
@@ -58,5 +68,25 @@ public final class PlacementFeature implements Feature {
     @Override
     public List<Uninstaller> uninstallers() {
         return List.of(new PlacementUninstaller());
+    }
+
+    @Override
+    public Optional<Class<? extends Explainer>> explainer() {
+        return Optional.of(PlacementExplainer.class);
+    }
+
+    @Override
+    public Map<ResourceType, Class<? extends Previewer>> previewers() {
+        return Map.of(TasPolicy.TYPE, PolicyPreviewer.class);
+    }
+
+    @Override
+    public List<Section> sections(NodeExplanation node) {
+        return List.of(PlacementText.policies(node));
+    }
+
+    @Override
+    public List<Section> sections(PodExplanation pod, int mostNodes) {
+        return pod.nodes().isEmpty() ? List.of() : List.of(PlacementText.candidates(pod, mostNodes));
     }
 }

@@ -1,8 +1,0 @@
-package dev.plimsoll.console;
-
-/** The running Plimsoll could not be asked, or would not answer. */
-public final class ConsoleException extends RuntimeException {
-    ConsoleException(String message) {
-        super(ExplanationText.printable(message));
-    }
-}

@@ -1,0 +1,213 @@
+package dev.plimsoll.console;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import dev.plimsoll.console.access.RefusedCall;
+import dev.plimsoll.decisions.Events;
+import dev.plimsoll.explanation.Explainer;
+import dev.plimsoll.explanation.PolicySummary;
+import dev.plimsoll.explanation.RecentDecision;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.model.text.Durations;
+import dev.plimsoll.runtime.config.Service;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.loop.Brake;
+import dev.plimsoll.runtime.loop.Controller;
+import dev.plimsoll.runtime.loop.Retry;
+import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.runtime.watch.Watches;
+import dev.plimsoll.telemetry.Telemetry;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The readings and watches that only the console needs. They start when somebody looks and end when nobody has for a
+ * while, so that an unwatched Plimsoll pays nothing for its console, and needs no rights for it.
+ */
+@ApplicationScoped
+class ConsoleWatches implements Controller {
+    static final Set<String> USAGE = Set.of(Metric.CPU_PERCENT, Metric.MEMORY_PERCENT);
+
+    private static final Duration LINGER = Duration.ofMinutes(2);
+    private static final Retry PATIENCE = Retry.every(Duration.ofMillis(25), Duration.ofSeconds(8));
+    private static final int MOST_METRICS = 64;
+
+    private final Telemetry telemetry;
+    private final Watches watches;
+    private final ClusterState cluster;
+    private final Explainers explainers;
+    private final Brake brake;
+    private final Settings settings;
+    private final Clock clock;
+    private final Map<String, Instant> metrics = new HashMap<>();
+    private final Map<ResourceType, Watch<PolicySummary>> statuses = new HashMap<>();
+    private @Nullable Watch<RecentDecision> decisions;
+    private Instant watchedAt = Instant.EPOCH;
+
+    ConsoleWatches(
+            Telemetry telemetry,
+            Watches watches,
+            ClusterState cluster,
+            Explainers explainers,
+            Brake brake,
+            Settings settings,
+            Clock clock) {
+        this.telemetry = telemetry;
+        this.watches = watches;
+        this.cluster = cluster;
+        this.explainers = explainers;
+        this.brake = brake;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /** The cluster with these metrics, after a short wait for what is still being read for the first time. */
+    ClusterSnapshot awaitSnapshot(Set<String> names) {
+        requireCluster();
+        if (want(names)) {
+            PATIENCE.until(() -> names.stream()
+                    .noneMatch(name -> cluster.snapshot().metric(name).phase() == Metric.Phase.LOADING));
+        }
+        PATIENCE.until(() -> explainers.all().stream().noneMatch(Explainer::loading));
+        return cluster.snapshot();
+    }
+
+    /** Those that decisions or the nodes' summaries rest on, by name. */
+    Stream<Metric> shownMetrics(ClusterSnapshot snapshot) {
+        return Stream.concat(USAGE.stream(), telemetry.inUse().stream().map(Metric::name))
+                .distinct()
+                .sorted()
+                .map(snapshot::metric);
+    }
+
+    private synchronized boolean want(Set<String> names) {
+        if (Sets.union(names, metrics.keySet()).size() > MOST_METRICS + USAGE.size() && !USAGE.containsAll(names)) {
+            throw new RefusedCall(
+                    429, "what-ifs may name at most " + MOST_METRICS + " metrics in " + Durations.format(LINGER));
+        }
+        boolean news = !metrics.keySet().containsAll(names);
+        names.forEach(name -> metrics.put(name, clock.instant()));
+        telemetry.peek(metrics.keySet());
+        return news;
+    }
+
+    /** Refuses rather than let a cache that is still filling pass for an empty cluster. */
+    void requireCluster() {
+        Watch<NodeInfo> nodes = cluster.nodes().start();
+        Watch<PodInfo> pods = cluster.pods().start();
+        if (!awaitFirstList(nodes).loaded() || awaitFirstList(pods).state() == Watch.State.LOADING) {
+            throw new RefusedCall(
+                    503,
+                    nodes.problem().isEmpty()
+                            ? "the cluster's nodes and pods are still being read"
+                            : "nodes cannot be read: " + nodes.problem());
+        }
+    }
+
+    void requirePods() {
+        if (!cluster.pods().loaded()) {
+            throw new RefusedCall(503, "pods cannot be read: " + cluster.pods().problem());
+        }
+    }
+
+    /** A sentence for each watch that fails. */
+    List<String> problems() {
+        return ImmutableMap.<String, Watch<?>>of(
+                        "Nodes", cluster.nodes(), "Pods", cluster.pods(), "Events", awaitFirstList(startEvents()))
+                .entrySet()
+                .stream()
+                .filter(kind -> !kind.getValue().problem().isEmpty())
+                .map(kind -> kind.getKey() + " cannot be read, so what is shown of them may be old or missing: "
+                        + kind.getValue().problem())
+                .toList();
+    }
+
+    /** From Plimsoll's Events, which are the same for every replica. The newest first. */
+    List<RecentDecision> awaitDecisions(Predicate<RecentDecision> wanted, int limit) {
+        Collection<RecentDecision> all = awaitFirstList(startEvents()).values();
+        return all.stream()
+                .filter(wanted)
+                .collect(Comparators.greatest(
+                        Math.min(limit, all.size()),
+                        Comparator.comparing(RecentDecision::time)
+                                .thenComparing(RecentDecision::name)
+                                .thenComparing(RecentDecision::message)));
+    }
+
+    private synchronized Watch<RecentDecision> startEvents() {
+        watchedAt = clock.instant();
+        if (decisions == null) {
+            decisions = watches.watch(ResourceType.EVENT, new Watches.Scope("", Events.LABEL, ""), RecentDecision::of);
+        }
+        return decisions;
+    }
+
+    /** The objects of a kind, as their stored status describes them. */
+    synchronized Watch<PolicySummary> startStatuses(ResourceType type) {
+        watchedAt = clock.instant();
+        return statuses.computeIfAbsent(
+                type, absent -> watches.watch(type, Watches.Scope.ALL, object -> PolicySummary.of(type, object)));
+    }
+
+    static <R> Watch<R> awaitFirstList(Watch<R> watch) {
+        PATIENCE.until(() -> watch.state() != Watch.State.LOADING);
+        return watch;
+    }
+
+    @Override
+    public synchronized void observe() {
+        Instant oldest = clock.instant().minus(LINGER);
+        if (metrics.values().removeIf(oldest::isAfter)) {
+            telemetry.peek(metrics.keySet());
+        }
+        if (oldest.isAfter(watchedAt)) {
+            statuses.values().forEach(Watch::close);
+            statuses.clear();
+            if (decisions != null) {
+                decisions.close();
+                decisions = null;
+            }
+        }
+    }
+
+    @Override
+    public String name() {
+        return "console";
+    }
+
+    @Override
+    public boolean enabled(Settings given) {
+        return true;
+    }
+
+    @Override
+    public void start(Runnable wake) {
+        // The overview shows the brake even where no writing controller has started it, as under --dry-run.
+        if (settings.needed(Service.BRAKE)) {
+            brake.start(() -> {});
+        }
+    }
+
+    @Override
+    public Optional<String> waitingFor() {
+        return Optional.empty();
+    }
+}

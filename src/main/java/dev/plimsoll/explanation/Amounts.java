@@ -1,0 +1,38 @@
+package dev.plimsoll.explanation;
+
+import dev.plimsoll.model.Size;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** Numbers as people read them. */
+public final class Amounts {
+    private Amounts() {}
+
+    public static String cores(long millis) {
+        return number(millis / 1000.0);
+    }
+
+    public static String gibibytes(long bytes) {
+        return number(bytes / (double) (1L << 30)) + "Gi";
+    }
+
+    public static String size(Size size) {
+        return cores(size.cpuMillis()) + " CPUs and " + gibibytes(size.memoryBytes());
+    }
+
+    /** To two decimals, or to three digits if it is below 1. */
+    public static String number(double value) {
+        if (!Double.isFinite(value)) {
+            return String.valueOf(value);
+        }
+        BigDecimal exact = BigDecimal.valueOf(value);
+        return (Math.abs(value) < 1 ? exact.round(new MathContext(3)) : exact.setScale(2, RoundingMode.HALF_UP))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    public static String count(int count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}

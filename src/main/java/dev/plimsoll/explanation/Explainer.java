@@ -1,0 +1,42 @@
+package dev.plimsoll.explanation;
+
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A feature's part of the console's answers, as a bean. It is asked on any replica, even while its feature is off, so
+ * that it can say so, and does no I/O.
+ */
+public interface Explainer {
+    /** Whether a request should wait a moment for its caches. */
+    default boolean loading() {
+        return false;
+    }
+
+    /** Adds to the summaries of all nodes at once, which are given by name. */
+    default void summarize(ClusterSnapshot cluster, Map<String, NodeFindings> nodes) {}
+
+    /** Adds all that it knows of one node, its part of the summary too. */
+    default void explain(ClusterSnapshot cluster, NodeInfo node, NodeFindings findings) {}
+
+    default void explain(ClusterSnapshot cluster, PodInfo pod, PodFindings findings) {}
+
+    /** If it is delaying the pod's deletion, a note on that. Asked of every pod, so it must be quick. */
+    default Optional<String> draining(ClusterSnapshot cluster, PodInfo pod) {
+        return Optional.empty();
+    }
+
+    /** How its policies stand. Absent if the Ready conditions of its feature's kinds say that. */
+    default Optional<List<PolicySummary>> policies(ClusterSnapshot cluster) {
+        return Optional.empty();
+    }
+
+    /** Lower is listed first; equal ones in the order of registration. */
+    default int order() {
+        return 0;
+    }
+}

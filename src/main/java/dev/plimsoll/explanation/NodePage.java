@@ -1,0 +1,43 @@
+package dev.plimsoll.explanation;
+
+import dev.plimsoll.model.text.BadInputException;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+@RegisterForReflection
+@Schema(description = "Some of the nodes.")
+public record NodePage(
+        @Schema(description = "How many nodes match, on all pages.")
+        int total,
+
+        List<NodeSummary> items) {
+    /** Numbers within names count as numbers, near enough: node-9 comes before node-10. */
+    public static final Comparator<String> NAME_ORDER =
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
+    public static NodePage of(List<NodeSummary> nodes, String search, String sort, int offset, int limit) {
+        String wanted = search.strip().toLowerCase(Locale.ROOT);
+        List<NodeSummary> matching = nodes.stream()
+                .filter(node -> node.name().contains(wanted) || wanted.equals(node.config()))
+                .sorted(order(sort).thenComparing(NodeSummary::name, NAME_ORDER))
+                .toList();
+        return new NodePage(
+                matching.size(), matching.stream().skip(offset).limit(limit).toList());
+    }
+
+    private static Comparator<NodeSummary> order(String sort) {
+        return switch (sort) {
+            case "name" -> Comparator.comparing(NodeSummary::name, NAME_ORDER);
+            case "risk" -> Comparator.comparing(node -> node.risks().isEmpty());
+            case "cpu" -> Comparator.comparingDouble(node -> -node.cpu().usedShare());
+            case "memory" -> Comparator.comparingDouble(node -> -node.memory().usedShare());
+            case "ratio" ->
+                Comparator.comparingDouble(
+                        node -> -Math.max(node.cpu().ratio(), node.memory().ratio()));
+            default -> throw new BadInputException("sort: must be name, risk, cpu, memory or ratio");
+        };
+    }
+}

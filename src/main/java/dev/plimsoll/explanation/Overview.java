@@ -1,0 +1,44 @@
+package dev.plimsoll.explanation;
+
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+@RegisterForReflection
+@Schema(description = "The cluster at a glance.")
+public record Overview(
+        String version,
+
+        @Schema(
+                description = "What the answering replica is.",
+                enumeration = {"leader", "follower", "dry-run", "stateless"})
+        String mode,
+
+        int nodes,
+        int nodesAtRisk,
+        int nodesOvercommitted,
+
+        @Schema(description = "The sum over all nodes, in millicores.")
+        NodeSummary.Load cpu,
+
+        @Schema(description = "The sum over all nodes, in bytes.")
+        NodeSummary.Load memory,
+
+        @Schema(description = "Why the brake is on; empty if it is off.")
+        List<String> brake,
+
+        @Schema(description = "What makes this picture old or incomplete.")
+        List<String> warnings,
+
+        @Schema(description = "Pods that the scheduler finds no node for.")
+        Pods pending,
+
+        @Schema(description = "Pods whose deletion a guard is delaying.")
+        Pods draining) {
+
+    public record Pods(
+            int total,
+            @Schema(description = "The first few, by name.") List<PodNote> items) {}
+
+    public record PodNote(String namespace, String name, String note) {}
+}

@@ -1,0 +1,168 @@
+package dev.plimsoll.feature.placement.explain;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.api.TasPolicy;
+import dev.plimsoll.decide.placement.Deschedule;
+import dev.plimsoll.decide.placement.DontSchedule;
+import dev.plimsoll.decide.placement.NodeMark;
+import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.decide.placement.Readings;
+import dev.plimsoll.decide.placement.TasPolicyId;
+import dev.plimsoll.decide.placement.scheduling.NodeVerdicts;
+import dev.plimsoll.explanation.Explainer;
+import dev.plimsoll.explanation.NodeExplanation;
+import dev.plimsoll.explanation.NodeFindings;
+import dev.plimsoll.explanation.NodePage;
+import dev.plimsoll.explanation.NodeSummary;
+import dev.plimsoll.explanation.PodExplanation;
+import dev.plimsoll.explanation.PodExplanation.Candidate;
+import dev.plimsoll.explanation.PodFindings;
+import dev.plimsoll.explanation.PolicySummary;
+import dev.plimsoll.feature.placement.Callers;
+import dev.plimsoll.feature.placement.Placement;
+import dev.plimsoll.feature.placement.PlacementFeature;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.watch.Watch;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Each TASPolicy's verdict on nodes and pods, as the extender would give it now. */
+@ApplicationScoped
+public class PlacementExplainer implements Explainer {
+    private final Placement placement;
+    private final Callers callers;
+    private final boolean on;
+
+    PlacementExplainer(Placement placement, Callers callers, Settings settings) {
+        this.placement = placement;
+        this.callers = callers;
+        on = settings.needed(PlacementFeature.POLICIES);
+    }
+
+    @Override
+    public boolean loading() {
+        return on && placement.policies().state() == Watch.State.LOADING;
+    }
+
+    /** A node is at risk from each violated rule that keeps pods off it or moves them away. */
+    @Override
+    public void summarize(ClusterSnapshot cluster, Map<String, NodeFindings> nodes) {
+        Readings readings = placement.measured(cluster);
+        for (PlacementPolicy policy : applied()) {
+            Stream.of(DontSchedule.NAME, Deschedule.NAME)
+                    .flatMap(type -> policy.strategy(type).stream())
+                    .flatMap(strategy -> readings.violations(strategy, strategy.describe()).stream())
+                    .forEach(finding -> readings.nodes().names(finding.rows()).stream()
+                            .flatMap(name -> Stream.ofNullable(nodes.get(name)))
+                            .forEach(node -> node.risks.add(new NodeSummary.Risk("Hot", finding.reason()))));
+        }
+    }
+
+    @Override
+    public void explain(ClusterSnapshot cluster, NodeInfo node, NodeFindings findings) {
+        summarize(cluster, Map.of(node.name(), findings));
+        placement.labels().reasons(node.name()).forEach((mark, reason) -> {
+            if (mark.equals(NodeMark.TAINT)) {
+                findings.taint(NodeTaint.HOT, node, reason);
+            } else {
+                boolean present = mark.value().equals(node.labels().get(mark.key()));
+                findings.marks.add(new NodeExplanation.LabelOrTaint(mark.toString(), present, reason));
+            }
+        });
+        for (PlacementPolicy policy : applied()) {
+            NodeVerdicts verdicts = placement.verdicts(Optional.of(policy));
+            findings.policies.add(new NodeExplanation.PolicyVerdict(
+                    policy.id().toString(),
+                    verdicts.rejection(node.name()),
+                    figures(verdicts.readings(), policy.metrics(), node.name())));
+        }
+    }
+
+    @Override
+    public void explain(ClusterSnapshot cluster, PodInfo pod, PodFindings findings) {
+        if (!on) {
+            findings.notes.add("Placement is off, so Plimsoll has no say in where it goes.");
+            return;
+        }
+        Optional<TasPolicyId> named = placement.policyIdOf(pod);
+        Optional<PlacementPolicy> policy = named.flatMap(placement::policy);
+        findings.policy = named.map(TasPolicyId::toString).orElse(null);
+        if (named.isEmpty()) {
+            findings.notes.add("It has no " + PlacementPolicy.POD_LABEL
+                    + " label and no default policy applies, so every node passes.");
+        } else if (policy.isEmpty()) {
+            findings.notes.add("There is no TASPolicy " + named.get() + ", so every node passes.");
+        } else {
+            policy.get().problems().forEach(problem -> findings.notes.add("Part of its policy is skipped: " + problem));
+            if (!callers.consultedFor(pod)) {
+                findings.notes.add(
+                        "Its scheduler has not been seen to call Plimsoll, and may not follow these verdicts.");
+            }
+            findings.nodes.addAll(
+                    candidates(policy.get(), placement.verdicts(policy).forRequests(pod.requests())));
+        }
+    }
+
+    @Override
+    public Optional<List<PolicySummary>> policies(ClusterSnapshot cluster) {
+        return Optional.of(applied().stream().map(this::summary).toList());
+    }
+
+    /** By name. */
+    private List<PlacementPolicy> applied() {
+        return on ? placement.applied() : List.of();
+    }
+
+    private PolicySummary summary(PlacementPolicy policy) {
+        TasPolicy.Status status = placement.status(policy);
+        return new PolicySummary(
+                TasPolicy.TYPE.kind(),
+                policy.id().toString(),
+                status.compliance(),
+                !status.violations().isEmpty()
+                        || !status.missingMetrics().isEmpty()
+                        || !policy.problems().isEmpty(),
+                status.message());
+    }
+
+    /** As the scheduler asks: the filter first, and then scores for the nodes that pass. */
+    private static List<Candidate> candidates(PlacementPolicy policy, NodeVerdicts verdicts) {
+        Readings readings = verdicts.readings();
+        List<String> passing = readings.nodes().names(verdicts.passing());
+        double[] ratings = verdicts.ratings(passing);
+        Map<String, Integer> scores = new HashMap<>();
+        for (int i = 0; i < ratings.length; i++) {
+            if (NodeVerdicts.score(ratings[i]) != NodeVerdicts.UNSCORED) {
+                scores.put(passing.get(i), NodeVerdicts.score(ratings[i]));
+            }
+        }
+        Set<String> metrics = policy.metrics();
+        return readings.nodes().names().stream()
+                .map(node -> new Candidate(
+                        node, verdicts.rejection(node), scores.get(node), figures(readings, metrics, node)))
+                .sorted(Comparator.comparing((Candidate candidate) -> candidate.rejection() != null)
+                        .thenComparingInt(candidate -> -requireNonNullElse(candidate.score(), NodeVerdicts.UNSCORED))
+                        .thenComparing(Candidate::node, NodePage.NAME_ORDER))
+                .toList();
+    }
+
+    private static List<PodExplanation.Figure> figures(Readings readings, Set<String> metrics, String node) {
+        int row = readings.nodes().row(node);
+        return metrics.stream()
+                .flatMap(metric -> readings.fresh(metric, row).stream()
+                        .map(reading -> new PodExplanation.Figure(
+                                metric, reading.approximate(), readings.expected(metric, row)[0])))
+                .toList();
+    }
+}
