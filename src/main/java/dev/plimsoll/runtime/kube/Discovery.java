@@ -3,10 +3,13 @@ package dev.plimsoll.runtime.kube;
 import dev.plimsoll.model.meta.ResourceType;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Which kinds the API server serves. It asks one group at a time, so that a broken API hides no other. */
 public final class Discovery {
+    private static final Pattern GROUP_VERSION = Pattern.compile("(?:[a-z0-9][a-z0-9.-]{0,252})?/[a-z0-9-]{1,63}");
+
     private final Api api;
 
     public Discovery(Api api) {
@@ -31,6 +34,10 @@ public final class Discovery {
 
     /** The kinds of one group version, without subresources. */
     public List<ResourceType> types(String group, String version) {
+        // The API server decodes an escaped slash, so other text could lead to any path that this connection may read.
+        if (!GROUP_VERSION.matcher(group + "/" + version).matches()) {
+            return List.of();
+        }
         return api.find(ResourceType.groupPath(group, version)).stream()
                 .flatMap(list -> list.path("resources").valueStream())
                 .filter(resource -> !resource.path("name").asText().contains("/"))
