@@ -134,13 +134,15 @@ spec:
                               items:
                                 properties:
                                   key:
-                                    description: "The label's key."
+                                    description: "The label."
                                     type: "string"
                                   operator:
-                                    description: "In, NotIn, Exists or DoesNotExist."
+                                    description: "How the label must relate to the\
+                                      \ values."
                                     type: "string"
                                   values:
-                                    description: "The values, for In and NotIn."
+                                    description: "One or more for In and NotIn; none\
+                                      \ otherwise."
                                     items:
                                       type: "string"
                                     type: "array"
@@ -152,7 +154,7 @@ spec:
                             matchLabels:
                               additionalProperties:
                                 type: "string"
-                              description: "Labels that must have these values."
+                              description: "Labels that must all have these values."
                               type: "object"
                           type: "object"
                         version:

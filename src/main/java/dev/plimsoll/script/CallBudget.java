@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
 public final class CallBudget implements AutoCloseable {
     private static final int STEPS_BETWEEN_CLOCK_READS = 64;
     private static final int LARGE_BYTES = 1 << 16;
-    public static final String INTERRUPTED = "interrupted";
+    private static final String INTERRUPTED = "interrupted";
 
     private final ScriptLimits limits;
-    private final LongSupplier census;
+    private final LongSupplier reachable;
     private @Nullable Semaphore slot;
+    private @Nullable ScriptException exceeded;
     private long started = System.nanoTime();
     private long granted;
     private int steps;
@@ -22,10 +23,10 @@ public final class CallBudget implements AutoCloseable {
     private long fresh;
     private long held;
 
-    /** The census measures what is reachable. It is asked only when the limit might have been passed. */
-    public CallBudget(ScriptLimits limits, LongSupplier census) {
+    /** {@code reachable} measures the live memory. It is asked only when the limit might have been passed. */
+    public CallBudget(ScriptLimits limits, LongSupplier reachable) {
         this.limits = limits;
-        this.census = census;
+        this.reachable = reachable;
         granted = Math.min(limits.memoryBytes(), ScriptMemory.WITHOUT_SLOT);
     }
 
@@ -50,23 +51,47 @@ public final class CallBudget implements AutoCloseable {
     /** For after a step that may have been long. An interrupt stops the call too. */
     public void checkTime() {
         steps = 0;
+        rethrow();
         if (System.nanoTime() - started > limits.time().toNanos()) {
-            throw new Exceeded(
-                    "stopped at the time limit of " + Durations.format(limits.time()) + " (--script-timeout)");
+            throw exceed("stopped at the time limit of " + Durations.format(limits.time()) + " (--script-timeout)");
         }
         if (Thread.currentThread().isInterrupted()) {
-            throw new Exceeded(INTERRUPTED);
+            throw exceed(INTERRUPTED);
         }
     }
 
-    /** Announces memory that the census will be able to reach. Call it before allocating. */
+    /** Remembers a limit that was reached, as CEL's {@code ||} and {@code &&} can swallow what is thrown. */
+    public ScriptException exceed(String reason) {
+        exceeded = ScriptException.limit(0, reason);
+        return exceeded;
+    }
+
+    /** Throws if a limit has been reached. */
+    public void rethrow() {
+        if (exceeded != null) {
+            throw exceeded;
+        }
+    }
+
+    /** Java's own {@code indexOf} can take the product of the two lengths, and cannot be stopped. */
+    public int indexOf(String text, String part, int from) {
+        for (int at = from; at <= text.length() - part.length(); at++) {
+            step();
+            if (text.startsWith(part, at)) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    /** Announces memory that will be reachable. Call it before allocating. */
     public void allocate(long bytes) {
         fresh += bytes;
         work(bytes);
         check(bytes);
     }
 
-    /** Announces memory that the census cannot see, such as a library call's buffer. It counts until released. */
+    /** Announces memory that cannot be measured, such as a library call's buffer. It counts until released. */
     public void hold(long bytes) {
         held += bytes;
         work(bytes);
@@ -92,16 +117,16 @@ public final class CallBudget implements AutoCloseable {
         if (estimate() <= granted) {
             return;
         }
-        // A script that lives just under the limit must not pay for a census at each allocation.
+        // A script that lives just under the limit must not pay for a measurement at each allocation.
         if (fresh < granted / 16 && live + held <= granted) {
             return;
         }
-        live = census.getAsLong() + pending;
+        live = reachable.getAsLong() + pending;
         fresh = 0;
         long limit = limits.memoryBytes();
         if (live + held > limit) {
             String size = limit % (1 << 20) == 0 ? (limit >> 20) + "Mi" : limit + " bytes";
-            throw new Exceeded("stopped at the memory limit of " + size + " (--script-memory)");
+            throw exceed("stopped at the memory limit of " + size + " (--script-memory)");
         }
         while (granted < limit && live + held > granted * 3 / 4) {
             take(limits.shared().above(granted));
@@ -114,7 +139,7 @@ public final class CallBudget implements AutoCloseable {
             larger.free().acquire();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Exceeded(INTERRUPTED);
+            throw exceed(INTERRUPTED);
         }
         // The wait is other scripts' doing, and must not fail this one.
         started += System.nanoTime() - since;
@@ -129,20 +154,6 @@ public final class CallBudget implements AutoCloseable {
         if (slot != null) {
             slot.release();
             slot = null;
-        }
-    }
-
-    /** No error of the language, so that no script can catch it. */
-    public static final class Exceeded extends RuntimeException {
-        private final String reason;
-
-        public Exceeded(String reason) {
-            super(reason, null, false, false);
-            this.reason = reason;
-        }
-
-        public String reason() {
-            return reason;
         }
     }
 }

@@ -25,8 +25,14 @@ public final class ScriptException extends RuntimeException {
         return new ScriptException(line, message, redacted, false);
     }
 
+    /** No error of the language, so that no script can catch it. */
     public static ScriptException limit(int line, String message) {
         return new ScriptException(line, message, message, true);
+    }
+
+    /** A limit that was reached, with the line that was running. */
+    public ScriptException at(int line) {
+        return limit(line, redacted);
     }
 
     private static String located(int line, String message) {

@@ -8,7 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.script.cel.CelRule;
 import dev.plimsoll.script.lua.LuaScript;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -21,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitsTest {
+    private static final Clock CLOCK = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
     private static final ScriptLimits LITTLE_TIME = new ScriptLimits(Duration.ofMillis(40), 1 << 30);
     private static final ScriptLimits LITTLE_MEMORY = new ScriptLimits(Duration.ofMinutes(1), 1 << 20);
 
@@ -28,7 +32,7 @@ class LimitsTest {
 
     private static ObjectNode run(String body, ScriptLimits limits) {
         return LuaScript.compile("function evaluate() " + body + " end", PATIENT)
-                .evaluate("obj", Json.object(), limits, line -> {});
+                .evaluate("obj", Json.object(), limits, line -> {}, CLOCK);
     }
 
     private static void assertStopped(Runnable call, String flag) {
@@ -54,6 +58,11 @@ class LimitsTest {
                 "string.find(('('):rep(1e6), '%b()')",
                 "table.sort({1, 2}, function() while true do end end)",
                 "loadstring('while true do end')()",
+                "loadstring('return ' .. ('a or '):rep(2e5) .. 'a') return {}",
+                "local t = {} while true do table.insert(t, 1, 0) end",
+                "local a, b = ('x'):rep(4e6), ('x'):rep(4e6) while a == b do end",
+                "local t = setmetatable({}, {__index = function(t) while true do end end}) return t.x",
+                "require('strings').Trim(('a'):rep(1e6), ('b'):rep(1e6) .. 'a')",
                 "load(function() return ' ' end)"
             })
     void endlessWorkIsStopped(String body) {
@@ -113,10 +122,15 @@ class LimitsTest {
         ExecutorService threads = Executors.newFixedThreadPool(3);
         try {
             List<Future<ObjectNode>> calls = IntStream.range(0, 3)
-                    .mapToObj(i -> threads.submit(() -> greedy.evaluate("obj", Json.object(), shared, line -> {
-                        holding.release();
-                        proceed.acquireUninterruptibly();
-                    })))
+                    .mapToObj(i -> threads.submit(() -> greedy.evaluate(
+                            "obj",
+                            Json.object(),
+                            shared,
+                            line -> {
+                                holding.release();
+                                proceed.acquireUninterruptibly();
+                            },
+                            CLOCK)))
                     .toList();
             holding.acquire();
             eventually(() -> assertThat(shared.shared().above(8 << 20).free().getQueueLength())
@@ -139,7 +153,7 @@ class LimitsTest {
         CelRule rule = CelRule.compile("resource == 1 || true");
         Thread.currentThread().interrupt();
         try {
-            assertStopped(() -> script.evaluate("obj", Json.object(), PATIENT, line -> {}), "interrupted");
+            assertStopped(() -> script.evaluate("obj", Json.object(), PATIENT, line -> {}, CLOCK), "interrupted");
             assertStopped(() -> rule.test(Json.object(), PATIENT), "interrupted");
         } finally {
             var unused = Thread.interrupted();
@@ -192,7 +206,15 @@ class LimitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"[a, a]", "{'l': a, 'r': a}", "[a] + [a]"})
+    @ValueSource(
+            strings = {
+                "[a, a]",
+                "{'l': a, 'r': a}",
+                "[a] + [a]",
+                "[[a, a]].filter(b, true)",
+                "true ? [a, a] : [a]",
+                "[1, 2].map(b, dyn(a))"
+            })
     void celCountsASharedPartEachTimeThatItAppears(String doubled) {
         String huge = "[dyn(1)]" + (".map(a, " + doubled + ")").repeat(40);
         CelRule rule = CelRule.compile(huge + " == " + huge + " || true");

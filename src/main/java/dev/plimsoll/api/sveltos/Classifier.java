@@ -2,7 +2,9 @@ package dev.plimsoll.api.sveltos;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.plimsoll.model.meta.LabelSelector;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 @Group("lib.projectsveltos.io")
 @Version("v1beta1")
+@SchemaSwap(originalType = LabelSelector.Requirement.class, fieldName = "operator", targetType = String.class)
 @JsonClassDescription("Says whether the cluster has a given Kubernetes version and given objects.")
 @AdditionalPrinterColumn(name = "Versions", jsonPath = ".spec.kubernetesVersionConstraints[*].version")
 @AdditionalPrinterColumn(name = "Selects", jsonPath = ".spec.deployedResourceConstraint.resourceSelectors[*].kind")
@@ -87,7 +90,6 @@ public final class Classifier extends CustomResource<Classifier.Spec, Classifier
             @Nullable
             String aggregatedClassification) {}
 
-    @RegisterForReflection
     public record Status(
             @JsonPropertyDescription("The clusters that this is deployed to.")
             List<ClusterInfo> clusterInfo,
@@ -95,7 +97,6 @@ public final class Classifier extends CustomResource<Classifier.Spec, Classifier
             @JsonPropertyDescription("The clusters that match. The spelling is upstream's.")
             List<MatchingCluster> machingClusterStatuses) {}
 
-    @RegisterForReflection
     public record ClusterInfo(
             @Required @JsonPropertyDescription("The cluster.")
             Reference cluster,
@@ -108,7 +109,6 @@ public final class Classifier extends CustomResource<Classifier.Spec, Classifier
 
             @JsonPropertyDescription("Why it failed.") String failureMessage) {}
 
-    @RegisterForReflection
     public record MatchingCluster(
             @Required @JsonPropertyDescription("The cluster.")
             Reference clusterRef,
@@ -118,4 +118,19 @@ public final class Classifier extends CustomResource<Classifier.Spec, Classifier
 
             @JsonPropertyDescription("The labels that it could not set.")
             List<UnmanagedLabel> unManagedLabels) {}
+
+    public record UnmanagedLabel(
+            @Required @JsonPropertyDescription("The label's key.")
+            String key,
+
+            @JsonPropertyDescription("Why it was not set.") String failureMessage) {}
+
+    public enum DeploymentStatus {
+        Provisioning,
+        Provisioned,
+        Failed,
+        FailedNonRetriable,
+        Removing,
+        Removed
+    }
 }

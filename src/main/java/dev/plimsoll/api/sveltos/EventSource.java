@@ -3,7 +3,9 @@ package dev.plimsoll.api.sveltos;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.plimsoll.model.meta.LabelSelector;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 @Group("lib.projectsveltos.io")
 @Version("v1beta1")
 @JsonIgnoreProperties("status")
+@SchemaSwap(originalType = LabelSelector.Requirement.class, fieldName = "operator", targetType = String.class)
 @JsonClassDescription("Lists the objects that fit its selectors and scripts.")
 @AdditionalPrinterColumn(name = "Selects", jsonPath = ".spec.resourceSelectors[*].kind")
 @AdditionalPrinterColumn(

@@ -3,9 +3,12 @@ package dev.plimsoll.api.sveltos;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.plimsoll.model.meta.LabelSelector;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 @Group("lib.projectsveltos.io")
 @Version("v1beta1")
 @JsonIgnoreProperties("status")
+@SchemaSwap(originalType = LabelSelector.Requirement.class, fieldName = "operator", targetType = String.class)
 @JsonClassDescription("Judges the health of selected objects with a Lua script.")
 @AdditionalPrinterColumn(name = "Selects", jsonPath = ".spec.resourceSelectors[*].kind")
 @AdditionalPrinterColumn(name = "Brake", jsonPath = ".metadata.labels.plimsoll\\.dev/brake")
@@ -36,7 +40,7 @@ public final class HealthCheck extends CustomResource<HealthCheck.Spec, Void> {
             List<ResourceSelector> resourceSelectors,
 
             @Required
-            @io.fabric8.generator.annotation.Size(min = 1)
+            @Size(min = 1)
             @JsonPropertyDescription(
                     "Lua whose evaluate() is given the objects as resources and returns {resources = {{resource =, status =, message =}}}.")
             @Nullable

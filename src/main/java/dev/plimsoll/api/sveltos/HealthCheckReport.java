@@ -4,11 +4,8 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.Required;
-import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 
 @Group("lib.projectsveltos.io")
@@ -17,37 +14,14 @@ import java.util.List;
 @AdditionalPrinterColumn(
         name = "Degraded",
         jsonPath = ".spec.resourceStatuses[?(@.healthStatus==\"Degraded\")].objectRef.name")
-@AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
-@AdditionalPrinterColumn(name = "Failure", jsonPath = ".status.agentFailureMessage")
-@AdditionalPrinterColumn(
-        name = "Age",
-        jsonPath = ".metadata.creationTimestamp",
-        type = AdditionalPrinterColumn.Type.DATE)
-public final class HealthCheckReport extends CustomResource<HealthCheckReport.Spec, HealthCheckReport.Status>
-        implements Namespaced {
-    @Override
-    @JsonPropertyDescription("The result.")
-    public Spec getSpec() {
-        return super.getSpec();
-    }
+public final class HealthCheckReport extends SveltosReport<HealthCheckReport.Spec, HealthCheckReport.Status> {
 
-    @Override
-    @JsonPropertyDescription("Delivery, and any failure to evaluate.")
-    public Status getStatus() {
-        return super.getStatus();
-    }
-
-    @RegisterForReflection
     public record Spec(
-            @Required
-            @JsonPropertyDescription("The cluster's namespace in the management cluster; empty in a local report.")
-            String clusterNamespace,
+            @Required @JsonPropertyDescription(NAMESPACE) String clusterNamespace,
 
-            @Required @JsonPropertyDescription("The cluster's name in the management cluster; empty in a local report.")
-            String clusterName,
+            @Required @JsonPropertyDescription(NAME) String clusterName,
 
-            @Required @JsonPropertyDescription("Capi or Sveltos; empty in a local report.")
-            String clusterType,
+            @Required @JsonPropertyDescription(TYPE) String clusterType,
 
             @Required @JsonPropertyDescription("The HealthCheck.")
             String healthCheckName,
@@ -55,7 +29,14 @@ public final class HealthCheckReport extends CustomResource<HealthCheckReport.Sp
             @JsonPropertyDescription("The entries that its script returned.")
             List<ResourceStatus> resourceStatuses) {}
 
-    @RegisterForReflection
+    /** What a health script may say of an object, from best to worst. */
+    public enum Health {
+        Healthy,
+        Suspended,
+        Progressing,
+        Degraded
+    }
+
     public record ResourceStatus(
             @Required @JsonPropertyDescription("The object. It has no name when the entry says that none was selected.")
             Reference objectRef,
@@ -68,13 +49,8 @@ public final class HealthCheckReport extends CustomResource<HealthCheckReport.Sp
             @JsonPropertyDescription("With collectResources, the object as JSON, in base64.")
             String resource) {}
 
-    @RegisterForReflection
     public record Status(
-            @JsonPropertyDescription(
-                    "WaitingForDelivery after each change, and Processed once a management cluster has it. Absent where none collects reports.")
-            Phase phase,
+            @JsonPropertyDescription(PHASE) Phase phase,
 
-            @JsonPropertyDescription(
-                    "Why the policy cannot be evaluated now. While it is set, spec is the last result, if there was one.")
-            String agentFailureMessage) {}
+            @JsonPropertyDescription(FAILURE) String agentFailureMessage) {}
 }

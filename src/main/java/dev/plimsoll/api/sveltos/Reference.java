@@ -1,10 +1,8 @@
 package dev.plimsoll.api.sveltos;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 
 /** The schema of Kubernetes' ObjectReference. */
-@RegisterForReflection
 public record Reference(
         @JsonPropertyDescription("The object's API version.")
         String apiVersion,

@@ -1,10 +1,11 @@
 package dev.plimsoll.api.sveltos;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.plimsoll.model.meta.LabelSelector;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which objects a policy looks at. Any field may be null here: files have not passed the schema. */
@@ -17,7 +18,7 @@ public record ResourceSelector(
         String version,
 
         @Required
-        @io.fabric8.generator.annotation.Size(min = 1)
+        @Size(min = 1)
         @JsonPropertyDescription("The kind. One that is not served gives no objects, and fails a HealthCheck.")
         @Nullable
         String kind,
@@ -42,7 +43,7 @@ public record ResourceSelector(
         @JsonPropertyDescription(
                 "CEL rules on resource, tried before the Lua. The first that is true accepts the object.")
         @Nullable
-        List<CelRule> evaluateCEL,
+        List<NamedRule> evaluateCEL,
 
         @JsonPropertyDescription(
                 "Lets a HealthCheck or EventSource see objects that are being deleted. A Classifier always does.")
@@ -69,26 +70,7 @@ public record ResourceSelector(
             String value) {}
 
     @RegisterForReflection
-    public record LabelSelector(
-            @JsonPropertyDescription("Labels that must have these values.") @Nullable
-            Map<String, String> matchLabels,
-
-            @JsonPropertyDescription("Requirements that must all hold.") @Nullable
-            List<Requirement> matchExpressions) {}
-
-    @RegisterForReflection
-    public record Requirement(
-            @Required @JsonPropertyDescription("The label's key.") @Nullable
-            String key,
-
-            @Required @JsonPropertyDescription("In, NotIn, Exists or DoesNotExist.") @Nullable
-            String operator,
-
-            @JsonPropertyDescription("The values, for In and NotIn.") @Nullable
-            List<String> values) {}
-
-    @RegisterForReflection
-    public record CelRule(
+    public record NamedRule(
             @Required @JsonPropertyDescription("The rule's name, for messages.") @Nullable
             String name,
 

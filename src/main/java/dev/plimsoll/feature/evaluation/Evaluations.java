@@ -1,5 +1,7 @@
 package dev.plimsoll.feature.evaluation;
 
+import dev.plimsoll.feature.evaluation.ClassifierMatch.Answer;
+import dev.plimsoll.feature.evaluation.PolicyState.Stage;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -18,24 +20,19 @@ public class Evaluations {
     public ClassifierMatch classifier(String name) {
         PolicyKey id = new PolicyKey(PolicyKind.CLASSIFIER, name);
         if (!store.kinds().contains(id.kind()) || !store.watch(id.kind()).current()) {
-            return new ClassifierMatch(ClassifierMatch.Answer.UNKNOWN, "Classifiers have not been read");
+            return new ClassifierMatch(Answer.UNKNOWN, "Classifiers have not been read");
         }
         Optional<PolicyMetadata> policy = store.stored(id).filter(store::handles);
         if (policy.isEmpty()) {
-            return new ClassifierMatch(ClassifierMatch.Answer.UNKNOWN, "there is no " + id);
+            return new ClassifierMatch(Answer.UNKNOWN, "there is no " + id);
         }
         PolicyOutcome outcome = store.outcome(policy.get());
         if (outcome instanceof PolicyOutcome.Succeeded done) {
-            return new ClassifierMatch(
-                    done.result().matches() ? ClassifierMatch.Answer.YES : ClassifierMatch.Answer.NO,
-                    id + " " + done.result().summary());
+            return new ClassifierMatch(done.result().matches() ? Answer.YES : Answer.NO, id + " " + outcome.summary());
         }
-        return new ClassifierMatch(
-                ClassifierMatch.Answer.UNKNOWN,
-                id
-                        + (outcome instanceof PolicyOutcome.Failed failed
-                                ? " fails: " + failed.problem().forEveryone()
-                                : " has not been evaluated yet"));
+        String why =
+                outcome instanceof PolicyOutcome.Failed ? "fails: " + outcome.summary() : "has not been evaluated yet";
+        return new ClassifierMatch(Answer.UNKNOWN, id + " " + why);
     }
 
     /** Runs after any change of a policy or of its outcome, on a thread that must not be held up. */
@@ -50,22 +47,15 @@ public class Evaluations {
 
     private PolicyState state(PolicyMetadata policy) {
         PolicyOutcome outcome = store.outcome(policy);
+        Stage stage = outcome instanceof PolicyOutcome.Failed ? Stage.FAILED : Stage.PENDING;
+        List<String> degraded = List.of();
         if (outcome instanceof PolicyOutcome.Succeeded done) {
-            return state(
-                    policy,
-                    PolicyState.Stage.EVALUATED,
-                    done.result().summary(),
-                    done.result().degraded());
+            stage = Stage.EVALUATED;
+            degraded = done.result().degraded();
         }
-        return outcome instanceof PolicyOutcome.Failed failed
-                ? state(policy, PolicyState.Stage.FAILED, failed.problem().forEveryone(), List.of())
-                : state(policy, PolicyState.Stage.PENDING, "not evaluated yet", List.of());
-    }
-
-    private PolicyState state(PolicyMetadata policy, PolicyState.Stage stage, String summary, List<String> degraded) {
         List<String> warnings =
                 store.tracked(policy).map(TrackedPolicy::warnings).orElse(List.of());
-        return new PolicyState(
-                policy.id().kind(), policy.id().name(), stage, summary, degraded, warnings, policy.brake());
+        PolicyKey id = policy.id();
+        return new PolicyState(id.kind(), id.name(), stage, outcome.summary(), degraded, warnings, policy.brake());
     }
 }

@@ -1,7 +1,6 @@
 package dev.plimsoll.feature.evaluation;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toCollection;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.feature.evaluation.policy.CachedObject;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,28 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileEvaluation(List<ObjectNode> reports, List<String> failures, List<String> warnings) {
     private static final Set<String> TOP_LEVEL_FIELDS = Set.of("apiVersion", "kind", "metadata", "spec", "status");
-
-    private record FileInventory(
-            Map<String, List<CachedObject>> byType,
-            Set<String> selected,
-            @Nullable KubernetesVersion given) implements PolicyInput {
-        @Override
-        public List<CachedObject> objects(ObjectSelector selector) {
-            String type = selector.apiVersion() + " " + selector.kind();
-            selected.add(type);
-            return byType.getOrDefault(type, List.of());
-        }
-
-        @Override
-        public KubernetesVersion version() {
-            if (given == null) {
-                throw new PolicyException(
-                        "spec.kubernetesVersionConstraints",
-                        "needs a version to compare with: pass --kubernetes-version");
-            }
-            return given;
-        }
-    }
 
     /**
      * Reports are in the order of their policies. Policies are objects too, so one may select another.
@@ -70,24 +46,38 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
         FileEvaluation all = new FileEvaluation(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         List<Manifest> objects = all.withoutRepeats(manifests);
         Map<String, List<CachedObject>> byType = objects.stream()
-                .collect(groupingBy(
-                        FileEvaluation::type,
-                        Collectors.mapping(
-                                manifest -> new CachedObject(manifest.object()), toCollection(ArrayList::new))));
-        byType.values().forEach(candidates -> candidates.sort(CachedObject.LIST_ORDER));
-        FileInventory inventory = new FileInventory(byType, new HashSet<>(), version);
+                .map(manifest -> CachedObject.of(manifest.object()))
+                .sorted(CachedObject.LIST_ORDER)
+                .collect(groupingBy(object -> object.apiVersion() + " " + object.kind()));
+        Set<String> selected = new HashSet<>();
+        PolicyInput input = new PolicyInput(
+                selector -> {
+                    selected.add(type(selector));
+                    return byType.getOrDefault(type(selector), List.of());
+                },
+                () -> required(version));
         for (Manifest manifest : objects) {
             PolicyKind.of(manifest.group(), manifest.kind())
-                    .ifPresent(kind -> all.evaluate(kind, manifest, inventory, namespace, limits, printer));
+                    .ifPresent(kind -> all.evaluate(kind, manifest, input, namespace, limits, printer));
         }
-        objects.stream()
-                .filter(manifest -> !inventory.selected().contains(type(manifest)))
-                .forEach(all::warnIfMeantAsPolicy);
+        objects.stream().filter(manifest -> !selected.contains(type(manifest))).forEach(all::warnIfMeantAsPolicy);
         if (all.reports.isEmpty() && all.failures.isEmpty()) {
             throw new BadInputException("the input has no Classifier, HealthCheck or EventSource of " + PolicyKind.GROUP
                     + (all.warnings.isEmpty() ? "; pass one with -f" : "\n  " + String.join("\n  ", all.warnings)));
         }
         return all;
+    }
+
+    private static KubernetesVersion required(@Nullable KubernetesVersion version) {
+        if (version == null) {
+            throw new PolicyException(
+                    "spec.kubernetesVersionConstraints", "needs a version to compare with: pass --kubernetes-version");
+        }
+        return version;
+    }
+
+    private static String type(ObjectSelector selector) {
+        return selector.apiVersion() + " " + selector.kind();
     }
 
     /** A misspelt kind or group would otherwise turn a policy into a mere object without a word. */
@@ -117,7 +107,7 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
         return manifest.apiVersion() + " " + manifest.kind();
     }
 
-    /** Namesakes that differ are all kept: dropping one would hide a sample that the user wanted judged. */
+    /** Objects of one name that differ are all kept: dropping one would hide a sample that the user wanted evaluated. */
     private List<Manifest> withoutRepeats(List<Manifest> manifests) {
         Set<ObjectNode> seen = new HashSet<>();
         Map<List<String>, Manifest> named = new HashMap<>();
@@ -138,7 +128,7 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
     private void evaluate(
             PolicyKind kind,
             Manifest manifest,
-            FileInventory inventory,
+            PolicyInput input,
             String namespace,
             ScriptLimits limits,
             Consumer<String> printer) {
@@ -155,13 +145,12 @@ public record FileEvaluation(List<ObjectNode> reports, List<String> failures, Li
                     new PolicySettings(limits, Integer.MAX_VALUE, line -> printer.accept(where + line)));
             if (kind == PolicyKind.HEALTH_CHECK) {
                 policy.selectors().stream()
-                        .filter(selector -> inventory.objects(selector).isEmpty())
+                        .filter(selector -> input.objects().apply(selector).isEmpty())
                         .forEach(selector -> warnings.add(where + selector.field() + ": the input has no "
-                                + selector.apiVersion() + " " + selector.kind()
-                                + "; on a cluster that does not serve that kind, the check fails"));
+                                + type(selector) + "; on a cluster that does not serve that kind, the check fails"));
             }
             try {
-                reports.add(id.report(namespace, policy.evaluate(inventory)));
+                reports.add(id.report(namespace, policy.evaluate(input)));
             } finally {
                 policy.warnings().forEach(warning -> warnings.add(where + warning.message()));
             }

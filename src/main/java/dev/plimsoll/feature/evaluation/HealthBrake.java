@@ -16,13 +16,19 @@ class HealthBrake implements BrakeCause {
         this.store = store;
     }
 
+    /** Even when evaluation is off, so that a check that nothing evaluates holds the brake. */
+    @Override
+    public void start() {
+        store.watch(PolicyKind.HEALTH_CHECK).start();
+    }
+
     @Override
     public List<String> brakeReasons() {
         boolean evaluating = store.kinds().contains(PolicyKind.HEALTH_CHECK);
         Watch<PolicyMetadata> checks = store.watch(PolicyKind.HEALTH_CHECK);
         // An installation without evaluation need not be allowed to see HealthChecks.
         if (!checks.current() && (evaluating || checks.state() != Watch.State.FORBIDDEN)) {
-            return List.of("it is not known which HealthChecks work the brake");
+            return List.of("it is not known which HealthChecks are labelled for the brake");
         }
         return checks.values().stream()
                 .filter(check -> check.brake() && !check.terminating())

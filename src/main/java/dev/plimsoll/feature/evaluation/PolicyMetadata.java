@@ -3,8 +3,7 @@ package dev.plimsoll.feature.evaluation;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import dev.plimsoll.runtime.write.Precondition;
-import java.util.List;
+import dev.plimsoll.runtime.write.Plan;
 
 /**
  * A policy as the cluster holds it, without its spec, which is read only while it is compiled.
@@ -14,15 +13,15 @@ import java.util.List;
  */
 public record PolicyMetadata(
         PolicyKey id,
-        Precondition version,
+        String uid,
         String revision,
 
         String user,
         boolean deployedBySveltos,
         boolean brake,
         boolean terminating,
-        List<String> finalizers) {
-    static final String BRAKE_LABEL = "plimsoll.dev/brake";
+        Finalizers finalizers) {
+    private static final String BRAKE_LABEL = "plimsoll.dev/brake";
     public static final String TENANT_NAMESPACE = "projectsveltos";
 
     public static PolicyMetadata of(PolicyKind kind, JsonNode object) {
@@ -34,7 +33,7 @@ public record PolicyMetadata(
                 : labels.path("projectsveltos.io/serviceaccount-namespace").asText() + "--" + account;
         return new PolicyMetadata(
                 new PolicyKey(kind, metadata.path("name").asText()),
-                Precondition.of(object),
+                metadata.path("uid").asText(),
                 metadata.path("uid").asText() + "/"
                         + metadata.path("generation").asLong() + (tenant.isEmpty() ? "" : "/" + tenant),
                 tenant.isEmpty() ? "" : "system:serviceaccount:" + TENANT_NAMESPACE + ":" + tenant,
@@ -42,6 +41,11 @@ public record PolicyMetadata(
                 kind == PolicyKind.HEALTH_CHECK
                         && labels.path(BRAKE_LABEL).asText().equals("true"),
                 metadata.hasNonNull("deletionTimestamp"),
-                Finalizers.of(object));
+                Finalizers.of(kind.type(), object));
+    }
+
+    /** Adds or removes the finalizer that keeps it until its report has gone. */
+    public Plan finalizer(boolean wanted) {
+        return finalizers.set(id.kind().finalizer(), wanted);
     }
 }

@@ -30,6 +30,14 @@ public sealed interface PolicyOutcome {
                 : new Succeeded(result, unserved.stream().limit(1).toList());
     }
 
+    /** The result in a few words, or why there is none. It quotes no object. */
+    default String summary() {
+        if (this instanceof Succeeded done) {
+            return done.result().summary();
+        }
+        return this instanceof Failed failed ? failed.problem().forEveryone() : "not evaluated yet";
+    }
+
     /** The result to put in the report. */
     default Optional<PolicyResult> reported() {
         return this instanceof Succeeded done ? Optional.of(done.result()) : Optional.empty();

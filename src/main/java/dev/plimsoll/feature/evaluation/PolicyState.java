@@ -1,17 +1,15 @@
 package dev.plimsoll.feature.evaluation;
 
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 
 /**
- * How a policy stands in this process.
+ * The state of a policy in this process.
  *
  * @param summary the result in a few words, or why there is none
  * @param degraded the objects that a HealthCheck calls Degraded
- * @param brake whether it is a HealthCheck that works the brake
+ * @param brake whether it is a HealthCheck that is labelled for the brake
  */
-@RegisterForReflection
 public record PolicyState(
         PolicyKind kind,
         String name,
@@ -20,9 +18,8 @@ public record PolicyState(
         List<String> degraded,
         List<String> warnings,
         boolean brake) {
-    @RegisterForReflection
     public enum Stage {
-        /** Not yet evaluated as it now stands. */
+        /** Not yet evaluated since it last changed. */
         PENDING,
         EVALUATED,
         /** The last evaluation failed, or a HealthCheck selects a kind that is not served. */

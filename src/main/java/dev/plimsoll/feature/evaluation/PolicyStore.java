@@ -1,7 +1,11 @@
 package dev.plimsoll.feature.evaluation;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.runtime.config.Settings;
@@ -12,6 +16,7 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,18 +30,24 @@ import java.util.concurrent.CopyOnWriteArrayList;
 @Singleton
 public final class PolicyStore {
     private final Api api;
-    private final Watches watches;
     private final Settings settings;
     private final EvaluationOptions options;
-    private final Map<PolicyKind, Watch<PolicyMetadata>> stored = new ConcurrentHashMap<>();
+    private final DecisionStream decisions;
+    private final Map<PolicyKind, Watch<PolicyMetadata>> stored = new EnumMap<>(PolicyKind.class);
     private final Map<PolicyKey, TrackedPolicy> tracked = new ConcurrentHashMap<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
-    PolicyStore(Api api, Watches watches, Settings settings, EvaluationOptions options) {
+    PolicyStore(Api api, Watches watches, Settings settings, EvaluationOptions options, DecisionStream decisions) {
         this.api = api;
-        this.watches = watches;
         this.settings = settings;
         this.options = options;
+        this.decisions = decisions;
+        for (PolicyKind kind : PolicyKind.values()) {
+            stored.put(
+                    kind,
+                    watches.prepare(kind.type(), Watches.Scope.ALL, object -> PolicyMetadata.of(kind, object))
+                            .onChange(this::announce));
+        }
     }
 
     /** ResourceSets need Classifiers even when evaluation is off. */
@@ -47,12 +58,9 @@ public final class PolicyStore {
         return settings.needed(EvaluationFeature.CLASSIFIERS) ? List.of(PolicyKind.CLASSIFIER) : List.of();
     }
 
-    /** Opened at first use. */
+    /** Whoever needs that kind starts it. */
     public Watch<PolicyMetadata> watch(PolicyKind kind) {
-        return stored.computeIfAbsent(
-                kind,
-                unused -> watches.watch(kind.type(), Watches.Scope.ALL, object -> PolicyMetadata.of(kind, object))
-                        .onChange(this::announce));
+        return requireNonNull(stored.get(kind));
     }
 
     public Optional<PolicyMetadata> stored(PolicyKey id) {
@@ -60,7 +68,7 @@ public final class PolicyStore {
     }
 
     /** Asks the API server, as a watch that kept every spec would have no bound. Empty if that revision has gone. */
-    public Optional<JsonNode> readSpec(TrackedPolicy policy) {
+    public Optional<JsonNode> readSpec(PolicyMetadata policy) {
         PolicyKey id = policy.id();
         List<ObjectNode> found = new ArrayList<>();
         api.forEach(id.kind().type(), "", Map.of("fieldSelector", "metadata.name=" + id.name()), found::add);
@@ -106,11 +114,18 @@ public final class PolicyStore {
     /** Empty until that very revision is tracked. */
     public Optional<TrackedPolicy> tracked(PolicyMetadata policy) {
         return Optional.ofNullable(tracked.get(policy.id()))
-                .filter(known -> known.revision().equals(policy.revision()));
+                .filter(known -> known.metadata().revision().equals(policy.revision()));
     }
 
     public PolicyOutcome outcome(PolicyMetadata policy) {
         return tracked(policy).map(TrackedPolicy::outcome).orElseGet(PolicyOutcome.Pending::new);
+    }
+
+    /** Upstream's schemas give a policy no status, so a problem becomes an Event. Call it for as long as that lasts. */
+    public void warn(PolicyKey id, String reason, String message) {
+        stored(id)
+                .ifPresent(policy -> decisions.holds(
+                        EvaluationFeature.NAME, new Reason(id.ref(), policy.uid(), true, reason, message)));
     }
 
     public void listen(Runnable listener) {

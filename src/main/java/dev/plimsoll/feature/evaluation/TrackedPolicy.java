@@ -10,28 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** One revision of a policy, with its latest outcome. A new revision starts afresh, so none is ever stale. */
 public final class TrackedPolicy {
-    private final PolicyMetadata stored;
+    private final PolicyMetadata metadata;
     private volatile @Nullable CompiledPolicy policy;
     private volatile @Nullable CompiledPolicy predecessor;
     private volatile PolicyOutcome outcome = new PolicyOutcome.Pending();
 
-    TrackedPolicy(PolicyMetadata stored, @Nullable TrackedPolicy before) {
-        this.stored = stored;
-        predecessor = before != null && before.user().equals(stored.user())
-                ? before.watchedFor().orElse(null)
-                : null;
+    TrackedPolicy(PolicyMetadata metadata, @Nullable TrackedPolicy before) {
+        this.metadata = metadata;
+        if (before != null && before.metadata.user().equals(metadata.user())) {
+            predecessor = before.watchedFor().orElse(null);
+        }
     }
 
     public PolicyKey id() {
-        return stored.id();
+        return metadata.id();
     }
 
-    public String revision() {
-        return stored.revision();
-    }
-
-    public String user() {
-        return stored.user();
+    /** As it was when this revision was first seen. */
+    public PolicyMetadata metadata() {
+        return metadata;
     }
 
     /** Empty unless it has been compiled. */
@@ -54,11 +51,11 @@ public final class TrackedPolicy {
         return outcome;
     }
 
-    /** Returns whether that is news. */
+    /** Returns whether it differs from the last one. */
     public boolean record(PolicyOutcome next) {
-        boolean news = !next.equals(outcome);
+        boolean changed = !next.equals(outcome);
         outcome = next;
-        return news;
+        return changed;
     }
 
     /** Redacted. */

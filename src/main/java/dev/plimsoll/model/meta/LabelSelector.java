@@ -93,8 +93,12 @@ public record LabelSelector(
     }
 
     public boolean matches(Map<String, String> labels) {
-        return (matchLabels == null || labels.entrySet().containsAll(matchLabels.entrySet()))
-                && (matchExpressions == null || matchExpressions.stream().allMatch(each -> each.holds(labels)));
+        for (Requirement each : requireNonNullElse(matchExpressions, List.<Requirement>of())) {
+            if (!each.holds(labels)) {
+                return false;
+            }
+        }
+        return matchLabels == null || labels.entrySet().containsAll(matchLabels.entrySet());
     }
 
     /** All that it asks for, in an order that does not change. */

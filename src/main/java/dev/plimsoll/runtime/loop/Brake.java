@@ -38,6 +38,7 @@ public class Brake {
     /** Call it when a controller starts, to hear of a pause at once. Other causes show at the next pass. */
     public void start(Runnable wake) {
         pause.onChange(wake).start();
+        causes.forEach(BrakeCause::start);
     }
 
     public boolean on() {

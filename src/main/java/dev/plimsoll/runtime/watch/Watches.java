@@ -67,27 +67,25 @@ public class Watches implements AutoCloseable {
 
     /** {@code reduce} makes the record to keep, or null to keep none. */
     public <R> Watch<R> watch(ResourceType type, Scope scope, Function<ObjectNode, @Nullable R> reduce) {
-        return watch(api, type, scope, reduce);
-    }
-
-    /** The same through another connection, such as an impersonating one. */
-    public <R> Watch<R> watch(Api through, ResourceType type, Scope scope, Function<ObjectNode, @Nullable R> reduce) {
-        return prepare(through, type, scope, reduce).start();
+        return prepare(type, scope, reduce).start();
     }
 
     /** A watch that does nothing until it is {@linkplain Watch#start started}, and so can be made in a constructor. */
     public <R> Watch<R> prepare(ResourceType type, Scope scope, Function<ObjectNode, @Nullable R> reduce) {
-        return prepare(api, type, scope, reduce);
+        return prepare(api, type, scope, workers, reduce);
     }
 
-    private <R> Watch<R> prepare(
-            Api through, ResourceType type, Scope scope, Function<ObjectNode, @Nullable R> reduce) {
-        return open(through, type, scope, new Informer.Reading<>(ObjectNode.class, Watches::metadata, object -> {
-            if (ServerJson.deeperThan(object, ServerJson.DEEPEST)) {
-                throw new BadInputException("it is nested deeper than " + ServerJson.DEEPEST + " levels");
-            }
-            return reduce.apply(object.put("apiVersion", type.apiVersion()).put("kind", type.kind()));
-        }));
+    /** The same through another connection, such as an impersonating one, and on threads of the caller's. */
+    public <R> Watch<R> prepare(
+            Api through, ResourceType type, Scope scope, Executor threads, Function<ObjectNode, @Nullable R> reduce) {
+        return open(
+                through, type, scope, threads, new Informer.Reading<>(ObjectNode.class, Watches::metadata, object -> {
+                    if (ServerJson.deeperThan(object, ServerJson.DEEPEST)) {
+                        throw new BadInputException("it is nested deeper than " + ServerJson.DEEPEST + " levels");
+                    }
+                    return reduce.apply(
+                            object.put("apiVersion", type.apiVersion()).put("kind", type.kind()));
+                }));
     }
 
     private static ObjectMeta metadata(JsonNode object) {
@@ -100,15 +98,25 @@ public class Watches implements AutoCloseable {
 
     Watch<NodeInfo> nodes() {
         return open(
-                api, ResourceType.NODE, Scope.ALL, new Informer.Reading<>(Node.class, Node::getMetadata, NodeInfo::of));
+                api,
+                ResourceType.NODE,
+                Scope.ALL,
+                workers,
+                new Informer.Reading<>(Node.class, Node::getMetadata, NodeInfo::of));
     }
 
     Watch<PodInfo> pods() {
-        return open(api, ResourceType.POD, Scope.ALL, new Informer.Reading<>(Pod.class, Pod::getMetadata, PodInfo::of));
+        return open(
+                api,
+                ResourceType.POD,
+                Scope.ALL,
+                workers,
+                new Informer.Reading<>(Pod.class, Pod::getMetadata, PodInfo::of));
     }
 
-    private <T, R> Watch<R> open(Api through, ResourceType type, Scope scope, Informer.Reading<T, R> reading) {
-        Watch<R> watch = new Informer<>(through, type, scope, reading, timer, workers).watch();
+    private <T, R> Watch<R> open(
+            Api through, ResourceType type, Scope scope, Executor threads, Informer.Reading<T, R> reading) {
+        Watch<R> watch = new Informer<>(through, type, scope, reading, timer, threads).watch();
         open.add(watch);
         var unused = watch.closed().thenRun(() -> open.remove(watch));
         return watch;

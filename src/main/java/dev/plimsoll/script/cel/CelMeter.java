@@ -4,58 +4,22 @@ import dev.cel.common.ast.CelExpr;
 import dev.cel.common.values.CelByteString;
 import dev.cel.runtime.CelEvaluationListener;
 import dev.plimsoll.script.CallBudget;
-import dev.plimsoll.script.ScriptException;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps one run of a rule within its budget, by hearing of every value that it computes. CEL's {@code ||} and
- * {@code &&} can swallow errors, so it remembers a limit that was reached.
- */
-final class CelMeter implements CelEvaluationListener {
+/** Keeps one run of a rule within its budget, by hearing of every value that it computes. What it makes counts until it ends. */
+record CelMeter(CallBudget budget) implements CelEvaluationListener {
     private static final int ITEM_BYTES = 16;
     private static final Set<String> MAKERS = Set.of("_+_", "string", "bytes");
 
-    private final CallBudget budget;
-    private CallBudget.@Nullable Exceeded exceeded;
-
-    CelMeter(CallBudget budget) {
-        this.budget = budget;
-    }
-
-    <T> T within(Function<CallBudget, T> work) {
-        if (exceeded != null) {
-            throw exceeded;
-        }
-        try {
-            return work.apply(budget);
-        } catch (CallBudget.Exceeded e) {
-            exceeded = e;
-            throw e;
-        }
-    }
-
-    /** What a rule makes counts until it ends. */
-    void hold(long bytes) {
-        var unused = within(left -> {
-            left.hold(bytes);
-            return left;
-        });
-    }
-
     @Override
     public void callback(CelExpr expression, Object value) {
-        var unused = within(left -> {
-            // One comparison of large values takes as long as many steps.
-            left.checkTime();
-            if (makesItsValue(expression)) {
-                holdWrittenOut(value);
-            }
-            return left;
-        });
+        // One comparison of large values takes as long as many steps.
+        budget.checkTime();
+        if (makesItsValue(expression)) {
+            holdWrittenOut(value);
+        }
     }
 
     private static boolean makesItsValue(CelExpr expression) {
@@ -90,12 +54,6 @@ final class CelMeter implements CelEvaluationListener {
             budget.hold(text.length());
         } else if (value instanceof CelByteString bytes) {
             budget.hold(bytes.size());
-        }
-    }
-
-    void rethrow() {
-        if (exceeded != null) {
-            throw ScriptException.limit(0, exceeded.reason());
         }
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.cel.common.values.NullValue;
+import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.Sizes;
 import java.util.AbstractMap;
 import java.util.HashMap;
@@ -14,20 +15,20 @@ import org.jspecify.annotations.Nullable;
 /** A JSON object as CEL wants it. A member is converted, and counted against the limits, when it is first read. */
 final class CelObject extends AbstractMap<String, Object> {
     private final JsonNode node;
-    private final CelMeter meter;
+    private final CallBudget budget;
     private final Map<String, Object> converted = new HashMap<>();
 
-    private CelObject(JsonNode node, CelMeter meter) {
+    private CelObject(JsonNode node, CallBudget budget) {
         this.node = node;
-        this.meter = meter;
+        this.budget = budget;
     }
 
-    static Object view(JsonNode node, CelMeter meter) {
-        meter.hold(Sizes.OBJECT_BYTES + (node.isTextual() ? node.asText().length() : 0));
+    static Object view(JsonNode node, CallBudget budget) {
+        budget.hold(Sizes.OBJECT_BYTES + (node.isTextual() ? node.asText().length() : 0));
         if (node.isObject()) {
-            return new CelObject(node, meter);
+            return new CelObject(node, budget);
         } else if (node.isArray()) {
-            return node.valueStream().map(item -> view(item, meter)).toList();
+            return node.valueStream().map(item -> view(item, budget)).toList();
         } else if (node.isNumber()) {
             return node.isIntegralNumber() && node.canConvertToLong()
                     ? (Object) node.longValue()
@@ -54,7 +55,7 @@ final class CelObject extends AbstractMap<String, Object> {
     }
 
     private Object member(String name) {
-        return converted.computeIfAbsent(name, unused -> view(node.path(name), meter));
+        return converted.computeIfAbsent(name, unused -> view(node.path(name), budget));
     }
 
     /** A set that hashed its entries would convert everything below them. */

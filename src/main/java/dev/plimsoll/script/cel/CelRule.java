@@ -38,7 +38,7 @@ public final class CelRule {
     private static final Supplier<Cel> CEL = Suppliers.memoize(CelRule::environment);
 
     /** CEL gives a function nothing but its arguments. */
-    private static final ThreadLocal<CelMeter> METER = new ThreadLocal<>();
+    private static final ThreadLocal<CallBudget> BUDGET = new ThreadLocal<>();
 
     private final CelRuntime.Program program;
     private final int nodes;
@@ -63,7 +63,7 @@ public final class CelRule {
                 .addFunctionBindings(
                         search("matches", CelRule::matches),
                         search("matches_string", CelRule::matches),
-                        search("contains_string", CelRule::contains))
+                        search("contains_string", (text, part) -> BUDGET.get().indexOf(text, part, 0) >= 0))
                 .addVar(VARIABLE, SimpleType.DYN)
                 .build();
     }
@@ -73,17 +73,13 @@ public final class CelRule {
     }
 
     private static boolean matches(String text, String regex) {
-        return METER.get().within(budget -> TextSearch.matches(text, regex, budget));
-    }
-
-    private static boolean contains(String text, String part) {
-        return METER.get().within(budget -> TextSearch.contains(text, part, budget));
+        return TextSearch.matches(text, regex, BUDGET.get());
     }
 
     /** Throws a {@link ScriptException} if the syntax or the types are wrong, or the rule is too large. */
     public static CelRule compile(String rule) {
         if (Thread.currentThread().isInterrupted()) {
-            throw ScriptException.limit(0, CallBudget.INTERRUPTED);
+            throw ScriptException.limit(0, "interrupted");
         }
         requireAtMost(LONGEST_RULE, rule.length(), "characters");
         try {
@@ -129,27 +125,27 @@ public final class CelRule {
     /** Throws a {@link ScriptException} if the rule fails, reaches a limit or gives anything but a boolean. */
     public boolean test(JsonNode resource, ScriptLimits limits) {
         try (CallBudget budget = new CallBudget(limits, () -> 0)) {
-            if (run(resource, new CelMeter(budget)) instanceof Boolean answer) {
+            if (run(resource, budget) instanceof Boolean answer) {
                 return answer;
             }
             throw ScriptException.error(0, "the rule must give true or false");
         }
     }
 
-    private Object run(JsonNode resource, CelMeter meter) {
-        METER.set(meter);
+    private Object run(JsonNode resource, CallBudget budget) {
+        BUDGET.set(budget);
         try {
-            Object result = program.trace(Map.of(VARIABLE, CelObject.view(resource, meter)), meter);
-            meter.rethrow();
+            Object result = program.trace(Map.of(VARIABLE, CelObject.view(resource, budget)), new CelMeter(budget));
+            budget.rethrow();
             return result;
         } catch (CelEvaluationException | RuntimeException | StackOverflowError e) {
-            meter.rethrow();
+            budget.rethrow();
             boolean absent = e instanceof CelEvaluationException failure
                     && failure.getErrorCode() == CelErrorCode.ATTRIBUTE_NOT_FOUND;
             throw ScriptException.raised(
                     0, String.valueOf(e.getMessage()), absent ? "it read a field that is absent" : "it failed");
         } finally {
-            METER.remove();
+            BUDGET.remove();
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.plimsoll.script.CallBudget;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** CEL's {@code matches} and {@code contains}, which can be stopped at the limits. */
+/** CEL's {@code matches}, which can be stopped at the limits. */
 final class TextSearch {
     private static final int LARGEST_REGEX = 10_000;
     private static final int INSTRUCTION_BYTES = 1000;
@@ -20,12 +20,12 @@ final class TextSearch {
     static boolean matches(String text, String regex, CallBudget budget) {
         long size = regex.length() > LARGEST_REGEX ? regex.length() : RegexSize.of(regex);
         if (size > LARGEST_REGEX) {
-            throw new CallBudget.Exceeded("a regular expression is over the limit of " + LARGEST_REGEX
+            throw budget.exceed("a regular expression is over the limit of " + LARGEST_REGEX
                     + " characters, with its repetitions written out");
         }
         if (IGNORES_CASE.matcher(regex).find()
                 && UNFOLDABLE.matcher(withoutHexEscapes(regex)).find()) {
-            throw new CallBudget.Exceeded(
+            throw budget.exceed(
                     "a regular expression cannot ignore the case of U+1C80 to U+1C88, or of a range with them");
         }
         long mark = budget.held();
@@ -46,17 +46,6 @@ final class TextSearch {
                                 ? escape.group()
                                 : Character.toString(
                                         Math.min(Integer.parseInt(escape.group(1), 16), Character.MAX_CODE_POINT))));
-    }
-
-    /** Java's own search takes the product of the two lengths at worst. */
-    static boolean contains(String text, String part, CallBudget budget) {
-        for (int at = 0; at <= text.length() - part.length(); at++) {
-            if (text.startsWith(part, at)) {
-                return true;
-            }
-            budget.step();
-        }
-        return false;
     }
 
     private record Metered(String text, CallBudget budget) implements CharSequence {

@@ -15,7 +15,6 @@ import dev.plimsoll.script.lua.vm.Table;
 import dev.plimsoll.script.lua.vm.Utf8;
 import dev.plimsoll.script.lua.vm.Values;
 import java.time.Clock;
-import java.time.ZoneId;
 import java.util.function.Consumer;
 
 /** A script in the dialect of gopher-lua, compiled once. Any number of threads may call it; calls share nothing. */
@@ -39,8 +38,8 @@ public final class LuaScript {
         }
         try (CallBudget budget = new CallBudget(limits, () -> 0)) {
             return new LuaScript(Code.compile(bytes, Code.DEFAULT_CHUNK, budget));
-        } catch (CallBudget.Exceeded e) {
-            throw ScriptException.limit(0, "compiling was " + e.reason());
+        } catch (ScriptException e) {
+            throw e.limitExceeded() ? ScriptException.limit(0, "compiling was " + e.redacted()) : e;
         }
     }
 
@@ -48,34 +47,24 @@ public final class LuaScript {
      * Runs the script in a fresh state, sets {@code global} to {@code value}, and calls {@code evaluate(value)}.
      *
      * @param printer gets each line that the script prints
+     * @param clock what {@code os.time} and {@code os.date} see
      * @return the table that it returns. That may share subtrees with {@code value}, so change neither. An empty table
      *     is an object unless it came in as an array.
      * @throws ScriptException if the script fails, reaches a limit or returns anything but a table of named fields
      */
-    public ObjectNode evaluate(String global, JsonNode value, ScriptLimits limits, Consumer<String> printer) {
-        return evaluate(global, value, limits, printer, Clock.system(ZoneId.systemDefault()));
-    }
-
-    /** As above, with the clock and zone that {@code os.time} and {@code os.date} see. */
     public ObjectNode evaluate(
             String global, JsonNode value, ScriptLimits limits, Consumer<String> printer, Clock clock) {
-        Machine machine = null;
-        try {
-            machine = Environment.machine(limits, clock, printer);
-            machine.budget.checkTime();
+        Machine machine = Environment.machine(limits, clock, printer);
+        try (CallBudget budget = machine.budget) {
+            budget.checkTime();
             return run(machine, global, value);
         } catch (LuaError e) {
             throw ScriptException.raised(e.line(), e.describe(), "the script raised an error");
-        } catch (CallBudget.Exceeded e) {
-            throw ScriptException.limit(
-                    machine == null || machine.frame == null ? 0 : machine.frame.line(), e.reason());
+        } catch (ScriptException e) {
+            throw e.limitExceeded() && machine.frame != null ? e.at(machine.frame.line()) : e;
         } catch (StackOverflowError e) {
             // Each kind of nesting is bounded, but a thread with a small stack may not hold all of them at once.
             throw ScriptException.error(0, "stack overflow");
-        } finally {
-            if (machine != null) {
-                machine.budget.close();
-            }
         }
     }
 

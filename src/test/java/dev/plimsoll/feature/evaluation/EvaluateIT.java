@@ -5,18 +5,23 @@ import static dev.plimsoll.feature.evaluation.Policies.healthCheck;
 import static dev.plimsoll.feature.evaluation.Policies.matches;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.Result;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class EvaluateIT {
+    /** Each costs a process, so {@link FileEvaluationTest} runs the rest. */
     @Test
     void upstreamsCasesGiveTheirExpectedResults() throws IOException {
-        for (UpstreamCase each : UpstreamCase.all()) {
+        List<UpstreamCase> all = UpstreamCase.all();
+        for (UpstreamCase each : List.of(all.get(0), all.get(all.size() - 1))) {
             each.check(Cli.plimsoll(
                             "evaluate",
                             "-f",
@@ -33,6 +38,31 @@ class EvaluateIT {
     }
 
     @Test
+    @Tag("native")
+    void everyPartOfASelectorAndEveryLibraryWorks() {
+        ObjectNode check = healthCheck("all", """
+        {group: '', version: v1, kind: ConfigMap, labelFilters: [{key: a, operation: Has}],
+         selector: {matchExpressions: [{key: a, operator: In, values: [b]}]},
+         evaluateCEL: [{name: r, rule: "resource.metadata.name.matches('^o.e$') && timestamp(resource.data.at) > timestamp(0)"}]}""", """
+        function evaluate()
+          local json = require("json")
+          local message = json.toYAML(json.fromYAML("a: [1]")) .. json.encode({os.date("!%b %Y", 0)})
+          return {resources = {{resource = resources[1], status = "Healthy", message = message}}}
+        end""");
+        ObjectNode object = Policies.labelled(configMap("a", "one", "{at: '2026-01-01T00:00:00Z'}"), "a", "b");
+
+        Result result = Cli.plimsoll("evaluate", "-f", "-", "-o", "json")
+                .stdin(check + "\n---\n" + object)
+                .run()
+                .ok();
+
+        assertThat(result.json().at("/items/0/spec/resourceStatuses/0/message").asText())
+                .contains("- 1")
+                .endsWith("[\"Jan 1970\"]");
+    }
+
+    @Test
+    @Tag("native")
     void printsTheOtherReportsWhenAPolicyFails() {
         Result result = Cli.plimsoll(
                         "evaluate",

@@ -7,6 +7,7 @@ import static dev.plimsoll.feature.evaluation.Policies.configMap;
 import static dev.plimsoll.feature.evaluation.Policies.configMapsIn;
 import static dev.plimsoll.feature.evaluation.Policies.decode;
 import static dev.plimsoll.feature.evaluation.Policies.eventSource;
+import static dev.plimsoll.feature.evaluation.Policies.finalizers;
 import static dev.plimsoll.feature.evaluation.Policies.healthCheck;
 import static dev.plimsoll.feature.evaluation.Policies.healths;
 import static dev.plimsoll.feature.evaluation.Policies.id;
@@ -20,8 +21,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
-import dev.plimsoll.feature.evaluation.report.ReportPlans;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
@@ -37,9 +38,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -78,7 +82,7 @@ class EvaluationIT {
     }
 
     @AfterEach
-    void f9NothingIsWatchedOrLeftOnceThePoliciesAreGone() {
+    void nothingIsWatchedOrLeftOnceThePoliciesAreGone() {
         Stream.of(PolicyKind.values()).forEach(kind -> cluster.deleteAll(kind.type(), ""));
         eventually(() -> {
             for (PolicyKind kind : PolicyKind.values()) {
@@ -133,6 +137,7 @@ class EvaluationIT {
     }
 
     @Test
+    @Tag("native")
     void reportsFollowObjectsThroughOneSharedWatch() {
         String maps = configMapsIn(cluster.createNamespace("follow"));
         ObjectNode classifier = cluster.apply(classifier("follow", maps));
@@ -151,7 +156,7 @@ class EvaluationIT {
                         .path("projectsveltos.io/healthcheck-name")
                         .asText())
                 .isEqualTo("follow");
-        assertThat(Finalizers.of(cluster.get(source))).containsExactly("eventsource.finalizer.projectsveltos.io");
+        assertThat(finalizers(cluster.get(source))).containsExactly("eventsource.finalizer.projectsveltos.io");
 
         cluster.patch(reportRef(source), "{metadata: {labels: {theirs: kept}}, spec: {cloudEvents: [e30=]}}");
         cluster.patchStatus(reportRef(source), "{status: {phase: Processed, failureMessage: theirs}}");
@@ -182,7 +187,7 @@ class EvaluationIT {
     }
 
     @Test
-    void f1f7f11FailuresAreShownKeepTheLastResultAndHurtNoOther() {
+    void failuresAreShownKeepTheLastResultAndHurtNoOther() {
         String maps = configMapsIn(cluster.createNamespace("fail"));
         cluster.apply(configMap("fail", "one", "{health: Healthy}"));
         List<ObjectNode> broken = List.of(
@@ -224,7 +229,7 @@ class EvaluationIT {
     }
 
     @Test
-    void f8KindsComeAndGo() {
+    void kindsComeAndGo() {
         ObjectNode source = cluster.apply(eventSource("widgets", "{group: test.example, version: v1, kind: Widget}"));
         ObjectNode check = cluster.apply(healthCheck(
                 "gate", "{group: test.example, version: v1, kind: Widget}", "function evaluate() return {} end"));
@@ -254,7 +259,45 @@ class EvaluationIT {
     }
 
     @Test
-    void f8ThePoliciesOwnDefinitionsComeAndGo() {
+    void aCheckOnAnythingThatIsNotServedSaysSo() {
+        List<ObjectNode> checks = Streams.mapWithIndex(
+                        Stream.of(
+                                "{group: apps, version: v1, kind: deployment}",
+                                "{group: apps, version: v2, kind: Deployment}",
+                                "{group: app, version: v1, kind: Deployment}",
+                                "{group: '', version: v1, kind: Deployment}",
+                                "{group: apps/v1, version: v1, kind: Deployment}",
+                                "{group: apps, version: v1, kind: Scale}",
+                                "{group: apps, version: v1/deployments, kind: Deployment}",
+                                "{group: '..', version: healthz, kind: Deployment}",
+                                "{group: apps, version: v1, kind: \"Pod\\nforged\"}"),
+                        (selector, i) -> cluster.apply(healthCheck("misspelt" + i, selector, HEALTH_FROM_DATA)))
+                .toList();
+
+        eventually(() -> assertThat(checks)
+                .allSatisfy(check ->
+                        assertThat(status(check, "agentFailureMessage")).contains("is not served")));
+        assertThat(plimsoll.log().lines()).noneMatch(line -> line.startsWith("forged"));
+    }
+
+    @Test
+    void overlappingSelectorsShareAFewWatches() {
+        String maps = configMapsIn(cluster.createNamespace("overlap"));
+        cluster.apply(configMap("overlap", "one", "{}"));
+
+        ObjectNode source = cluster.apply(eventSource(
+                "overlap",
+                IntStream.range(0, 40)
+                        .mapToObj(
+                                i -> maps.replace("}", ", labelFilters: [{key: k" + i + ", operation: DoesNotHave}]}"))
+                        .collect(Collectors.joining(","))));
+
+        eventually(() -> assertThat(matches(report(source))).hasSize(40));
+        assertThat(plimsoll.metric("plimsoll_evaluation_watches")).isBetween(1.0, 17.0);
+    }
+
+    @Test
+    void thePoliciesOwnDefinitionsComeAndGo() {
         Path definition = Path.of("kubernetes/crds/eventsources.lib.projectsveltos.io-v1.yml");
         ObjectNode source = eventSource("returning", "{group: '', version: v1, kind: Namespace, name: default}");
         cluster.apply(source);
@@ -270,7 +313,7 @@ class EvaluationIT {
     }
 
     @Test
-    void f10AnApiThatIsDownFailsOnlyItsPolicies() {
+    void anApiThatIsDownFailsOnlyItsPolicies() {
         ObjectNode kinds = object(
                 "apiVersion: v1\nkind: APIResourceList\ngroupVersion: down.example/v1\nresources: [{name: things, kind: Thing, namespaced: false, verbs: [list]}]");
         ObjectNode things = Json.object().put("apiVersion", "down.example/v1").put("kind", "ThingList");
@@ -302,7 +345,7 @@ class EvaluationIT {
     }
 
     @Test
-    void f13OnlyANewResultOrANewPolicyIsDelivered() {
+    void onlyANewResultOrANewPolicyIsDelivered() {
         ObjectNode source = cluster.apply(Policies.with(
                 eventSource("steady", configMapsIn(cluster.createNamespace("steady"))),
                 "/metadata/annotations",
@@ -323,7 +366,7 @@ class EvaluationIT {
     }
 
     @Test
-    void f14ATenantListsOnlyItsNamespaceAndRefusalsNameTheirRemedy() {
+    void aTenantListsOnlyItsNamespaceAndRefusalsNameTheirRemedy() {
         cluster.apply(configMap(cluster.createNamespace("tenant"), "theirs", "{}"));
         UnaryOperator<ObjectNode> asTenant = policy -> labelled(
                 labelled(policy, "projectsveltos.io/serviceaccount-name", "eng"),
@@ -405,7 +448,8 @@ class EvaluationIT {
         eventually(() -> cluster.patch(
                 reportRef(source), "{metadata: {finalizers: [eventreport.finalizer.projectsveltos.io]}}"));
         cluster.delete(id(source).ref());
-        eventually(() -> assertThat(ReportPlans.terminating(report(source))).isTrue());
+        eventually(() -> assertThat(report(source).path("metadata").has("deletionTimestamp"))
+                .isTrue());
         consistently(
                 Duration.ofMillis(500),
                 () -> assertThat(cluster.exists(id(source).ref())).isTrue());

@@ -11,10 +11,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.testing.Upstream;
+import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,7 +30,8 @@ class FileEvaluationTest {
             {resourceSelectors: [null]}; spec.resourceSelectors[0]: is required
             {resourceSelectors: {kind: Pod}}; spec.resourceSelectors:
             {resourceSelectors: [{version: v1, kind: Pod, labelFilters: [{key: a, operation: Like}]}]}; labelFilters[0].operation: must be one of Equal, Different, Has, DoesNotHave
-            {resourceSelectors: [{version: v1, kind: Pod, selector: {matchExpressions: [{key: a, operator: In}]}}]}; values: is required for In
+            {resourceSelectors: [{version: v1, kind: Pod, selector: {matchExpressions: [{key: a, operator: In}]}}]}; values: In and NotIn need one or more
+            {resourceSelectors: [{version: v1, kind: Pod, selector: {matchExpressions: [{key: a, operator: Like}]}}]}; matchExpressions[0].operator: must be one of In, NotIn, Exists, DoesNotExist
             {resourceSelectors: [{version: v1, kind: Pod, evaluate: 'function'}]}; spec.resourceSelectors[0].evaluate: line 1
             {group: '', version: v1, kind: Pod}; early v1alpha1
             """)
@@ -89,6 +93,16 @@ class FileEvaluationTest {
                 .containsExactly(
                         "f: Classifier c: Spec: is ignored, as it is outside spec",
                         "f: Classifier c: spec: is missing");
+    }
+
+    @Test
+    void upstreamsCasesGiveTheirExpectedResults() throws IOException {
+        for (UpstreamCase each : UpstreamCase.all()) {
+            List<Manifest> files = Stream.of(each.policy(), each.input())
+                    .flatMap(file -> Manifests.DEFAULT.read(file, false).stream())
+                    .toList();
+            each.check(evaluate(files).reports().get(0));
+        }
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.plimsoll.feature.evaluation;
 import static dev.plimsoll.feature.evaluation.Policies.HEALTH_FROM_DATA;
 import static dev.plimsoll.feature.evaluation.Policies.configMap;
 import static dev.plimsoll.feature.evaluation.Policies.configMapsIn;
+import static dev.plimsoll.feature.evaluation.Policies.finalizers;
 import static dev.plimsoll.feature.evaluation.Policies.healthCheck;
 import static dev.plimsoll.feature.evaluation.Policies.healths;
 import static dev.plimsoll.feature.evaluation.Policies.id;
@@ -85,10 +86,10 @@ class HealthBrakeIT {
         eventually(() -> assertThat(advertisedRatio()).isEqualTo(1));
         notEvaluating.stop();
 
-        assertThat(Finalizers.of(cluster.get(check))).containsExactly(PolicyKind.HEALTH_CHECK.finalizer());
+        assertThat(finalizers(cluster.get(check))).containsExactly(PolicyKind.HEALTH_CHECK.finalizer());
         cluster.plimsoll("uninstall", "--keep-manifests").run().ok();
         assertThat(cluster.exists(report)).isFalse();
-        assertThat(Finalizers.of(cluster.get(check))).isEmpty();
+        assertThat(finalizers(cluster.get(check))).isEmpty();
     }
 
     private static void signal(String health) {

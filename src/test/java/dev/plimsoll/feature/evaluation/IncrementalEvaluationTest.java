@@ -36,7 +36,7 @@ class IncrementalEvaluationTest {
     }
 
     private static CachedObject candidate(int number, String health) {
-        return new CachedObject(
+        return CachedObject.of(
                 with(with(TEMPLATE.deepCopy(), "/metadata", "name", "m" + number), "/data", "health", health));
     }
 

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.feature.evaluation.policy.CachedObject;
 import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
 import dev.plimsoll.feature.evaluation.policy.KubernetesVersion;
-import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
 import dev.plimsoll.feature.evaluation.policy.PolicyInput;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
@@ -111,23 +110,19 @@ public final class Policies {
     }
 
     static PolicyResult evaluate(CompiledPolicy policy, Collection<CachedObject> objects) {
-        return policy.evaluate(new PolicyInput() {
-            @Override
-            public List<CachedObject> objects(ObjectSelector selector) {
-                return objects.stream().sorted(CachedObject.LIST_ORDER).toList();
-            }
-
-            @Override
-            public KubernetesVersion version() {
-                throw new AssertionError();
-            }
-        });
+        return policy.evaluate(new PolicyInput(
+                selector -> objects.stream().sorted(CachedObject.LIST_ORDER).toList(),
+                () -> KubernetesVersion.parse("1.29.3")));
     }
 
     public static PolicyKey id(JsonNode policy) {
         return new PolicyKey(
                 PolicyKind.of(PolicyKind.GROUP, policy.path("kind").asText()).orElseThrow(),
                 policy.at("/metadata/name").asText());
+    }
+
+    static List<String> finalizers(JsonNode policy) {
+        return Finalizers.of(id(policy).kind().type(), policy).names();
     }
 
     static List<String> matches(JsonNode report) {

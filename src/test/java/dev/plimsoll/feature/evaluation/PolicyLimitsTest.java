@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PolicyLimitsTest {
     private static final String MAPS = configMapsIn("a");
     private static final List<CachedObject> SECRET =
-            List.of(new CachedObject(configMap("a", "hunter2", "{key: hunter2}")));
+            List.of(CachedObject.of(configMap("a", "hunter2", "{key: hunter2}")));
 
     private static PolicyProblem failure(ObjectNode policy, List<CachedObject> objects) {
         return catchThrowableOfType(PolicyException.class, () -> Policies.evaluate(Policies.compile(policy), objects))
@@ -88,7 +88,7 @@ class PolicyLimitsTest {
     @Test
     void oneLargeObjectReturnedManyTimesIsRefusedBeforeItIsCopied() {
         List<CachedObject> large =
-                List.of(new CachedObject(Policies.with(configMap("a", "b", "{}"), "/data", "k", "x".repeat(1 << 20))));
+                List.of(CachedObject.of(Policies.with(configMap("a", "b", "{}"), "/data", "k", "x".repeat(1 << 20))));
         ObjectNode source = Policies.with(
                 collecting(eventSource("e", MAPS)),
                 "/spec",
@@ -137,7 +137,7 @@ class PolicyLimitsTest {
           end
         end
         return {resources = entries}"""));
-        assertThat(Policies.evaluate(policy, Collections.nCopies(10_000, new CachedObject(pod)))
+        assertThat(Policies.evaluate(policy, Collections.nCopies(10_000, CachedObject.of(pod)))
                         .summary())
                 .isEqualTo("10000 Healthy");
     }

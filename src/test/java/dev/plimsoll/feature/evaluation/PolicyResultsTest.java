@@ -30,6 +30,7 @@ import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each kind of policy makes of the objects that it is given. */
@@ -91,7 +92,7 @@ class PolicyResultsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"latest", "1.29.3.4", ">=1.29", "1.29 ||", "1.29 and more", "99999999999"})
-    void f1ABadVersionFailsOnlyItsPolicy(String version) {
+    void aBadVersionFailsOnlyItsPolicy(String version) {
         FileEvaluation evaluation = evaluate(versionClassifier("bad", "Equal", version), classifier("good", ""));
         assertThat(evaluation.failures())
                 .singleElement()
@@ -168,7 +169,7 @@ class PolicyResultsTest {
             obj.status; line 1
             os.getenv("HOME"); spec.evaluateHealth
             """)
-    void f2ABadResultFailsOnlyItsPolicy(String result, String message) {
+    void aBadResultFailsOnlyItsPolicy(String result, String message) {
         FileEvaluation evaluation =
                 evaluate(healthCheck("bad", MAPS, returning(result)), healthCheck("good", MAPS, HEALTH_FROM_DATA), ONE);
         assertThat(evaluation.failures())
@@ -182,7 +183,7 @@ class PolicyResultsTest {
     }
 
     @Test
-    void f3AnEmptyListIsAnEmptyReport() {
+    void anEmptyListIsAnEmptyReport() {
         assertThat(report(healthCheck("h", MAPS, returning("{resources = {}}")), ONE)
                         .path("spec")
                         .toString())
@@ -191,7 +192,7 @@ class PolicyResultsTest {
     }
 
     @Test
-    void f3f4ArraysSurviveAScript() {
+    void arraysSurviveAScript() {
         ObjectNode object = configMap("a", "one", "{health: Healthy, none: [], groups: [1000], grid: [[1, 2], []]}");
         String edit = "for _, v in pairs(resources[1].data) do end resources[1].seen = true ";
         JsonNode entry = report(
@@ -209,7 +210,7 @@ class PolicyResultsTest {
     }
 
     @Property(tries = 60, seed = "5")
-    void f5BothKindsOfReaderGetTheCollectedObjectsBack(
+    void bothKindsOfReaderGetTheCollectedObjectsBack(
             @ForAll @Chars({'-', '\n', 'a', '\\', '"', ' '}) @StringLength(max = 20) String text) {
         ObjectNode pem = with(configMap("a", "pem", "{}"), "/data", "crt", "-----BEGIN" + text);
         String stream =
@@ -222,7 +223,7 @@ class PolicyResultsTest {
     }
 
     @Test
-    void f12TheExtrasAreThere() {
+    void theExtrasAreThere() {
         String message = "base64Encode(require('json').encode({require('strings').ToUpper('a')}))";
         assertThat(decode(report(
                                 healthCheck(
@@ -257,13 +258,16 @@ class PolicyResultsTest {
                 .isEqualTo("[{\"kind\":\"Count\",\"name\":\"n1\"}]");
     }
 
-    @Test
-    void aScriptThatCountsIsGivenTheWholeList() {
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(booleans = {true, false})
+    void aScriptThatCountsIsGivenTheWholeList(Boolean independently) {
         ObjectNode check = healthCheck(
                 "h",
                 MAPS,
                 returning(
                         "{resources = {{resource = resources[1], status = 'Healthy', message = tostring(#resources)}}}"));
+        check.withObjectProperty("spec").put("evaluateIndependently", independently);
         ObjectNode[] objects = Stream.concat(
                         Stream.of(check),
                         IntStream.range(0, 1500).mapToObj(i -> with(ONE.deepCopy(), "/metadata", "name", "m" + i)))

@@ -24,6 +24,7 @@ import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.sandbox.Scratch;
 import dev.plimsoll.testing.Cli;
 import dev.plimsoll.testing.Replica;
+import dev.plimsoll.testing.Result;
 import dev.plimsoll.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,7 +113,7 @@ class SveltosAgentIT {
                 .named("fleet", "capi--" + id(policy).name() + "--prod1"));
     }
 
-    private dev.plimsoll.testing.Result metricsAs(String token) {
+    private Result metricsAs(String token) {
         return managed.kubectl(
                 "--server=https://127.0.0.1:" + diagnostics,
                 "--insecure-skip-tls-verify",
@@ -122,6 +124,7 @@ class SveltosAgentIT {
     }
 
     @Test
+    @Tag("native")
     void standsInForTheAgentOnUpstreamsDefinitions() throws IOException {
         Path upstream = Path.of("../shared/upstream/sveltos/crds");
         Path definitions = Files.isDirectory(upstream) ? upstream : Path.of("kubernetes/crds");
@@ -153,7 +156,7 @@ class SveltosAgentIT {
                 () -> assertThat(metricsAs(managed.token(NAMESPACE, "scraper")).stdout())
                         .contains("plimsoll_evaluation_watches"));
 
-        // F8: the policies' own definitions arrive after the start.
+        // The policies' own definitions arrive after the start.
         managed.apply(definitions);
         String maps = configMapsIn(managed.createNamespace("apps"));
         managed.apply(configMap("apps", "one", "{health: Healthy}"));
@@ -167,7 +170,7 @@ class SveltosAgentIT {
                     .contains("classifier-agent, with the management cluster's kubeconfig, does not exist");
         });
 
-        // F6: the right key among several, Processed after a first send, and later changes copied whole.
+        // The right key among several, Processed after a first send, and later changes copied whole.
         ObjectNode secret =
                 ResourceType.SECRET.named(NAMESPACE, "classifier-agent").skeleton();
         secret.putObject("stringData")
@@ -208,11 +211,11 @@ class SveltosAgentIT {
             }
         }
 
-        // F15
+        // Only policies that Sveltos deployed are touched.
         assertThat(managed.exists(id(ignored).reportIn(NAMESPACE))).isFalse();
         assertThat(managed.get(ignored)).isEqualTo(ignored);
 
-        // A restart heals what it missed, and delivers nothing again (F13).
+        // A restart heals what it missed, and delivers nothing again.
         agent.kill();
         ObjectNode delivered = local(source);
         managed.delete(id(classifier).ref());

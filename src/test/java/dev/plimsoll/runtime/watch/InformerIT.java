@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.testing.TestCluster;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,9 @@ class InformerIT {
     @Test
     void itWaitsForARightAndForAKindAndEmptiesWhenTheKindGoes() {
         ResourceType type = new ResourceType("informer.example", "v1", "Thing", "things", true);
-        Watch<String> watch = watches.watch(cluster.api().impersonating(namespace), type, scope, thing -> "here");
+        Watch<String> watch = watches.prepare(
+                        cluster.api().impersonating(namespace), type, scope, Threads.pool("test", 1), thing -> "here")
+                .start();
         eventually(() -> assertThat(watch.state()).isEqualTo(Watch.State.FORBIDDEN));
         assertThat(watch.loaded()).isFalse();
 

@@ -7,11 +7,15 @@ import dev.plimsoll.model.text.Json;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
 import dev.plimsoll.testing.Fuzz;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LuaFuzzTest {
+    private static final Clock CLOCK = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
     private static final ScriptLimits LIMITS = new ScriptLimits(Duration.ofMinutes(1), 1 << 20);
     private static final LuaScript SCRIPT = LuaScript.compile("""
             function evaluate()
@@ -37,7 +41,8 @@ class LuaFuzzTest {
                                         "obj",
                                         Json.object().put("subject", subject).put("pattern", pattern),
                                         LIMITS,
-                                        line -> {}))
+                                        line -> {},
+                                        CLOCK))
                                 .isEqualTo(Json.object().put("inside", true).put("unchanged", true));
                     }
                 });
@@ -52,7 +57,7 @@ class LuaFuzzTest {
                         d = os.date("!%Y-%m-%d", 86400), e = tonumber("1f", 16), f = ("abc"):rep(2):sub(-4, 5):byte(1, 2), g = select(2, unpack(t, 1, 3))} end"""), List.of("%", "*", "nil", "1/0", "0/0", "2^53", "-2^63", "2^31", "..", "#"), source -> {
             try {
                 assertThat(LuaScript.compile(source, LIMITS)
-                                .evaluate("obj", Json.object(), brief, line -> {})
+                                .evaluate("obj", Json.object(), brief, line -> {}, CLOCK)
                                 .toString())
                         .startsWith("{");
             } catch (ScriptException refusal) {

@@ -8,7 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -17,10 +20,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LuaScriptTest {
+    private static final Clock CLOCK = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
     private static final ScriptLimits PATIENT = new ScriptLimits(Duration.ofMinutes(1), 64 << 20);
 
     private static ObjectNode run(String source, String input) {
-        return LuaScript.compile(source, PATIENT).evaluate("obj", YamlText.parse(input, "input"), PATIENT, line -> {});
+        return LuaScript.compile(source, PATIENT)
+                .evaluate("obj", YamlText.parse(input, "input"), PATIENT, line -> {}, CLOCK);
     }
 
     @Test
@@ -66,7 +71,7 @@ class LuaScriptTest {
         JsonNode input = YamlText.parse("spec: {'n': 1}", "input");
         assertThat(IntStream.range(0, 50)
                         .parallel()
-                        .mapToObj(i -> script.evaluate("obj", input, PATIENT, line -> {})
+                        .mapToObj(i -> script.evaluate("obj", input, PATIENT, line -> {}, CLOCK)
                                 .toString()))
                 .containsOnly("{\"clean\":true}");
         assertThat(input.at("/spec/n").asInt()).isEqualTo(1);

@@ -1,9 +1,10 @@
 package dev.plimsoll.feature.evaluation.agent;
 
+import static dev.plimsoll.feature.evaluation.EvaluationFeature.NAME;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import com.google.common.base.Suppliers;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.feature.evaluation.report.ReportWriter;
@@ -18,8 +19,9 @@ import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Writer;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.logging.Level;
 import org.jboss.logging.Logger;
 
 /** What a Sveltos management cluster expects of its agent beside reports: the version gate, and the log level. */
@@ -28,22 +30,27 @@ final class AgentController implements Controller {
     private static final Logger LOG = Logger.getLogger(AgentController.class);
     private static final String VERSION_LABELS = "version.projectsveltos.io/";
 
-    private final Watches watches;
     private final Writer writer;
-    private final ReportWriter publisher;
+    private final ReportWriter reports;
     private final EvaluationOptions options;
     private final ObjectRef gateRef;
-    private final Supplier<Watch<ObjectNode>> gate;
+    private final Watch<ObjectNode> gate;
+    private final Watch<String> logLevel;
+    private final Watch<String> reloaders;
 
     AgentController(
-            Watches watches, Writer writer, ReportWriter publisher, Settings settings, EvaluationOptions options) {
-        this.watches = watches;
+            Watches watches, Writer writer, ReportWriter reports, Settings settings, EvaluationOptions options) {
         this.writer = writer;
-        this.publisher = publisher;
+        this.reports = reports;
         this.options = options;
-        ObjectRef ref = ResourceType.CONFIG_MAP.named(settings.namespace(), "sveltos-agent-version");
-        gateRef = ref;
-        gate = Suppliers.memoize(() -> watches.watch(ref.type(), Watches.Scope.only(ref), object -> object));
+        gateRef = ResourceType.CONFIG_MAP.named(settings.namespace(), "sveltos-agent-version");
+        gate = watches.prepare(gateRef.type(), Watches.Scope.only(gateRef), object -> object);
+        ObjectRef debugging =
+                PolicyKind.sveltosType("DebuggingConfiguration", false).named("default");
+        logLevel = watches.prepare(debugging.type(), Watches.Scope.only(debugging), AgentController::logLevel);
+        ResourceType reloader = PolicyKind.sveltosType("Reloader", false);
+        reloaders = watches.prepare(
+                reloader, Watches.Scope.ALL, object -> reloader.of(object).name());
     }
 
     @Override
@@ -58,29 +65,22 @@ final class AgentController implements Controller {
 
     @Override
     public void start(Runnable wake) {
-        gate.get().onChange(wake);
         var logger = java.util.logging.Logger.getLogger("dev.plimsoll");
-        java.util.logging.Level fromFlags = logger.getLevel();
-        ObjectRef debugging =
-                PolicyKind.sveltosType("DebuggingConfiguration", false).named("default");
-        watches.watch(debugging.type(), Watches.Scope.only(debugging), AgentController::logLevel)
-                .listen((before, level) -> logger.setLevel(
-                        switch (Strings.nullToEmpty(level)) {
-                            case "LogLevelInfo" -> java.util.logging.Level.INFO;
-                            case "LogLevelDebug", "LogLevelVerbose" -> java.util.logging.Level.FINE;
-                            default -> fromFlags;
-                        }));
-        watches.watch(
-                        PolicyKind.sveltosType("Reloader", false),
-                        Watches.Scope.ALL,
-                        object -> object.at("/metadata/name").asText())
-                .listen((before, name) -> {
-                    if (name != null) {
-                        LOG.warnf(
-                                "Reloader %s is not supported: its workloads will not restart when their ConfigMaps or Secrets change",
-                                name);
-                    }
-                });
+        Level fromFlags = logger.getLevel();
+        logLevel.listen((before, level) -> logger.setLevel(
+                switch (Strings.nullToEmpty(level)) {
+                    case "LogLevelInfo" -> Level.INFO;
+                    case "LogLevelDebug", "LogLevelVerbose" -> Level.FINE;
+                    default -> fromFlags;
+                }));
+        reloaders.listen((before, name) -> {
+            if (name != null) {
+                LOG.warnf(
+                        "Reloader %s is not supported: its workloads will not restart when their ConfigMaps or Secrets change",
+                        name);
+            }
+        });
+        List.of(gate.onChange(wake), logLevel, reloaders).forEach(Watch::start);
     }
 
     private static String logLevel(JsonNode configuration) {
@@ -101,10 +101,10 @@ final class AgentController implements Controller {
     /** The management side collects nothing until the gate names its version, so reports are brought up to date first. */
     @Override
     public void reconcile() {
-        if (!gate.get().current() || !publisher.firstPassDone()) {
+        if (!gate.current() || !reports.firstPassDone()) {
             return;
         }
-        Optional<ObjectNode> stored = gate.get().get(gateRef.key());
+        Optional<ObjectNode> stored = gate.get(gateRef.key());
         ObjectNode wanted = stored.map(ObjectNode::deepCopy).orElseGet(gateRef::skeleton);
         wanted.withObjectProperty("data").put("version", options.agentVersion());
         wanted.withObject("/metadata/labels")
@@ -113,10 +113,10 @@ final class AgentController implements Controller {
                 .put(VERSION_LABELS + "agenttype", "sveltos-agent");
         String reason = "announce version " + options.agentVersion();
         if (stored.isEmpty()) {
-            writer.ensure(ReportWriter.SOURCE, Plan.of(new Step.Create(gateRef, wanted, reason)));
+            writer.ensure(NAME, Plan.of(new Step.Create(gateRef, wanted, reason)));
         } else if (!Json.same(stored.get(), wanted)) {
             // The agent's role may update ConfigMaps, but not patch them.
-            writer.ensure(ReportWriter.SOURCE, Plan.of(new Step.Replace(gateRef, wanted, reason)));
+            writer.ensure(NAME, Plan.of(new Step.Replace(gateRef, wanted, reason)));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.plimsoll.feature.evaluation.agent;
 
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
 import dev.plimsoll.runtime.http.Replies;
+import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -17,7 +18,7 @@ final class AgentRoutes {
         router.get("/readyz").handler(context -> context.reroute("/q/health/ready"));
     }
 
-    void hideMetrics(@Observes io.quarkus.vertx.http.runtime.filters.Filters filters, EvaluationOptions options) {
+    void hideMetrics(@Observes Filters filters, EvaluationOptions options) {
         if (options.agent()) {
             filters.register(
                     context -> {

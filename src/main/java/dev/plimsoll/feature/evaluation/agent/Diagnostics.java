@@ -6,18 +6,20 @@ import com.google.common.base.Throwables;
 import dev.plimsoll.admission.tls.CertificateAuthority;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.kube.CallerReviews;
-import io.micrometer.prometheus.PrometheusMeterRegistry;
-import io.vertx.core.Future;
+import io.quarkus.micrometer.runtime.export.handlers.PrometheusHandler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.KeyCertOptions;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import javax.net.ssl.X509KeyManager;
 
@@ -31,28 +33,31 @@ public class Diagnostics {
     private final Vertx vertx;
     private final CallerReviews reviews;
     private final Clock clock;
-    private final PrometheusMeterRegistry meters;
 
-    Diagnostics(Vertx vertx, Api api, Clock clock, PrometheusMeterRegistry meters) {
+    Diagnostics(Vertx vertx, Api api, Clock clock) {
         this.vertx = vertx;
         reviews = new CallerReviews(api);
         this.clock = clock;
-        this.meters = meters;
     }
 
     /** An insecure port is plain HTTP and open to all. A secure one signs its own certificate, as upstream's does. */
     public void listen(String host, int port, boolean insecure) {
         HttpServerOptions options =
                 new HttpServerOptions().setHost(host).setPort(port).setIdleTimeout(60);
+        Router router = Router.router(vertx);
         if (!insecure) {
+            router.route(PATH).blockingHandler(this::authorize, false);
             var keys = CertificateAuthority.create("sveltos-agent-ca", clock.instant(), CERTIFICATE_LIFE)
                     .issue("sveltos-agent", List.of("localhost", "127.0.0.1"), clock.instant(), CERTIFICATE_LIFE)
                     .keyManagers();
             options.setSsl(true).setKeyCertOptions(KeyCertOptions.wrap((X509KeyManager) keys[0]));
         }
+        router.route(PATH)
+                .handler(Diagnostics::askForPlainText)
+                .handler(new PrometheusHandler(false, Optional.empty()));
         try {
             vertx.createHttpServer(options)
-                    .requestHandler(request -> answer(request, insecure))
+                    .requestHandler(router)
                     .listen()
                     .toCompletionStage()
                     .toCompletableFuture()
@@ -65,16 +70,19 @@ public class Diagnostics {
         }
     }
 
-    private void answer(HttpServerRequest request, boolean insecure) {
-        String authorization = Strings.nullToEmpty(request.getHeader(HttpHeaders.AUTHORIZATION));
-        Future<Integer> status = !PATH.equals(request.path())
-                ? Future.succeededFuture(404)
-                : insecure ? Future.succeededFuture(200) : vertx.executeBlocking(() -> review(authorization), false);
-        status.otherwise(503)
-                .onSuccess(code -> request.response()
-                        .setStatusCode(code)
-                        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
-                        .end(code == 200 ? meters.scrape() : request.response().getStatusMessage() + "\n"));
+    private void authorize(RoutingContext context) {
+        int code = review(Strings.nullToEmpty(context.request().getHeader(HttpHeaders.AUTHORIZATION)));
+        if (code == 200) {
+            context.next();
+        } else {
+            context.response().setStatusCode(code).end(context.response().getStatusMessage() + "\n");
+        }
+    }
+
+    /** Left to itself the handler gives OpenMetrics, which not every scraper reads. */
+    private static void askForPlainText(RoutingContext context) {
+        context.request().headers().set(HttpHeaders.ACCEPT, "text/plain");
+        context.next();
     }
 
     private int review(String authorization) {
@@ -83,8 +91,12 @@ public class Diagnostics {
         }
         ObjectNode question = Json.object();
         question.putObject("nonResourceAttributes").put("path", PATH).put("verb", "get");
-        return reviews.user(authorization.substring(BEARER.length()))
-                .map(user -> reviews.allows(user, question) ? 200 : 403)
-                .orElse(401);
+        try {
+            return reviews.user(authorization.substring(BEARER.length()))
+                    .map(user -> reviews.allows(user, question) ? 200 : 403)
+                    .orElse(401);
+        } catch (ApiException e) {
+            return 503;
+        }
     }
 }

@@ -1,7 +1,9 @@
 package dev.plimsoll.feature.evaluation.controller;
 
 import com.google.common.base.Stopwatch;
+import dev.plimsoll.feature.evaluation.EvaluationFeature;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
+import dev.plimsoll.feature.evaluation.PolicyMetadata;
 import dev.plimsoll.feature.evaluation.PolicyOutcome;
 import dev.plimsoll.feature.evaluation.PolicyStore;
 import dev.plimsoll.feature.evaluation.TrackedPolicy;
@@ -9,12 +11,9 @@ import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
 import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.queue.EvaluationQueue;
-import dev.plimsoll.feature.evaluation.report.PolicyEvents;
 import dev.plimsoll.feature.evaluation.report.ReportSender;
 import dev.plimsoll.feature.evaluation.report.ReportWriter;
-import dev.plimsoll.feature.evaluation.watch.ObjectCache;
 import dev.plimsoll.feature.evaluation.watch.SharedWatches;
-import dev.plimsoll.feature.evaluation.watch.WatchKey;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.loop.Controller;
@@ -22,8 +21,7 @@ import dev.plimsoll.runtime.watch.Watch;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,9 +34,8 @@ final class EvaluationController implements Controller {
     private final PolicyStore store;
     private final SharedWatches watches;
     private final EvaluationQueue queue;
-    private final ReportWriter publisher;
+    private final ReportWriter reports;
     private final ReportSender sender;
-    private final PolicyEvents events;
     private final Settings settings;
     private final EvaluationOptions options;
     private final ServerVersion version;
@@ -50,9 +47,8 @@ final class EvaluationController implements Controller {
             PolicyStore store,
             SharedWatches watches,
             EvaluationQueue queue,
-            ReportWriter publisher,
+            ReportWriter reports,
             ReportSender sender,
-            PolicyEvents events,
             Api api,
             Settings settings,
             EvaluationOptions options,
@@ -60,9 +56,8 @@ final class EvaluationController implements Controller {
         this.store = store;
         this.watches = watches;
         this.queue = queue;
-        this.publisher = publisher;
+        this.reports = reports;
         this.sender = sender;
-        this.events = events;
         this.settings = settings;
         this.options = options;
         version = new ServerVersion(api, this::versionChanged);
@@ -72,7 +67,7 @@ final class EvaluationController implements Controller {
 
     @Override
     public String name() {
-        return "evaluation";
+        return EvaluationFeature.NAME;
     }
 
     @Override
@@ -84,8 +79,8 @@ final class EvaluationController implements Controller {
     public void start(Runnable wake) {
         this.wake = wake;
         queue.start(evaluator::evaluate, options.evaluationTimeout());
-        publisher.start(wake);
-        store.kinds().forEach(kind -> store.watch(kind).onChange(wake));
+        reports.start(wake);
+        store.kinds().forEach(kind -> store.watch(kind).onChange(wake).start());
     }
 
     /** A refusal is logged and holds the brake, but must not take the extender and the webhooks out of service. */
@@ -103,28 +98,15 @@ final class EvaluationController implements Controller {
         if (!needingVersion().isEmpty()) {
             version.refresh(settings.period());
         }
-        Set<PolicyKey> due = new TreeSet<>(watches.rebuild(needs(), wake));
+        Map<PolicyMetadata, List<ObjectSelector>> selectors = new HashMap<>();
+        store.tracked().values().forEach(tracked -> selectors.put(tracked.metadata(), selectors(tracked)));
+        Set<PolicyKey> due = new TreeSet<>(watches.rebuild(selectors, wake));
         if (sinceResync.elapsed().compareTo(options.syncPeriod()) >= 0) {
             sinceResync.reset().start();
             due.addAll(store.tracked().keySet());
             sender.forgetAll();
         }
         due.forEach(queue::request);
-    }
-
-    /** Those with the fewest selectors come first, so that one with hundreds is the one to go without. */
-    private Map<ObjectCache.Reader, WatchKey> needs() {
-        Map<ObjectCache.Reader, WatchKey> needs = new LinkedHashMap<>();
-        store.tracked().values().stream()
-                .map(tracked -> Map.entry(tracked, selectors(tracked)))
-                .sorted(Comparator.comparingInt((Map.Entry<TrackedPolicy, List<ObjectSelector>> entry) ->
-                                entry.getValue().size())
-                        .thenComparing(entry -> entry.getKey().id()))
-                .forEach(entry -> entry.getValue()
-                        .forEach(selector -> needs.put(
-                                new ObjectCache.Reader(entry.getKey().id(), selector),
-                                WatchKey.of(selector, entry.getKey().user()))));
-        return needs;
     }
 
     private List<ObjectSelector> selectors(TrackedPolicy tracked) {
@@ -136,12 +118,10 @@ final class EvaluationController implements Controller {
     }
 
     private List<PolicyKey> needingVersion() {
-        return store.tracked().entrySet().stream()
-                .filter(entry -> entry.getValue()
-                        .policy()
-                        .map(CompiledPolicy::needsVersion)
-                        .orElse(false))
-                .map(Map.Entry::getKey)
+        return store.tracked().values().stream()
+                .filter(tracked ->
+                        tracked.policy().map(CompiledPolicy::needsVersion).orElse(false))
+                .map(TrackedPolicy::id)
                 .toList();
     }
 
@@ -151,24 +131,24 @@ final class EvaluationController implements Controller {
     }
 
     private void outcomeChanged(PolicyKey id) {
-        publisher.request(id);
+        reports.request(id);
         store.announce();
     }
 
     @Override
     public void reconcile() {
-        publisher.sweep();
+        reports.sweep();
         store.tracked().forEach((id, tracked) -> {
             if (tracked.outcome() instanceof PolicyOutcome.Failed failed) {
-                events.warn(id, "EvaluationFailed", failed.problem().forEveryone());
+                store.warn(id, "EvaluationFailed", failed.problem().forEveryone());
             }
-            tracked.warnings().forEach(warning -> events.warn(id, "PolicyWarning", warning));
+            tracked.warnings().forEach(warning -> store.warn(id, "PolicyWarning", warning));
         });
     }
 
     @Override
     public void lastLeaderStopped() {
-        publisher.markStopped();
+        reports.markStopped();
     }
 
     @PreDestroy

@@ -6,10 +6,7 @@ import dev.plimsoll.feature.evaluation.EvaluationOptions;
 import dev.plimsoll.feature.evaluation.PolicyOutcome;
 import dev.plimsoll.feature.evaluation.PolicyStore;
 import dev.plimsoll.feature.evaluation.TrackedPolicy;
-import dev.plimsoll.feature.evaluation.policy.CachedObject;
 import dev.plimsoll.feature.evaluation.policy.CompiledPolicy;
-import dev.plimsoll.feature.evaluation.policy.KubernetesVersion;
-import dev.plimsoll.feature.evaluation.policy.ObjectSelector;
 import dev.plimsoll.feature.evaluation.policy.PolicyInput;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicySettings;
@@ -40,19 +37,6 @@ final class Evaluator {
     private static final int BYTES_PER_POLICY = 4096;
     private static final String COUNTER = "plimsoll.evaluations";
 
-    private record Caches(SharedWatches watches, ServerVersion server, List<PolicyProblem> unserved)
-            implements PolicyInput {
-        @Override
-        public List<CachedObject> objects(ObjectSelector selector) {
-            return watches.objects(selector, unserved::add);
-        }
-
-        @Override
-        public KubernetesVersion version() {
-            return server.require();
-        }
-    }
-
     private final PolicyStore store;
     private final SharedWatches watches;
     private final ServerVersion version;
@@ -61,7 +45,7 @@ final class Evaluator {
     private final Duration timeout;
     private final EvaluationMemory<PolicyKey> memory;
     private final MeterRegistry meters;
-    private final Consumer<PolicyKey> onNews;
+    private final Consumer<PolicyKey> onNewOutcome;
     private final Runnable onNewSelectors;
 
     Evaluator(
@@ -71,7 +55,7 @@ final class Evaluator {
             EvaluationQueue queue,
             EvaluationOptions options,
             MeterRegistry meters,
-            Consumer<PolicyKey> onNews,
+            Consumer<PolicyKey> onNewOutcome,
             Runnable onNewSelectors) {
         this.store = store;
         this.watches = watches;
@@ -81,7 +65,7 @@ final class Evaluator {
         timeout = options.evaluationTimeout();
         memory = new EvaluationMemory<>(options.policyMemory());
         this.meters = meters;
-        this.onNews = onNews;
+        this.onNewOutcome = onNewOutcome;
         this.onNewSelectors = onNewSelectors;
     }
 
@@ -113,15 +97,16 @@ final class Evaluator {
 
     /** Empty while a cache is loading. */
     private Optional<PolicyOutcome> attempt(TrackedPolicy tracked) {
-        Caches caches = new Caches(watches, version, new ArrayList<>());
+        List<PolicyProblem> unserved = new ArrayList<>();
+        PolicyInput input = new PolicyInput(selector -> watches.objects(selector, unserved::add), version::require);
         try {
             return tracked.policy()
                     .or(() -> compile(tracked))
-                    .map(policy -> PolicyOutcome.of(tracked.id().kind(), policy.evaluate(caches), caches.unserved()));
+                    .map(policy -> PolicyOutcome.of(tracked.id().kind(), policy.evaluate(input), unserved));
         } catch (NotLoadedException e) {
             return Optional.empty();
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            // Whatever went wrong, the last outcome must not go on standing for the present.
+            // Whatever went wrong, the last outcome must not be taken for the current one.
             return Optional.of(new PolicyOutcome.Failed(problem(tracked.id(), e)));
         }
     }
@@ -142,7 +127,7 @@ final class Evaluator {
 
     /** Here and not in the control loop, so that a script that is slow to compile holds up no other policy. */
     private Optional<CompiledPolicy> compile(TrackedPolicy tracked) {
-        Optional<JsonNode> spec = store.readSpec(tracked);
+        Optional<JsonNode> spec = store.readSpec(tracked.metadata());
         if (spec.isEmpty()) {
             return Optional.empty();
         }
@@ -161,10 +146,10 @@ final class Evaluator {
         PolicyKey id = tracked.id();
         meters.counter(COUNTER, tags(id).and("result", outcome instanceof PolicyOutcome.Failed ? "failed" : "done"))
                 .increment();
-        boolean news = tracked.record(outcome);
+        boolean changed = tracked.record(outcome);
         account(tracked);
-        if (news) {
-            onNews.accept(id);
+        if (changed) {
+            onNewOutcome.accept(id);
         }
         if (outcome.reported().map(PolicyResult::again).orElse(false)) {
             queue.requestAfter(id, AGAIN);
@@ -191,7 +176,7 @@ final class Evaluator {
         tracked.setPolicy(null);
         onNewSelectors.run();
         if (tracked.record(new PolicyOutcome.Failed(problem))) {
-            onNews.accept(tracked.id());
+            onNewOutcome.accept(tracked.id());
         }
         queue.requestAfter(tracked.id(), AFTER_EVICTION);
     }

@@ -12,13 +12,13 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The API server's version, which no watch announces. While the server cannot be asked, the last answer stands. */
+/** The API server's version, which no watch announces. While the server cannot be asked, the last answer is used. */
 final class ServerVersion implements AutoCloseable {
     private static final String PATH = "/version";
 
     private final Api api;
     private final Runnable onChange;
-    private final WorkQueue<String> asks =
+    private final WorkQueue<String> requests =
             new WorkQueue<>("server-version", 1, Backoff.fixed(Duration.ofSeconds(1)), this::ask);
     private volatile @Nullable KubernetesVersion known;
     private volatile String problem = "";
@@ -30,7 +30,7 @@ final class ServerVersion implements AutoCloseable {
 
     /** Asks in the background: at once the first time, and then within the period. */
     void refresh(Duration period) {
-        asks.addAfter(PATH, known == null && problem.isEmpty() ? Duration.ZERO : period);
+        requests.addAfter(PATH, known == null && problem.isEmpty() ? Duration.ZERO : period);
     }
 
     Optional<KubernetesVersion> known() {
@@ -53,9 +53,9 @@ final class ServerVersion implements AutoCloseable {
                 onChange.run();
             }
         } catch (ApiException | BadInputException e) {
-            boolean news = known == null && problem.isEmpty();
+            boolean first = known == null && problem.isEmpty();
             problem = String.valueOf(e.getMessage());
-            if (news) {
+            if (first) {
                 onChange.run();
             }
         }
@@ -63,6 +63,6 @@ final class ServerVersion implements AutoCloseable {
 
     @Override
     public void close() {
-        asks.close();
+        requests.close();
     }
 }

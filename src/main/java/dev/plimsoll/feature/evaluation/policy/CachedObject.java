@@ -9,38 +9,45 @@ import java.util.Comparator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An object that a policy may select. */
-public final class CachedObject {
+/**
+ * An object that a policy may select.
+ *
+ * @param key {@code namespace/name}, or the name
+ * @param fingerprint stands for its whole content, so that a result can be remembered without keeping the object
+ */
+public record CachedObject(
+        String apiVersion,
+        String kind,
+        String namespace,
+        String name,
+        String key,
+        Map<String, String> labels,
+        boolean deleting,
+        PackedJson json,
+        long fingerprint) {
     /** The order in which the API server lists. */
     public static final Comparator<CachedObject> LIST_ORDER = Comparator.comparing(CachedObject::key);
 
     private static final Interner<String> WORDS = Interners.newWeakInterner();
     private static final Interner<Map<String, String>> LABEL_SETS = Interners.newWeakInterner();
-
     private static final int OVERHEAD_BYTES = 300;
     private static final int LABEL_BYTES = 100;
 
-    private final String apiVersion;
-    private final String kind;
-    private final String namespace;
-    private final String name;
-    private final String key;
-    private final Map<String, String> labels;
-    private final boolean deleting;
-    private final PackedJson json;
-    private final long fingerprint;
-
-    public CachedObject(JsonNode object) {
+    public static CachedObject of(JsonNode object) {
         JsonNode metadata = object.path("metadata");
-        apiVersion = WORDS.intern(object.path("apiVersion").asText());
-        kind = WORDS.intern(object.path("kind").asText());
-        namespace = WORDS.intern(metadata.path("namespace").asText(""));
-        name = metadata.path("name").asText("");
-        key = namespace.isEmpty() ? name : namespace + "/" + name;
-        labels = LABEL_SETS.intern(Map.copyOf(Json.strings(metadata.path("labels"))));
-        deleting = metadata.hasNonNull("deletionTimestamp");
-        json = PackedJson.of(object);
-        fingerprint = json.fingerprint();
+        String namespace = WORDS.intern(metadata.path("namespace").asText(""));
+        String name = metadata.path("name").asText("");
+        PackedJson json = PackedJson.of(object);
+        return new CachedObject(
+                WORDS.intern(object.path("apiVersion").asText()),
+                WORDS.intern(object.path("kind").asText()),
+                namespace,
+                name,
+                namespace.isEmpty() ? name : namespace + "/" + name,
+                LABEL_SETS.intern(Map.copyOf(Json.strings(metadata.path("labels")))),
+                metadata.hasNonNull("deletionTimestamp"),
+                json,
+                json.fingerprint());
     }
 
     /** An estimate of the memory that it takes in a cache. */
@@ -52,38 +59,13 @@ public final class CachedObject {
         return OVERHEAD_BYTES + 3L * key.length() + labelBytes + json.bytes();
     }
 
-    /** Stands for its whole content, so that a result can be remembered without keeping the object. */
-    long fingerprint() {
-        return fingerprint;
-    }
-
     /** A read-only view. */
-    public JsonNode object() {
+    JsonNode object() {
         return json.unpack();
     }
 
-    public ObjectId id() {
+    ObjectId id() {
         return new ObjectId(apiVersion, kind, namespace, name);
-    }
-
-    public String key() {
-        return key;
-    }
-
-    public String namespace() {
-        return namespace;
-    }
-
-    public String name() {
-        return name;
-    }
-
-    Map<String, String> labels() {
-        return labels;
-    }
-
-    boolean deleting() {
-        return deleting;
     }
 
     @Override

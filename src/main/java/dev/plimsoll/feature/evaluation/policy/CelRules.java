@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** A selector's CEL rules. As upstream, a broken rule counts as false; only reaching a limit fails the policy. */
 final class CelRules {
     private final Map<String, CelRule> rules = new LinkedHashMap<>();
-    private final Compilation compiler;
+    private final Compilation compilation;
     private final boolean given;
 
-    CelRules(@Nullable List<ResourceSelector.CelRule> specs, String field, Compilation compiler) {
-        this.compiler = compiler;
+    CelRules(@Nullable List<ResourceSelector.NamedRule> specs, String field, Compilation compilation) {
+        this.compilation = compilation;
         List<Map.Entry<String, String>> sources = SpecFields.each(
                 specs,
                 field,
@@ -28,13 +28,13 @@ final class CelRules {
         for (Map.Entry<String, String> source : sources) {
             try {
                 CelRule rule = CelRule.compile(source.getValue());
-                compiler.count(rule.bytes());
+                compilation.count(rule.bytes());
                 rules.put(source.getKey(), rule);
             } catch (ScriptException e) {
                 if (e.limitExceeded()) {
                     throw new PolicyException(source.getKey(), e);
                 }
-                compiler.warn(source.getKey(), "counts as false, as it does not compile: " + e.getMessage());
+                compilation.warn(source.getKey(), "counts as false, as it does not compile: " + e.getMessage());
             }
         }
     }
@@ -43,21 +43,21 @@ final class CelRules {
         return given;
     }
 
-    boolean accept(CachedObject candidate) {
+    boolean accept(CachedObject object) {
         for (Map.Entry<String, CelRule> rule : rules.entrySet()) {
             try {
-                if (rule.getValue().test(candidate.object(), compiler.settings().scripts())) {
+                if (rule.getValue().test(object.object(), compilation.settings().scripts())) {
                     return true;
                 }
             } catch (ScriptException e) {
                 if (e.limitExceeded()) {
                     throw new PolicyException(rule.getKey(), e);
                 }
-                compiler.warn(
+                compilation.warn(
                         rule.getKey(),
                         PolicyProblem.of(
                                 rule.getKey(),
-                                "counted as false for " + candidate + ": " + e.getMessage(),
+                                "counted as false for " + object + ": " + e.getMessage(),
                                 "counted as false for an object, as " + e.redacted()));
             }
         }

@@ -15,11 +15,12 @@ final class ClassifierPolicy extends CompiledPolicy {
     private final List<VersionConstraint> versions;
     private final Optional<ListScript> aggregate;
 
-    ClassifierPolicy(Classifier.Spec spec, Compilation compiler) {
-        super(compiler, compiler.selectors(constraint(spec).resourceSelectors(), OBJECTS + ".resourceSelectors"));
+    ClassifierPolicy(Classifier.Spec spec, Compilation compilation) {
+        super(compilation, compilation.selectors(constraint(spec).resourceSelectors(), OBJECTS + ".resourceSelectors"));
         versions = SpecFields.each(
                 spec.kubernetesVersionConstraints(), "spec.kubernetesVersionConstraints", VersionConstraint::of);
-        aggregate = compiler.script(constraint(spec).aggregatedClassification(), OBJECTS + ".aggregatedClassification")
+        aggregate = compilation
+                .script(constraint(spec).aggregatedClassification(), OBJECTS + ".aggregatedClassification")
                 .map(script -> new ListScript(
                         script,
                         (objects, returned) -> result(returned.flag("matching"), "aggregatedClassification says so")));
@@ -40,17 +41,17 @@ final class ClassifierPolicy extends CompiledPolicy {
     }
 
     @Override
-    public PolicyResult evaluate(PolicyInput inventory) {
+    public PolicyResult evaluate(PolicyInput input) {
         for (VersionConstraint constraint : versions) {
-            KubernetesVersion version = inventory.version();
+            KubernetesVersion version = input.version().get();
             if (!constraint.holds(version)) {
                 return result(false, "Kubernetes " + version + " is not " + constraint.text());
             }
         }
         if (aggregate.isPresent()) {
-            return aggregate.get().run(selectAll(inventory));
+            return aggregate.get().run(selectAll(input));
         }
-        int empty = selectEach(inventory).indexOf(List.<CachedObject>of());
+        int empty = selectEach(input).indexOf(List.<CachedObject>of());
         return empty < 0
                 ? result(true, "every constraint holds")
                 : result(

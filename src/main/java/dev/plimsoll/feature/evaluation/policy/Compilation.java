@@ -1,13 +1,10 @@
 package dev.plimsoll.feature.evaluation.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.exc.InvalidFormatException;
-import com.google.common.base.Joiner;
-import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import dev.plimsoll.api.sveltos.ResourceSelector;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
 import dev.plimsoll.feature.evaluation.result.PolicyProblem;
-import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
 import java.util.List;
 import java.util.Map;
@@ -31,23 +28,10 @@ final class Compilation {
     }
 
     <T> T bind(JsonNode spec, Class<T> type) {
-        try {
-            T bound = Json.bind(spec, type, "spec");
-            SpecFields.unknown(spec, Json.tree(bound), "spec")
-                    .forEach(field -> warn(field, "is not a field of a " + kind + ", and is ignored"));
-            return bound;
-        } catch (BadInputException e) {
-            List<String> parts = Splitter.on(": ").limit(2).splitToList(String.valueOf(e.getMessage()));
-            throw new PolicyException(parts.get(0), allowedWords(e.getCause()).orElse(parts.get(parts.size() - 1)));
-        }
-    }
-
-    private static Optional<String> allowedWords(@Nullable Throwable cause) {
-        return cause instanceof InvalidFormatException misfit
-                        && misfit.getTargetType().isEnum()
-                ? Optional.of("must be one of "
-                        + Joiner.on(", ").join(misfit.getTargetType().getEnumConstants()))
-                : Optional.empty();
+        T bound = Json.bind(spec, type, "spec");
+        SpecFields.unknown(spec, Json.tree(bound), "spec")
+                .forEach(field -> warn(field, "is not a field of a " + kind + ", and is ignored"));
+        return bound;
     }
 
     List<ObjectSelector> selectors(@Nullable List<ResourceSelector> specs, String field) {
@@ -56,7 +40,7 @@ final class Compilation {
     }
 
     Optional<LuaField> script(@Nullable String source, String field) {
-        return LuaField.of(field, source, settings);
+        return Strings.isNullOrEmpty(source) ? Optional.empty() : Optional.of(new LuaField(field, source, settings));
     }
 
     PolicySettings settings() {

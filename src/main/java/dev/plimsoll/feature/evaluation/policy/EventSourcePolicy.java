@@ -20,22 +20,23 @@ final class EventSourcePolicy extends CompiledPolicy {
     private final boolean collects;
     private final Optional<ListScript> aggregate;
 
-    EventSourcePolicy(EventSource.Spec spec, Compilation compiler) {
-        super(compiler, compiler.selectors(spec.resourceSelectors(), "spec.resourceSelectors"));
+    EventSourcePolicy(EventSource.Spec spec, Compilation compilation) {
+        super(compilation, compilation.selectors(spec.resourceSelectors(), "spec.resourceSelectors"));
         collects = requireNonNullElse(spec.collectResources(), false);
-        aggregate = compiler.script(spec.aggregatedSelection(), "spec.aggregatedSelection")
+        aggregate = compilation
+                .script(spec.aggregatedSelection(), "spec.aggregatedSelection")
                 .map(script -> new ListScript(script, (objects, returned) -> read(returned.tables("resources"))));
         if (spec.messagingMatchCriteria() != null
                 && !spec.messagingMatchCriteria().isEmpty()) {
-            compiler.warn(
+            compilation.warn(
                     "spec.messagingMatchCriteria",
                     "is not supported: Plimsoll does not connect to NATS, so no CloudEvent will match");
         }
     }
 
     @Override
-    public PolicyResult evaluate(PolicyInput inventory) {
-        List<CachedObject> objects = selectAll(inventory);
+    public PolicyResult evaluate(PolicyInput input) {
+        List<CachedObject> objects = selectAll(input);
         return aggregate
                 .map(script -> script.run(objects))
                 .orElseGet(() -> result(objects, CachedObject::id, CachedObject::object));

@@ -9,8 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-import dev.plimsoll.api.sveltos.Health;
+import com.google.common.collect.Maps;
 import dev.plimsoll.api.sveltos.HealthCheck;
+import dev.plimsoll.api.sveltos.HealthCheckReport.Health;
 import dev.plimsoll.feature.evaluation.result.Collected;
 import dev.plimsoll.feature.evaluation.result.ObjectId;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
@@ -21,38 +22,38 @@ import dev.plimsoll.feature.evaluation.result.ScriptTable;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.model.text.Printable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /** A HealthCheck: the entries that its script returns. */
 final class HealthCheckPolicy extends CompiledPolicy {
     private static final String ALLOWED = "must be Healthy, Progressing, Degraded or Suspended";
+    private static final Map<String, Health> HEALTHS = Maps.uniqueIndex(List.of(Health.values()), Health::name);
 
     private record Entry(ObjectId object, Health health, ObjectNode status) {}
 
     private final ListScript script;
     private final boolean collects;
 
-    HealthCheckPolicy(HealthCheck.Spec spec, Compilation compiler) {
+    HealthCheckPolicy(HealthCheck.Spec spec, Compilation compilation) {
         super(
-                compiler,
-                compiler.selectors(
+                compilation,
+                compilation.selectors(
                         SpecFields.required(spec.resourceSelectors(), "spec.resourceSelectors"),
                         "spec.resourceSelectors"));
         collects = requireNonNullElse(spec.collectResources(), false);
 
         String field = "spec.evaluateHealth";
         script = new ListScript(
-                compiler.script(SpecFields.required(spec.evaluateHealth(), field), field)
-                        .orElseThrow(),
+                new LuaField(field, SpecFields.required(spec.evaluateHealth(), field), compilation.settings()),
                 this::read);
     }
 
     @Override
-    public PolicyResult evaluate(PolicyInput inventory) {
-        return script.run(selectAll(inventory));
+    public PolicyResult evaluate(PolicyInput input) {
+        return script.run(selectAll(input));
     }
 
     private static PolicyResult result(List<Entry> entries, boolean again) {
@@ -106,17 +107,12 @@ final class HealthCheckPolicy extends CompiledPolicy {
 
     private static Entry entry(ObjectId object, ScriptTable returned) {
         String word = returned.text("status");
-        Health health = Arrays.stream(Health.values())
-                .filter(known -> known.name().equals(word))
-                .findFirst()
-                .orElseThrow(() -> new PolicyException(PolicyProblem.of(
-                                returned.field("status"),
-                                ALLOWED
-                                        + (word.isEmpty()
-                                                ? ", but is not set"
-                                                : ", not \"" + Ascii.truncate(word, 40, "...") + "\""),
-                                ALLOWED)
-                        .on(object)));
+        Health health = HEALTHS.get(word);
+        if (health == null) {
+            String found = word.isEmpty() ? ", but is not set" : ", not \"" + Ascii.truncate(word, 40, "...") + "\"";
+            throw new PolicyException(PolicyProblem.of(returned.field("status"), ALLOWED + found, ALLOWED)
+                    .on(object));
+        }
         ObjectNode status = Json.object();
         status.set("objectRef", object.reference());
         status.put("healthStatus", word);

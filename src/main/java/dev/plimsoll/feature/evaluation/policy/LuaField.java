@@ -1,7 +1,6 @@
 package dev.plimsoll.feature.evaluation.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
 import dev.plimsoll.feature.evaluation.result.ScriptTable;
@@ -9,10 +8,10 @@ import dev.plimsoll.script.LazyJson;
 import dev.plimsoll.script.ScriptException;
 import dev.plimsoll.script.ScriptLimits;
 import dev.plimsoll.script.lua.LuaScript;
+import java.time.Clock;
+import java.time.ZoneId;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A Lua field of a policy. Its errors name the field. */
 final class LuaField {
@@ -25,7 +24,7 @@ final class LuaField {
     private final PolicySettings settings;
     private final boolean repeatable;
 
-    private LuaField(String field, String source, PolicySettings settings) {
+    LuaField(String field, String source, PolicySettings settings) {
         this.field = field;
         this.settings = settings;
         repeatable = !UNREPEATABLE.matcher(source).find();
@@ -36,30 +35,27 @@ final class LuaField {
         }
     }
 
-    static Optional<LuaField> of(String field, @Nullable String source, PolicySettings settings) {
-        return Strings.isNullOrEmpty(source) ? Optional.empty() : Optional.of(new LuaField(field, source, settings));
-    }
-
     /** Whether the same input always gives the same result, so that a result may be remembered. */
     boolean repeatable() {
         return repeatable;
     }
 
-    ScriptTable onObject(CachedObject candidate) {
-        return call("obj", candidate.object(), settings.scripts());
+    ScriptTable onObject(CachedObject object) {
+        return call("obj", object.object(), settings.scripts());
     }
 
-    ScriptTable onList(List<CachedObject> candidates) {
+    ScriptTable onList(List<CachedObject> objects) {
         return call(
                 "resources",
-                LazyJson.array(() -> Lists.transform(candidates, CachedObject::object)),
-                settings.scripts().timesAsLong(1 + candidates.size() / OBJECTS_PER_TIME_LIMIT));
+                LazyJson.array(() -> Lists.transform(objects, CachedObject::object)),
+                settings.scripts().timesAsLong(1 + objects.size() / OBJECTS_PER_TIME_LIMIT));
     }
 
     private ScriptTable call(String global, JsonNode value, ScriptLimits limits) {
         try {
-            ScriptTable result =
-                    new ScriptTable(lua.evaluate(global, value, limits, settings.printer()), field + ": result");
+            ScriptTable result = new ScriptTable(
+                    lua.evaluate(global, value, limits, settings.printer(), Clock.system(ZoneId.systemDefault())),
+                    field + ": result");
             // Nothing uses a top-level message, but Sveltos refuses one that is no string.
             var unused = result.text("message");
             return result;

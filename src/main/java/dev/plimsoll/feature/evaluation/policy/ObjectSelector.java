@@ -3,9 +3,13 @@ package dev.plimsoll.feature.evaluation.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSortedSet;
 import dev.plimsoll.api.sveltos.ResourceSelector;
 import dev.plimsoll.feature.evaluation.result.ObjectId;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
+import dev.plimsoll.model.meta.LabelSelector;
+import dev.plimsoll.model.meta.LabelSelector.Operator;
+import dev.plimsoll.model.meta.LabelSelector.Requirement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,33 +17,60 @@ import java.util.Optional;
 
 /** One entry of {@code resourceSelectors}. It runs its scripts only on objects that changed since its last run. */
 public final class ObjectSelector {
-    /** A label selector that nothing fits. */
-    public static final String NO_OBJECT = "none,!none";
 
     private final String field;
-    private final String group;
-    private final String version;
+    private final String apiVersion;
     private final String kind;
     private final String namespace;
     private final String name;
-    private final List<LabelTest> labelTests;
+    private final LabelSelector labels;
     private final boolean includesDeleting;
     private final CelRules rules;
     private final Optional<LuaField> script;
-    /** The sorted fingerprints of the last run's objects, with the verdict in the lowest bit. */
-    private long[] verdicts = new long[0];
+    /** The sorted fingerprints of the last run's objects, with the answer in the lowest bit. */
+    private long[] answers = new long[0];
 
-    ObjectSelector(ResourceSelector spec, String field, boolean alwaysIncludesDeleting, Compilation compiler) {
+    ObjectSelector(ResourceSelector spec, String field, boolean alwaysIncludesDeleting, Compilation compilation) {
         this.field = field;
-        group = Strings.nullToEmpty(spec.group());
-        version = SpecFields.required(spec.version(), field + ".version");
+        String version = SpecFields.required(spec.version(), field + ".version");
+        apiVersion = Strings.isNullOrEmpty(spec.group()) ? version : spec.group() + "/" + version;
         kind = SpecFields.required(spec.kind(), field + ".kind");
         namespace = Strings.nullToEmpty(spec.namespace());
         name = Strings.nullToEmpty(spec.name());
-        labelTests = LabelTest.of(spec, field);
+        labels = allLabels(spec, field);
         includesDeleting = alwaysIncludesDeleting || requireNonNullElse(spec.includeDeletingResources(), false);
-        rules = new CelRules(spec.evaluateCEL(), field + ".evaluateCEL", compiler);
-        script = compiler.script(spec.evaluate(), field + ".evaluate");
+        rules = new CelRules(spec.evaluateCEL(), field + ".evaluateCEL", compilation);
+        script = compilation.script(spec.evaluate(), field + ".evaluate");
+    }
+
+    private static LabelSelector allLabels(ResourceSelector spec, String field) {
+        LabelSelector selector = requireNonNullElse(spec.selector(), LabelSelector.ALL);
+        var unused = SpecFields.each(
+                selector.matchExpressions(),
+                field + ".selector.matchExpressions",
+                (each, at) -> SpecFields.required(each.key(), at + ".key"));
+        selector.check(field + ".selector");
+        List<Requirement> all = new ArrayList<>(
+                SpecFields.each(spec.labelFilters(), field + ".labelFilters", ObjectSelector::requirement));
+        for (Requirement each : selector.requirements()) {
+            // This list is searched by bisection, so a very long one does not slow the watch that tests each object.
+            all.add(new Requirement(
+                    each.key(),
+                    each.operator(),
+                    ImmutableSortedSet.copyOf(each.listed()).asList()));
+        }
+        return new LabelSelector(null, all);
+    }
+
+    private static Requirement requirement(ResourceSelector.LabelFilter filter, String field) {
+        String key = SpecFields.required(filter.key(), field + ".key");
+        List<String> value = List.of(Strings.nullToEmpty(filter.value()));
+        return switch (SpecFields.required(filter.operation(), field + ".operation")) {
+            case Equal -> new Requirement(key, Operator.IN, value);
+            case Different -> new Requirement(key, Operator.NOT_IN, value);
+            case Has -> new Requirement(key, Operator.EXISTS, null);
+            case DoesNotHave -> new Requirement(key, Operator.DOES_NOT_EXIST, null);
+        };
     }
 
     public String field() {
@@ -47,7 +78,7 @@ public final class ObjectSelector {
     }
 
     public String apiVersion() {
-        return group.isEmpty() ? version : group + "/" + version;
+        return apiVersion;
     }
 
     public String kind() {
@@ -64,24 +95,17 @@ public final class ObjectSelector {
         return name;
     }
 
-    /** As much of its tests of labels as an API server can make, in that syntax; empty for none. */
-    public String labelSelector() {
-        return LabelTest.selector(labelTests);
+    /** Its {@code labelFilters} and its {@code selector} together. */
+    public LabelSelector labels() {
+        return labels;
     }
 
     /** Whether an object of this kind passes everything but the scripts. Any thread may ask. */
-    public boolean considers(CachedObject candidate) {
-        if ((!namespace.isEmpty() && !namespace.equals(candidate.namespace()))
-                || (!name.isEmpty() && !name.equals(candidate.name()))
-                || (candidate.deleting() && !includesDeleting)) {
-            return false;
-        }
-        for (LabelTest test : labelTests) {
-            if (!test.holds(candidate.labels())) {
-                return false;
-            }
-        }
-        return true;
+    public boolean considers(CachedObject object) {
+        return (namespace.isEmpty() || namespace.equals(object.namespace()))
+                && (name.isEmpty() || name.equals(object.name()))
+                && (includesDeleting || !object.deleting())
+                && labels.matches(object.labels());
     }
 
     /** Of the objects that it {@link #considers}, those that its scripts accept. */
@@ -92,41 +116,40 @@ public final class ObjectSelector {
         long[] next = new long[considered.size()];
         List<CachedObject> selected = new ArrayList<>();
         for (int i = 0; i < next.length; i++) {
-            CachedObject candidate = considered.get(i);
-            long yes = candidate.fingerprint() | 1;
-            boolean accepted = remembers(yes) || (!remembers(yes - 1) && accepts(candidate));
+            CachedObject object = considered.get(i);
+            long yes = object.fingerprint() | 1;
+            boolean accepted = remembers(yes) || (!remembers(yes - 1) && accepts(object));
             next[i] = accepted ? yes : yes - 1;
             if (accepted) {
-                selected.add(candidate);
+                selected.add(object);
             }
         }
         if (script.map(LuaField::repeatable).orElse(true)) {
             Arrays.sort(next);
-            verdicts = next;
+            answers = next;
         }
         return selected;
     }
 
-    private boolean remembers(long verdict) {
-        return Arrays.binarySearch(verdicts, verdict) >= 0;
+    private boolean remembers(long answer) {
+        return Arrays.binarySearch(answers, answer) >= 0;
     }
 
     long rememberedBytes() {
-        return (long) verdicts.length * Long.BYTES;
+        return (long) answers.length * Long.BYTES;
     }
 
-    private boolean accepts(CachedObject candidate) {
+    private boolean accepts(CachedObject object) {
         try {
-            return rules.accept(candidate)
-                    || script.map(lua -> lua.onObject(candidate).flag("matching"))
-                            .orElse(false);
+            return rules.accept(object)
+                    || script.map(lua -> lua.onObject(object).flag("matching")).orElse(false);
         } catch (PolicyException e) {
-            throw new PolicyException(e.problem().on(candidate));
+            throw new PolicyException(e.problem().on(object));
         }
     }
 
     /** Stands for the objects that this selector did not find. */
     ObjectId nothing() {
-        return new ObjectId(apiVersion(), kind, namespace, "");
+        return new ObjectId(apiVersion, kind, namespace, "");
     }
 }

@@ -1,14 +1,11 @@
 package dev.plimsoll.feature.evaluation.policy;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.plimsoll.model.meta.ResourceType;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The three kinds of policy, and the names that upstream gives to each one's report. */
-@RegisterForReflection
 public enum PolicyKind {
     CLASSIFIER("Classifier", "ClassifierReport", "classifierName", "classifierfinalizer", "classifier"),
     HEALTH_CHECK("HealthCheck", "HealthCheckReport", "healthCheckName", "healthcheck.finalizer", "healthcheckreport"),
@@ -79,7 +76,6 @@ public enum PolicyKind {
         return this != CLASSIFIER;
     }
 
-    @JsonValue
     @Override
     public String toString() {
         return kind;

@@ -1,5 +1,7 @@
 package dev.plimsoll.feature.evaluation.queue;
 
+import dev.plimsoll.model.Backoff;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -7,43 +9,38 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Decides when keys that keep being touched are due: once all has been quiet for a moment, or when a key has run out of
- * patience. Patience doubles while the touching goes on, so that one change is prompt and a burst costs a few runs.
+ * Decides when keys that keep being touched are due: once all has been quiet for a moment, or when a key has waited its
+ * longest. That wait doubles while the touching goes on, so that one change is prompt and a burst costs a few runs.
  * Times are in milliseconds; the caller locks.
  */
 final class Debouncer<K> {
     static final long QUIET = 150;
-    static final long FIRST_PATIENCE = 400;
-    static final long LAST_PATIENCE = 3200;
-    private static final long CALM = 1000;
+    static final Backoff LONGEST_WAIT = new Backoff(Duration.ofMillis(400), Duration.ofMillis(3200));
+    private static final long END_OF_BURST = 1000;
 
-    private record Release(long at, long patience) {}
+    /** When a key began to wait or was released, and which of its runs in this burst that is. */
+    private record Round(long at, int number) {}
 
-    private record Wait(long since, long patience) {}
-
-    private final Map<K, Wait> waiting = new LinkedHashMap<>();
-    private final Map<K, Release> released = new HashMap<>();
+    private final Map<K, Round> waiting = new LinkedHashMap<>();
+    private final Map<K, Round> released = new HashMap<>();
     private long lastTouch;
 
     void touch(K key, long now) {
         lastTouch = now;
         if (!waiting.containsKey(key)) {
-            Release last = released.remove(key);
-            boolean busy = last != null && now - last.at() < CALM;
-            waiting.put(
-                    key,
-                    new Wait(
-                            now, last != null && busy ? Math.min(2 * last.patience(), LAST_PATIENCE) : FIRST_PATIENCE));
+            Round last = released.remove(key);
+            waiting.put(key, new Round(now, last != null && now - last.at() < END_OF_BURST ? last.number() + 1 : 1));
         }
     }
 
     List<K> takeDue(long now) {
-        released.values().removeIf(release -> now - release.at() >= CALM);
+        released.values().removeIf(round -> now - round.at() >= END_OF_BURST);
         List<K> due = new ArrayList<>();
-        waiting.forEach((key, wait) -> {
-            if (now - lastTouch >= QUIET || now - wait.since() >= wait.patience()) {
+        waiting.forEach((key, round) -> {
+            if (now - lastTouch >= QUIET
+                    || now - round.at() >= LONGEST_WAIT.after(round.number()).toMillis()) {
                 due.add(key);
-                released.put(key, new Release(now, wait.patience()));
+                released.put(key, new Round(now, round.number()));
             }
         });
         due.forEach(waiting::remove);

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,24 +31,21 @@ public class EvaluationQueue {
     private static final int TURNS = 4;
     private static final long TURN_MILLIS = 500;
     private static final long TICK_MILLIS = 25;
-    private static final int THREADS_FOR_COSTLY_FAILURES = 2;
-    private static final Duration FIRST_RETRY = Duration.ofSeconds(2);
-    private static final Duration LAST_RETRY = Duration.ofMinutes(5);
+    private static final int THREADS_FOR_SLOW_FAILURES = 2;
+    private static final Backoff RETRIES = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(5));
 
     private record Run(Thread thread, AtomicBoolean overdue) {}
 
     private final Debouncer<PolicyKey> changes = new Debouncer<>();
     // Few evaluations run at once, to bound memory; one that outlasts its turn goes on beside the others.
     private final Semaphore turns = new Semaphore(TURNS, true);
-    private final Set<PolicyKey> costlyFailures = ConcurrentHashMap.newKeySet();
+    private final Set<PolicyKey> slowFailures = ConcurrentHashMap.newKeySet();
     private final Map<PolicyKey, Run> running = new HashMap<>();
-    private final ScheduledThreadPoolExecutor timer =
-            new ScheduledThreadPoolExecutor(1, Threads.named("evaluation-changes"));
-    private final WorkQueue<PolicyKey> queue =
-            new WorkQueue<>("evaluation", THREADS, new Backoff(FIRST_RETRY, LAST_RETRY), this::runInTurn);
-    // Policies that have burnt their time limit once wait for each other, so that they cannot take every thread.
-    private final WorkQueue<PolicyKey> retries = new WorkQueue<>(
-            "evaluation-retry", THREADS_FOR_COSTLY_FAILURES, new Backoff(FIRST_RETRY, LAST_RETRY), this::retry);
+    private final ScheduledExecutorService timer = Threads.timer("evaluation-changes");
+    private final WorkQueue<PolicyKey> queue = new WorkQueue<>("evaluation", THREADS, RETRIES, this::runInTurn);
+    // Policies that have used up their time limit once wait for each other, so that they cannot take every thread.
+    private final WorkQueue<PolicyKey> retries =
+            new WorkQueue<>("evaluation-retry", THREADS_FOR_SLOW_FAILURES, RETRIES, this::retry);
     private volatile Duration timeout = Duration.ZERO;
     private volatile Consumer<PolicyKey> evaluate = id -> {};
 
@@ -56,7 +53,6 @@ public class EvaluationQueue {
     public void start(Consumer<PolicyKey> evaluation, Duration longest) {
         evaluate = evaluation;
         timeout = longest;
-        timer.setRemoveOnCancelPolicy(true);
     }
 
     /** As soon as possible, even if it is backing off. */
@@ -64,7 +60,7 @@ public class EvaluationQueue {
         queue.add(id);
     }
 
-    /** The policy was edited or deleted: interrupts what is running for its old self, and requests it. */
+    /** The policy was edited or deleted: interrupts what is running for its last revision, and requests it. */
     public synchronized void restart(PolicyKey id) {
         Run run = running.get(id);
         if (run != null) {
@@ -85,8 +81,8 @@ public class EvaluationQueue {
 
     /** An object that the policy considers has changed, and more may be about to. */
     public synchronized void objectChanged(PolicyKey id) {
-        // The change may mend a failing script, but an endless loop must not burn its time limit at every change.
-        if (costlyFailures.contains(id)) {
+        // The change may mend a failing script, but an endless loop must not use up its time limit at every change.
+        if (slowFailures.contains(id)) {
             return;
         }
         if (changes.idle()) {
@@ -124,15 +120,15 @@ public class EvaluationQueue {
                 throw e;
             }
             LOG.warnf("evaluation: %s failed and will be retried: %s", id, e.getMessage());
-            costlyFailures.add(id);
-            retries.addAfter(id, FIRST_RETRY);
+            slowFailures.add(id);
+            retries.addAfter(id, RETRIES.first());
         } finally {
             turn.complete(true);
         }
     }
 
     private void retry(PolicyKey id) {
-        if (costlyFailures.contains(id)) {
+        if (slowFailures.contains(id)) {
             run(id);
         }
     }
@@ -150,7 +146,7 @@ public class EvaluationQueue {
         try {
             evaluate.accept(id);
             // A change that came during the run was not heard.
-            if (costlyFailures.remove(id)) {
+            if (slowFailures.remove(id)) {
                 queue.add(id);
             }
         } finally {

@@ -1,7 +1,6 @@
 package dev.plimsoll.feature.evaluation.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.feature.evaluation.Finalizers;
 import dev.plimsoll.feature.evaluation.PolicyMetadata;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.model.meta.ResourceType;
@@ -20,10 +19,11 @@ public final class EvaluationUninstaller implements Uninstaller {
     public Plan plan(Api api, String namespace) {
         List<Plan> plans = new ArrayList<>();
         for (PolicyKind kind : PolicyKind.values()) {
-            list(api, kind.type(), "").forEach(policy -> plans.add(Finalizers.remove(PolicyMetadata.of(kind, policy))));
+            list(api, kind.type(), "")
+                    .forEach(policy -> plans.add(PolicyMetadata.of(kind, policy).finalizer(false)));
             for (ObjectNode report : list(api, kind.reportType(), namespace)) {
                 if (report.at("/metadata/annotations").has(ReportPlans.REVISION)) {
-                    plans.add(Finalizers.removeFromReport(kind, report));
+                    plans.add(ReportPlans.removeFinalizer(kind, report));
                     if (!ReportPlans.terminating(report)) {
                         plans.add(Plan.of(new Step.Delete(
                                 kind.reportType().of(report),

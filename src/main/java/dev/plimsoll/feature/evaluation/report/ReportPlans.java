@@ -2,14 +2,14 @@ package dev.plimsoll.feature.evaluation.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Strings;
-import dev.plimsoll.api.sveltos.Phase;
+import dev.plimsoll.api.sveltos.SveltosReport.Phase;
 import dev.plimsoll.feature.evaluation.Finalizers;
 import dev.plimsoll.feature.evaluation.PolicyMetadata;
 import dev.plimsoll.feature.evaluation.PolicyOutcome;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import dev.plimsoll.feature.evaluation.result.PolicyResult;
+import dev.plimsoll.model.meta.StatusUpdate;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.lease.Freshness;
 import dev.plimsoll.runtime.write.Plan;
@@ -18,9 +18,10 @@ import dev.plimsoll.runtime.write.Step;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The next write that a local report needs. Each carries the version that was read, so plans have one step. */
-public final class ReportPlans {
+final class ReportPlans {
     /** The revision of the policy that a report is of, so that a restart can tell a changed policy from an old one. */
     static final String REVISION = "plimsoll.dev/policy-revision";
 
@@ -57,26 +58,33 @@ public final class ReportPlans {
                     .orElse(Plan.EMPTY);
         }
         ObjectNode report = stored.get();
-        String failure = outcome instanceof PolicyOutcome.Failed failed
-                ? failed.problem().message()
-                : "";
+        ObjectNode status = status(report);
+        status.put(
+                FAILURE,
+                outcome instanceof PolicyOutcome.Failed failed
+                        ? failed.problem().message()
+                        : null);
+        if (!destination.collected() && is(report, Phase.WaitingForDelivery)) {
+            status.remove(PHASE);
+        }
         return first(
                 outcome.reported()
                         .map(result -> write(policy, report, result, destination))
                         .orElse(Plan.EMPTY),
                 release(id, report),
-                setStatus(id, report, FAILURE, failure),
-                !destination.collected() && is(report, Phase.WaitingForDelivery)
-                        ? setStatus(id, report, PHASE, "")
-                        : Plan.EMPTY,
-                patch(id, report, withLease(report.deepCopy(), destination), "name the Lease that vouches for it"));
+                setStatus(id, report, status),
+                patch(
+                        id,
+                        report,
+                        withLease(report.deepCopy(), destination),
+                        "name the Lease that shows whether it is current"));
     }
 
     /** The next leader's first pass takes it back. */
     static Plan markStopped(PolicyKey id, ObjectNode report) {
         return report.path("status").has(FAILURE)
                 ? Plan.EMPTY
-                : setStatus(id, report, FAILURE, Freshness.STOPPED_MESSAGE);
+                : setStatus(id, report, status(report).put(FAILURE, Freshness.STOPPED_MESSAGE));
     }
 
     private static ObjectNode wanted(PolicyMetadata policy, PolicyResult result, Destination destination) {
@@ -110,9 +118,7 @@ public final class ReportPlans {
         if (change.isEmpty() && report.path("status").has(PHASE)) {
             return Plan.EMPTY;
         }
-        return first(
-                setStatus(policy.id(), report, PHASE, destination.collected() ? Phase.WaitingForDelivery.name() : ""),
-                change);
+        return first(setPhase(policy.id(), report, destination.collected() ? Phase.WaitingForDelivery : null), change);
     }
 
     private static Plan patch(PolicyKey id, ObjectNode report, ObjectNode wanted, String reason) {
@@ -124,11 +130,15 @@ public final class ReportPlans {
     }
 
     private static Plan release(PolicyKey id, ObjectNode report) {
-        return is(report, Phase.Processed) ? Finalizers.removeFromReport(id.kind(), report) : Plan.EMPTY;
+        return is(report, Phase.Processed) ? removeFinalizer(id.kind(), report) : Plan.EMPTY;
+    }
+
+    static Plan removeFinalizer(PolicyKind kind, JsonNode report) {
+        return Finalizers.of(kind.reportType(), report).set(kind.reportFinalizer(), false);
     }
 
     /** For the report of a policy that is going or gone. */
-    static Plan retire(PolicyKey id, ObjectNode report) {
+    static Plan delete(PolicyKey id, ObjectNode report) {
         if (terminating(report)) {
             return release(id, report);
         }
@@ -139,9 +149,9 @@ public final class ReportPlans {
     }
 
     /** Whether a policy that is being deleted need wait for its report no longer. */
-    static boolean retired(PolicyKey id, Optional<ObjectNode> report) {
+    static boolean released(PolicyKey id, Optional<ObjectNode> report) {
         return !id.kind().tracksDelivery()
-                || report.map(held -> terminating(held) && is(held, Phase.Processed))
+                || report.map(kept -> terminating(kept) && is(kept, Phase.Processed))
                         .orElse(true);
     }
 
@@ -151,7 +161,7 @@ public final class ReportPlans {
                 && report.path("spec").path(kind.nameField()).equals(report.at("/metadata/name"));
     }
 
-    public static boolean terminating(JsonNode report) {
+    static boolean terminating(JsonNode report) {
         return report.path("metadata").hasNonNull("deletionTimestamp");
     }
 
@@ -159,19 +169,17 @@ public final class ReportPlans {
         return report.at("/status/phase").asText().equals(phase.name());
     }
 
-    static Plan setPhase(PolicyKey id, JsonNode report, Phase phase) {
-        return setStatus(id, report, PHASE, phase.name());
+    static Plan setPhase(PolicyKey id, JsonNode report, @Nullable Phase phase) {
+        return setStatus(id, report, status(report).put(PHASE, phase == null ? null : phase.name()));
     }
 
-    /** Other fields of the status belong to the management side. An empty value removes the field. */
-    private static Plan setStatus(PolicyKey id, JsonNode report, String field, String value) {
-        if (report.path("status").path(field).asText().equals(value)) {
-            return Plan.EMPTY;
-        }
-        ObjectNode patch = Json.object();
-        patch.putObject("status").put(field, Strings.emptyToNull(value));
-        return Plan.of(new Step.Patch(
-                id.kind().reportType().of(report), "status", Precondition.of(report), patch, "set its " + field));
+    /** A copy to edit. Its other fields belong to the management side. */
+    private static ObjectNode status(JsonNode report) {
+        return report.path("status") instanceof ObjectNode status ? status.deepCopy() : Json.object();
+    }
+
+    private static Plan setStatus(PolicyKey id, JsonNode report, ObjectNode status) {
+        return Plan.status(new StatusUpdate(id.kind().reportType(), report, status.removeNulls()));
     }
 
     private static Plan first(Plan... plans) {

@@ -1,14 +1,16 @@
 package dev.plimsoll.feature.evaluation.report;
 
+import static dev.plimsoll.feature.evaluation.EvaluationFeature.NAME;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
-import dev.plimsoll.api.sveltos.Phase;
+import dev.plimsoll.api.sveltos.SveltosReport.Phase;
 import dev.plimsoll.feature.evaluation.ClusterIdentity;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
+import dev.plimsoll.feature.evaluation.PolicyStore;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -41,18 +43,18 @@ public final class ReportSender {
     private final Writer writer;
     private final Settings settings;
     private final EvaluationOptions options;
-    private final PolicyEvents events;
+    private final PolicyStore store;
     private final Map<PolicyKey, HashCode> sent = new ConcurrentHashMap<>();
     private final WorkQueue<PolicyKey> queue =
             new WorkQueue<>("send", 4, new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30)), this::send);
     private @Nullable Connection connection;
 
-    ReportSender(Api api, Writer writer, Settings settings, EvaluationOptions options, PolicyEvents events) {
+    ReportSender(Api api, Writer writer, Settings settings, EvaluationOptions options, PolicyStore store) {
         this.api = api;
         this.writer = writer;
         this.settings = settings;
         this.options = options;
-        this.events = events;
+        this.store = store;
     }
 
     /** Sends the report unless it is known to have been sent. */
@@ -82,7 +84,7 @@ public final class ReportSender {
         try {
             api.find(id.reportIn(settings.namespace())).ifPresent(report -> send(id, report));
         } catch (ApiException | BadInputException e) {
-            events.warn(id, "ReportNotSent", String.valueOf(e.getMessage()));
+            store.warn(id, "ReportNotSent", String.valueOf(e.getMessage()));
             throw e;
         }
     }
@@ -91,7 +93,7 @@ public final class ReportSender {
         Api management = connect();
         ClusterIdentity cluster = options.cluster();
         Plan copy = cluster.copy(id, report, management.find(cluster.copyRef(id)));
-        for (Outcome outcome : writer.ensureThrough(management, ReportWriter.SOURCE, copy)) {
+        for (Outcome outcome : writer.ensureThrough(management, NAME, copy)) {
             if (outcome.error() != null) {
                 throw outcome.error();
             }
@@ -102,7 +104,7 @@ public final class ReportSender {
         sent.put(id, digest(report));
         if (id.kind().tracksDelivery()) {
             // A conflict means a newer result, which is offered in its turn.
-            writer.ensure(ReportWriter.SOURCE, ReportPlans.setPhase(id, report, Phase.Processed))
+            writer.ensure(NAME, ReportPlans.setPhase(id, report, Phase.Processed))
                     .forEach(ReportWriter::throwIfFailed);
         }
     }

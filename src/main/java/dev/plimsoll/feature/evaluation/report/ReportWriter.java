@@ -1,12 +1,12 @@
 package dev.plimsoll.feature.evaluation.report;
 
+import static dev.plimsoll.feature.evaluation.EvaluationFeature.NAME;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.feature.evaluation.EvaluationOptions;
-import dev.plimsoll.feature.evaluation.Finalizers;
 import dev.plimsoll.feature.evaluation.PolicyMetadata;
 import dev.plimsoll.feature.evaluation.PolicyOutcome;
 import dev.plimsoll.feature.evaluation.PolicyStore;
@@ -30,6 +30,7 @@ import dev.plimsoll.runtime.write.Writer;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,6 @@ import java.util.function.Function;
 /** Keeps each policy's report and finalizer in step with its outcome. Only the lease holder gets that far. */
 @Singleton
 public final class ReportWriter {
-    public static final String SOURCE = "evaluation";
 
     /** As text, which is several times smaller than a tree. */
     private record StoredReport(PolicyKey id, String json) {
@@ -56,15 +56,13 @@ public final class ReportWriter {
     }
 
     private final PolicyStore store;
-    private final Watches watches;
     private final Writer writer;
     private final Leadership leadership;
     private final Settings settings;
     private final EvaluationOptions options;
     private final Freshness freshness;
     private final ReportSender sender;
-    private final PolicyEvents events;
-    private final Map<PolicyKind, Watch<StoredReport>> reports = new ConcurrentHashMap<>();
+    private final Map<PolicyKind, Watch<StoredReport>> reports = new EnumMap<>(PolicyKind.class);
     // Upstream's CRDs prune agentFailureMessage. A write that changed nothing is not sent again.
     private final Map<PolicyKey, Plan> pruned = new ConcurrentHashMap<>();
     private final Set<PolicyKey> attempted = ConcurrentHashMap.newKeySet();
@@ -79,33 +77,30 @@ public final class ReportWriter {
             Settings settings,
             EvaluationOptions options,
             Freshness freshness,
-            ReportSender sender,
-            PolicyEvents events) {
+            ReportSender sender) {
         this.store = store;
-        this.watches = watches;
         this.writer = writer;
         this.leadership = leadership;
         this.settings = settings;
         this.options = options;
         this.freshness = freshness;
         this.sender = sender;
-        this.events = events;
+        Watches.Scope own = Watches.Scope.namespace(settings.namespace());
+        for (PolicyKind kind : store.kinds()) {
+            reports.put(kind, watches.prepare(kind.reportType(), own, report -> StoredReport.of(kind, report)));
+        }
     }
 
     public void start(Runnable wake) {
-        for (PolicyKind kind : store.kinds()) {
-            Watch<StoredReport> watch = watches.watch(
-                    kind.reportType(),
-                    Watches.Scope.namespace(settings.namespace()),
-                    report -> StoredReport.of(kind, report));
-            reports.put(kind, watch);
+        reports.forEach((kind, watch) -> {
             watch.onStateChange(wake)
                     .listen((before, after) ->
-                            nudge(requireNonNullElse(after, before).id()));
+                            requeue(requireNonNullElse(after, before).id()))
+                    .start();
             store.watch(kind)
                     .listen((before, after) ->
                             request(requireNonNullElse(after, before).id()));
-        }
+        });
     }
 
     /** There is something new to write. */
@@ -113,7 +108,7 @@ public final class ReportWriter {
         queue.add(id);
     }
 
-    private void nudge(PolicyKey id) {
+    private void requeue(PolicyKey id) {
         if (!queue.failing(id)) {
             queue.add(id);
         }
@@ -122,8 +117,8 @@ public final class ReportWriter {
     /** Looks at every policy and report, which heals whatever happened while another replica led. */
     public void sweep() {
         reports.forEach((kind, watch) -> {
-            watch.values().forEach(report -> nudge(report.id()));
-            store.watch(kind).values().forEach(policy -> nudge(policy.id()));
+            watch.values().forEach(report -> requeue(report.id()));
+            store.watch(kind).values().forEach(policy -> requeue(policy.id()));
         });
     }
 
@@ -144,7 +139,7 @@ public final class ReportWriter {
         if (policy.isPresent() && store.handles(policy.get())) {
             update(policy.get(), watch, report);
         } else if (watch.current() && policy.map(PolicyMetadata::terminating).orElse(true)) {
-            retire(id, policy, report.filter(found -> ReportPlans.local(id.kind(), found)));
+            remove(id, policy, report.filter(found -> ReportPlans.local(id.kind(), found)));
         }
     }
 
@@ -152,13 +147,13 @@ public final class ReportWriter {
         PolicyKey id = policy.id();
         PolicyOutcome outcome = store.outcome(policy);
         // A policy that cannot take its finalizer still gets its report, which is removed as an orphan in the end.
-        List<Outcome> finalized = writer.ensure(SOURCE, Finalizers.add(policy));
+        List<Outcome> finalized = writer.ensure(NAME, policy.finalizer(true));
         if (outcome instanceof PolicyOutcome.Pending || watch.state() == Watch.State.LOADING) {
             return;
         }
         try {
             if (watch.state() != Watch.State.SYNCED) {
-                events.warn(
+                store.warn(
                         id,
                         "ReportNotWritten",
                         watch.current()
@@ -170,7 +165,7 @@ public final class ReportWriter {
                     .ifPresent(written -> sender.offer(id, written));
             finalized.forEach(ReportWriter::throwIfFailed);
         } catch (ApiException e) {
-            events.warn(id, "ReportNotWritten", String.valueOf(e.getMessage()));
+            store.warn(id, "ReportNotWritten", String.valueOf(e.getMessage()));
             throw e;
         } finally {
             attempted.add(id);
@@ -194,20 +189,20 @@ public final class ReportWriter {
                 .flatMap(watch -> watch.values().stream())
                 .filter(report -> store.stored(report.id()).isPresent())
                 .forEach(report -> writer.ensureOnAnyReplica(
-                        SOURCE, ReportPlans.markStopped(report.id(), report.object()), Api.TIMEOUT));
+                        NAME, ReportPlans.markStopped(report.id(), report.object()), Api.TIMEOUT));
     }
 
-    private void retire(PolicyKey id, Optional<PolicyMetadata> policy, Optional<ObjectNode> report) {
+    private void remove(PolicyKey id, Optional<PolicyMetadata> policy, Optional<ObjectNode> report) {
         attempted.remove(id);
         pruned.remove(id);
         sender.forget(id);
-        report.filter(ReportPlans::terminating).ifPresent(held -> sender.offer(id, held));
+        report.filter(ReportPlans::terminating).ifPresent(kept -> sender.offer(id, kept));
         var unused = converge(
                 id,
                 report,
-                stored -> stored.map(found -> ReportPlans.retire(id, found)).orElse(Plan.EMPTY));
-        if (policy.isPresent() && ReportPlans.retired(id, report)) {
-            writer.ensure(SOURCE, Finalizers.remove(policy.get())).forEach(ReportWriter::throwIfFailed);
+                stored -> stored.map(found -> ReportPlans.delete(id, found)).orElse(Plan.EMPTY));
+        if (policy.isPresent() && ReportPlans.released(id, report)) {
+            writer.ensure(NAME, policy.get().finalizer(false)).forEach(ReportWriter::throwIfFailed);
         }
     }
 
@@ -223,10 +218,10 @@ public final class ReportWriter {
                 !plan.isEmpty() && !plan.equals(pruned.get(id));
                 plan = next.apply(report)) {
             Step step = plan.steps().get(0);
-            if (!done.add(step.describe())) {
+            if (!done.add(step.describe() + step.body())) {
                 throw new IllegalStateException("the API server does not store the report as it was written");
             }
-            Outcome outcome = writer.ensure(SOURCE, plan).get(0);
+            Outcome outcome = writer.ensure(NAME, plan).get(0);
             throwIfFailed(outcome);
             if (!outcome.done() || step instanceof Step.Delete) {
                 return Optional.empty();

@@ -8,195 +8,167 @@ import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.queue.EvaluationQueue;
 import dev.plimsoll.feature.evaluation.result.PolicyException;
 import dev.plimsoll.feature.evaluation.result.PolicyProblem;
+import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.watch.Watch;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.Executor;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of one {@link WatchKey}, for the policies that select them. Its kind may come and go. */
-public final class ObjectCache implements AutoCloseable {
-    public record Reader(PolicyKey policy, ObjectSelector selector) {}
+final class ObjectCache implements AutoCloseable {
+    private static final Backoff AFTER_EVICTION = new Backoff(Duration.ofSeconds(10), Duration.ofMinutes(5));
 
     private sealed interface State {}
 
-    private record Discovering() implements State {}
-
-    private record Absent() implements State {}
+    private enum Idle implements State {
+        DISCOVERING,
+        NOT_SERVED,
+        CLOSED
+    }
 
     private record Undiscoverable(String problem) implements State {}
 
-    private record Evicted(Stopwatch since, Duration rest) implements State {}
+    private record Evicted(Stopwatch since, Duration backoff) implements State {}
 
     private record Watching(ResourceType type, Watch<CachedObject> watch) implements State {}
 
-    private static final Duration FIRST_REST = Duration.ofSeconds(10);
-    private static final Duration LAST_REST = Duration.ofMinutes(5);
-
     private final WatchKey key;
+    /** Also the lock for every cache's change of state, as one cache's growth evicts another. */
     private final EvaluationMemory<ObjectCache> memory;
-    private final Executor evictions;
+
     private final EvaluationQueue queue;
     private final Runnable onStateChange;
     private final AtomicBoolean changed = new AtomicBoolean();
-    private volatile State state = new Discovering();
-    private volatile Set<Reader> readers = Set.of();
-    private volatile boolean overBudget;
-    private volatile boolean troubled;
-    private volatile boolean closed;
+    private volatile State state = Idle.DISCOVERING;
+    private volatile Map<ObjectSelector, PolicyKey> readers = Map.of();
+    private volatile boolean failing;
     // Weak, so that objects that have left the watch, and the budget, do not stay here.
     private WeakReference<List<CachedObject>> sorted = new WeakReference<>(null);
-    private Duration nextRest = FIRST_REST;
+    private int evictions;
 
-    ObjectCache(
-            WatchKey key,
-            EvaluationMemory<ObjectCache> memory,
-            Executor evictions,
-            EvaluationQueue queue,
-            Runnable onStateChange) {
+    ObjectCache(WatchKey key, EvaluationMemory<ObjectCache> memory, EvaluationQueue queue, Runnable onStateChange) {
         this.key = key;
         this.memory = memory;
-        this.evictions = evictions;
         this.queue = queue;
         this.onStateChange = onStateChange;
     }
 
-    void serve(Set<Reader> next) {
+    void serve(Map<ObjectSelector, PolicyKey> next) {
         readers = next;
     }
 
     boolean synced() {
-        return !overBudget
-                && state instanceof Watching watching
-                && watching.watch().state() == Watch.State.SYNCED;
+        return state instanceof Watching watching && watching.watch().state() == Watch.State.SYNCED;
     }
 
     /** Whether it has failed since it was last complete. */
-    boolean troubled() {
-        return troubled;
-    }
-
-    boolean overBudget() {
-        return overBudget;
+    boolean failing() {
+        return failing;
     }
 
     /** A kind that has gone is looked up afresh, as it may return under another plural or scope. */
     boolean needsDiscovery() {
         State now = state;
         if (now instanceof Evicted evicted) {
-            return evicted.since().elapsed().compareTo(evicted.rest()) >= 0;
+            return evicted.since().elapsed().compareTo(evicted.backoff()) >= 0;
         }
         return !(now instanceof Watching watching) || watching.watch().state() == Watch.State.NOT_SERVED;
     }
 
-    synchronized void found(ResourceType type, Supplier<Watch<CachedObject>> open) {
-        if (closed || (state instanceof Watching watching && watching.type().equals(type))) {
-            return;
+    /** {@code prepare} gives a watch that has not been started. */
+    void found(ResourceType type, Supplier<Watch<CachedObject>> prepare) {
+        if (!(state instanceof Watching watching && watching.type().equals(type))) {
+            Watch<CachedObject> watch = prepare.get();
+            Watching next = new Watching(type, watch);
+            watch.onStateChange(this::stateChanged).listen((before, after) -> objectChanged(next, before, after));
+            enter(next);
+            watch.start();
         }
-        stopWatching();
-        overBudget = false;
-        Watch<CachedObject> watch = open.get();
-        state = new Watching(type, watch);
-        watch.onStateChange(this::stateChanged).listen((before, after) -> objectChanged(watch, before, after));
-        stateChanged();
     }
 
     void notServed() {
-        enter(new Absent());
+        enter(Idle.NOT_SERVED);
     }
 
     void undiscoverable(String problem) {
         enter(new Undiscoverable(problem));
     }
 
-    private synchronized void enter(State next) {
-        if (closed || next.equals(state)) {
-            return;
-        }
-        stopWatching();
-        state = next;
-        overBudget = next instanceof Evicted;
-        stateChanged();
+    @Override
+    public void close() {
+        readers = Map.of();
+        enter(Idle.CLOSED);
     }
 
-    /** The budget has taken its share away. From here on it gives no objects, as it takes no more in. */
     private void evict() {
-        overBudget = true;
-        troubled = true;
-        evictions.execute(this::rest);
+        enter(new Evicted(Stopwatch.createStarted(), AFTER_EVICTION.after(++evictions)));
     }
 
-    private synchronized void rest() {
-        if (overBudget && state instanceof Watching) {
-            enter(new Evicted(Stopwatch.createStarted(), nextRest));
-            nextRest = Collections.min(List.of(nextRest.multipliedBy(2), LAST_REST));
+    private void enter(State next) {
+        synchronized (memory) {
+            boolean closed = state == Idle.CLOSED;
+            if ((closed ? next : state) instanceof Watching unwanted) {
+                unwanted.watch().close();
+            }
+            if (closed || next.equals(state)) {
+                return;
+            }
+            memory.release(this);
+            changed.set(true);
+            state = next;
         }
+        stateChanged();
     }
 
     private void stateChanged() {
         State now = state;
-        if (synced() || now instanceof Absent) {
-            troubled = false;
-        } else if (now instanceof Undiscoverable
-                || (now instanceof Watching watching
-                        && !watching.watch().problem().isEmpty())) {
-            troubled = true;
+        if (synced() || now == Idle.NOT_SERVED) {
+            failing = false;
+        } else if (!(now instanceof Watching watching
+                && watching.watch().problem().isEmpty())) {
+            failing = true;
         }
-        readers.forEach(reader -> queue.request(reader.policy()));
+        readers.values().forEach(queue::request);
         onStateChange.run();
     }
 
-    private void objectChanged(
-            Watch<CachedObject> source, @Nullable CachedObject before, @Nullable CachedObject after) {
+    private void objectChanged(Watching source, @Nullable CachedObject before, @Nullable CachedObject after) {
         changed.set(true);
-
-        // A watch that was closed may still finish its list, which must not count after its share was released.
         synchronized (memory) {
-            if (!overBudget
-                    && state instanceof Watching watching
-                    && watching.watch().equals(source)) {
+            // A watch that was closed may still bring an object, which must not count after its share was released.
+            if (source.equals(state)) {
                 memory.add(this, (after == null ? 0 : after.bytes()) - (before == null ? 0 : before.bytes()))
                         .forEach(ObjectCache::evict);
             }
         }
-        if (!synced()) {
-            return;
-        }
-        for (Reader reader : readers) {
-            if ((before != null && reader.selector().considers(before))
-                    || (after != null && reader.selector().considers(after))) {
-                queue.objectChanged(reader.policy());
-            }
+        if (synced()) {
+            readers.forEach((selector, policy) -> {
+                if ((before != null && selector.considers(before)) || (after != null && selector.considers(after))) {
+                    queue.objectChanged(policy);
+                }
+            });
         }
     }
 
     /** Only from a complete cache that is being kept up. {@code field} is the selector's, for errors. */
-    synchronized List<CachedObject> objects(String field, Consumer<PolicyProblem> unserved) {
-        List<CachedObject> objects = overBudget ? List.of() : current(field, unserved);
-        if (overBudget) {
+    List<CachedObject> objects(String field, Consumer<PolicyProblem> unserved) {
+        State now = state;
+        if (now == Idle.NOT_SERVED) {
+            return none(field, unserved);
+        } else if (now instanceof Evicted) {
             throw new PolicyException(
                     field,
                     "the objects of " + key + " do not fit the " + memory
                             + " that all policies share (--evaluation-memory);"
                             + " narrow the selector by namespace, name or labels");
-        }
-        return objects;
-    }
-
-    private List<CachedObject> current(String field, Consumer<PolicyProblem> unserved) {
-        State now = state;
-        if (now instanceof Absent) {
-            return none(field, unserved);
-        }
-        if (now instanceof Undiscoverable failed) {
+        } else if (now instanceof Undiscoverable failed) {
             throw new PolicyException(
                     field,
                     "cannot tell whether " + key.apiVersion() + " " + key.kind() + " is served: " + failed.problem());
@@ -211,7 +183,7 @@ public final class ObjectCache implements AutoCloseable {
                 throw new PolicyException(field, watch.problem() + "; " + key.remedy(watching.type(), watch.problem()));
             case FAILING -> throw new PolicyException(field, "cannot list " + key + ": " + watch.problem());
             case NOT_SERVED -> none(field, unserved);
-            case SYNCED -> sorted(watch);
+            case SYNCED -> sorted(watching);
         };
     }
 
@@ -223,34 +195,18 @@ public final class ObjectCache implements AutoCloseable {
         return List.of();
     }
 
-    private List<CachedObject> sorted(Watch<CachedObject> watch) {
+    private synchronized List<CachedObject> sorted(Watching source) {
         List<CachedObject> objects = changed.getAndSet(false) ? null : sorted.get();
         if (objects == null) {
-            objects = new ArrayList<>(watch.values());
+            objects = new ArrayList<>(source.watch().values());
             objects.sort(CachedObject.LIST_ORDER);
-            sorted = new WeakReference<>(objects);
+            // The objects of a watch that was replaced meanwhile must not be taken for its successor's.
+            sorted = new WeakReference<>(source.equals(state) ? objects : null);
         }
         return objects;
     }
 
-    public int size() {
+    int size() {
         return state instanceof Watching watching ? watching.watch().values().size() : 0;
-    }
-
-    private void stopWatching() {
-        if (state instanceof Watching watching) {
-            watching.watch().close();
-        }
-        synchronized (memory) {
-            state = new Discovering();
-            memory.release(this);
-        }
-        changed.set(true);
-    }
-
-    @Override
-    public synchronized void close() {
-        closed = true;
-        stopWatching();
     }
 }

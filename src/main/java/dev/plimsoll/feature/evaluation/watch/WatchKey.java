@@ -14,19 +14,19 @@ import java.util.regex.Pattern;
  * @param name empty for all
  * @param user the tenant that it lists as; empty for none
  */
-public record WatchKey(
-        String apiVersion, String kind, String namespace, String labelSelector, String name, String user) {
+record WatchKey(String apiVersion, String kind, String namespace, String labelSelector, String name, String user) {
     private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9-]{0,63}");
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.:-]{0,253}");
+    private static final Pattern SINGLE_VALUE = Pattern.compile(" in \\([^,)]*\\)");
 
     /** The narrowest. Text that a URL or a field selector would read as syntax is left to the selector itself. */
-    public static WatchKey of(ObjectSelector selector, String user) {
+    static WatchKey of(ObjectSelector selector, String user) {
         boolean exists = NAMESPACE.matcher(selector.namespace()).matches();
         return new WatchKey(
                 selector.apiVersion(),
                 selector.kind(),
                 exists ? selector.namespace() : "",
-                exists ? selector.labelSelector() : ObjectSelector.NO_OBJECT,
+                exists ? LabelQuery.of(selector.labels()) : LabelQuery.NO_OBJECT,
                 PLAIN_NAME.matcher(selector.name()).matches() ? selector.name() : "",
                 user);
     }
@@ -37,6 +37,12 @@ public record WatchKey(
 
     WatchKey everywhere() {
         return new WatchKey(apiVersion, kind, "", "", "", user);
+    }
+
+    /** Two keys of one shape differ only in values of which an object has just one, so they have no object in common. */
+    WatchKey shape() {
+        String labels = SINGLE_VALUE.matcher(labelSelector).replaceAll("=");
+        return new WatchKey(apiVersion, kind, namespace.isEmpty() ? "" : "=", labels, name.isEmpty() ? "" : "=", user);
     }
 
     Watches.Scope scope() {

@@ -1,5 +1,7 @@
 package dev.plimsoll.feature.evaluation.watch;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,20 +14,28 @@ import java.util.stream.Stream;
 final class WatchPlan {
     static final int MOST_FILTERED = 200;
     static final int MOST_WATCHES = 500;
+    /** Of one kind. An object arrives on all of its watches at once, before the memory that they share can refuse it. */
+    static final int MOST_OVERLAPPING = 16;
 
     private WatchPlan() {}
 
     /**
      * Maps each key to that of its watch. Late keys give up their filters to share one, and the latest may get none.
      *
-     * @param needs the most deserving first
+     * @param needs in order of priority
      * @param canShare whether the watch of the first key can stand in for that of the narrower second one
      */
     static Map<WatchKey, WatchKey> of(Collection<WatchKey> needs, BiPredicate<WatchKey, WatchKey> canShare) {
         Map<WatchKey, WatchKey> admitted = new HashMap<>();
         Set<WatchKey> watches = new HashSet<>();
+        SetMultimap<String, WatchKey> shapes = HashMultimap.create();
         for (WatchKey need : needs) {
-            WatchKey key = watches.size() < MOST_FILTERED || watches.contains(need) ? need : need.unfiltered();
+            Set<WatchKey> overlapping = shapes.get(need.kind());
+            if (overlapping.size() < MOST_OVERLAPPING) {
+                overlapping.add(need.shape());
+            }
+            WatchKey key =
+                    watches.size() < MOST_FILTERED && overlapping.contains(need.shape()) ? need : need.unfiltered();
             if (watches.size() < MOST_WATCHES) {
                 watches.add(key);
             }

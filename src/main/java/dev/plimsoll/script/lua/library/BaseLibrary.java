@@ -167,6 +167,7 @@ final class BaseLibrary {
         try {
             return Values.of(a.machine.load(Code.compile(source, a.string(2, Code.DEFAULT_CHUNK), a.budget)));
         } catch (ScriptException e) {
+            a.budget.rethrow();
             return failure(e.getMessage());
         }
     }

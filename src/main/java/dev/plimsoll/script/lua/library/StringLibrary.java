@@ -2,7 +2,6 @@ package dev.plimsoll.script.lua.library;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.plimsoll.script.CallBudget;
 import dev.plimsoll.script.lua.vm.Arguments;
 import dev.plimsoll.script.lua.vm.Builtin;
 import dev.plimsoll.script.lua.vm.Table;
@@ -48,17 +47,6 @@ final class StringLibrary {
         };
     }
 
-    /** Java's {@code indexOf} can take quadratic time and cannot be stopped. */
-    static int indexOf(CallBudget budget, String text, String wanted, int from) {
-        for (int i = from; i <= text.length() - wanted.length(); i++) {
-            budget.step();
-            if (text.startsWith(wanted, i)) {
-                return i;
-            }
-        }
-        return -1;
-    }
-
     /** Where a range starts that Lua gives by its first position, which may count from the end. */
     private static int offset(String text, int position) {
         return Math.max(0, position < 0 ? text.length() + position : position - 1);
@@ -91,7 +79,7 @@ final class StringLibrary {
     private static Object[] find(Arguments a) {
         int from = a.string(2).isEmpty() ? 0 : offset(a.string(1), a.integer(3, 1));
         if (Values.truthy(a.get(4))) {
-            int at = indexOf(a.budget, a.string(1), a.string(2), from);
+            int at = a.budget.indexOf(a.string(1), a.string(2), from);
             return at < 0
                     ? new Object[1]
                     : Values.of(at + 1.0, (double) at + a.string(2).length());

@@ -99,7 +99,7 @@ final class StringsModule {
     }
 
     private static int index(Arguments a, String wanted) {
-        return StringLibrary.indexOf(a.budget, a.string(1), wanted, 0);
+        return a.budget.indexOf(a.string(1), wanted, 0);
     }
 
     private static int lastIndex(Arguments a) {
@@ -171,8 +171,7 @@ final class StringsModule {
             if (at == text.length()) {
                 break;
             }
-            at = StringLibrary.indexOf(
-                    a.budget, text, wanted, wanted.isEmpty() ? runeEnd(text, at) : at + wanted.length());
+            at = a.budget.indexOf(text, wanted, wanted.isEmpty() ? runeEnd(text, at) : at + wanted.length());
         }
         return count;
     }
@@ -201,7 +200,7 @@ final class StringsModule {
         }
         int from = 0;
         while (pieces.length() != most - 1) {
-            int at = separator.isEmpty() ? runeEnd(text, from) : StringLibrary.indexOf(a.budget, text, separator, from);
+            int at = separator.isEmpty() ? runeEnd(text, from) : a.budget.indexOf(text, separator, from);
             if (at < 0 || at == text.length()) {
                 break;
             }

@@ -22,8 +22,7 @@ public final class Arguments {
         return values.length;
     }
 
-    @Nullable
-    public Object get(int position) {
+    public @Nullable Object get(int position) {
         return position <= values.length ? values[position - 1] : null;
     }
 
@@ -32,8 +31,7 @@ public final class Arguments {
     }
 
     /** Any value, nil too, as long as one was passed. */
-    @Nullable
-    public Object any(int position) {
+    public @Nullable Object any(int position) {
         if (position > values.length) {
             throw bad(position, "value expected");
         }

@@ -6,7 +6,7 @@ import java.util.function.Function;
 public final class Builtin {
     public final String name;
     final Function<Arguments, Object[]> body;
-    /** What the body keeps alive, for the census. */
+    /** What the body keeps alive, for {@link LiveMemory}. */
     final Object[] captured;
 
     public Builtin(String name, Function<Arguments, Object[]> body, Object... captured) {

@@ -80,7 +80,7 @@ public final class Code {
         };
         try {
             return new Code(LuaC.instance.compile(bytes, "=script"), chunk);
-        } catch (CallBudget.Exceeded e) {
+        } catch (ScriptException e) {
             throw e;
         } catch (IOException | RuntimeException | StackOverflowError e) {
             Matcher located = SYNTAX_ERROR.matcher(String.valueOf(e.getMessage()));

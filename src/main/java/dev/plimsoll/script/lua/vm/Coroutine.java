@@ -7,8 +7,7 @@ public final class Coroutine {
     final Object body;
     public Status status = Status.SUSPENDED;
     /** Where it yielded; null before its first run. */
-    @Nullable
-    public Frame frame;
+    public @Nullable Frame frame;
 
     public Coroutine(Object body) {
         this.body = body;

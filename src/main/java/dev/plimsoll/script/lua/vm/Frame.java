@@ -5,7 +5,7 @@ import dev.plimsoll.script.Sizes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One running call. Frames are on the heap, so a coroutine needs no thread and the census can see every register. */
+/** One running call. Frames are on the heap, so a coroutine needs no thread and {@link LiveMemory} can see every register. */
 public final class Frame {
     static final int ALL = -1;
     private static final int DEEPEST = 5000;
@@ -64,8 +64,7 @@ public final class Frame {
     }
 
     /** Level 1 is this frame, 2 its caller. */
-    @Nullable
-    public Frame atLevel(int level) {
+    public @Nullable Frame atLevel(int level) {
         Frame frame = this;
         for (int i = 1; i < level && frame != null; i++) {
             frame = frame.caller;

@@ -25,14 +25,14 @@ public final class LiveMemory {
     }
 
     static long of(Object[] roots, CallBudget budget) {
-        LiveMemory census = new LiveMemory();
-        census.visit(roots);
-        while (!census.waiting.isEmpty()) {
+        LiveMemory memory = new LiveMemory();
+        memory.visit(roots);
+        while (!memory.waiting.isEmpty()) {
             budget.step();
-            long own = census.survey(census.waiting.pop());
-            census.bytes += own;
+            long own = memory.measure(memory.waiting.pop());
+            memory.bytes += own;
         }
-        return census.bytes;
+        return memory.bytes;
     }
 
     private void visit(@Nullable Object value) {
@@ -43,11 +43,11 @@ public final class LiveMemory {
         }
     }
 
-    private long survey(Object value) {
+    private long measure(Object value) {
         if (value instanceof String text) {
             return Sizes.stringBytes(text.length());
         } else if (value instanceof Table table) {
-            return table.survey(this::visit);
+            return table.measure(this::visit);
         } else if (value instanceof Object[] array) {
             visitAll(array);
             return Sizes.arrayBytes(array.length);

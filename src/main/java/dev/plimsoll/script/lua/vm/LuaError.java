@@ -53,8 +53,7 @@ public final class LuaError extends RuntimeException {
     }
 
     /** What a script sees when it catches this. */
-    @Nullable
-    public Object caught() {
+    public @Nullable Object caught() {
         return (value instanceof String text && level > 0 && located) ? chunk + ":" + line + ": " + text : value;
     }
 }

@@ -30,14 +30,11 @@ public final class Machine {
     public final Table modules;
 
     /** The innermost Lua call. After a limit was hit it still tells where. */
-    @Nullable
-    public Frame frame;
+    public @Nullable Frame frame;
 
-    @Nullable
-    public Coroutine coroutine;
+    public @Nullable Coroutine coroutine;
 
-    @Nullable
-    public SplittableRandom random;
+    public @Nullable SplittableRandom random;
 
     /** What only Java's stack refers to: arguments of running built-ins, and frames that wait for a coroutine. */
     private final List<@Nullable Object> pinned = new ArrayList<>();
@@ -47,7 +44,7 @@ public final class Machine {
     public Machine(ScriptLimits limits, Clock clock, Consumer<String> printer, Consumer<Table> stringFunctions) {
         this.clock = clock;
         this.printer = printer;
-        budget = new CallBudget(limits, this::census);
+        budget = new CallBudget(limits, this::liveBytes);
         globals = new Table(budget);
         modules = new Table(budget);
         stringLibrary = Table.lazy(budget, table -> {
@@ -56,7 +53,7 @@ public final class Machine {
         });
     }
 
-    private long census() {
+    private long liveBytes() {
         return LiveMemory.of(Values.of(globals, stringLibrary, modules, frame, coroutine, pinned.toArray()), budget);
     }
 
@@ -64,8 +61,7 @@ public final class Machine {
         return new Closure(code, globals, null);
     }
 
-    @Nullable
-    public Object callForOne(@Nullable Object function, @Nullable Object... arguments) {
+    public @Nullable Object callForOne(@Nullable Object function, @Nullable Object... arguments) {
         return Values.first(call(function, arguments));
     }
 

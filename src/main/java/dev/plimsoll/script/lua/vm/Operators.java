@@ -18,16 +18,14 @@ public final class Operators {
         this.machine = machine;
     }
 
-    @Nullable
-    public Table metatable(@Nullable Object value) {
+    public @Nullable Table metatable(@Nullable Object value) {
         if (value instanceof Table table) {
             return table.metatable;
         }
         return value instanceof String ? machine.stringLibrary : null;
     }
 
-    @Nullable
-    public Object metamethod(@Nullable Object value, String event) {
+    public @Nullable Object metamethod(@Nullable Object value, String event) {
         Table metatable = metatable(value);
         return metatable == null ? null : metatable.get(event);
     }
@@ -40,8 +38,7 @@ public final class Operators {
         return handler;
     }
 
-    @Nullable
-    public Object index(@Nullable Object start, @Nullable Object key) {
+    public @Nullable Object index(@Nullable Object start, @Nullable Object key) {
         Object value = start;
         for (int i = 0; i < LONGEST_CHAIN; i++) {
             Object found = value instanceof Table table ? table.get(key) : null;
@@ -118,8 +115,7 @@ public final class Operators {
         return machine.callForOne(handler, left, right);
     }
 
-    @Nullable
-    public Object negate(@Nullable Object value) {
+    public @Nullable Object negate(@Nullable Object value) {
         Double number = Values.number(value);
         if (number != null) {
             return -number;
@@ -131,8 +127,7 @@ public final class Operators {
         return machine.callForOne(handler, value);
     }
 
-    @Nullable
-    public Object length(@Nullable Object value) {
+    public @Nullable Object length(@Nullable Object value) {
         if (value instanceof String text) {
             return (double) text.length();
         }
@@ -224,8 +219,7 @@ public final class Operators {
         return handler != null && handler.equals(metamethod(right, event)) ? handler : null;
     }
 
-    @Nullable
-    public Object text(@Nullable Object value) {
+    public @Nullable Object text(@Nullable Object value) {
         Object handler = metamethod(value, "__tostring");
         return handler == null ? Values.text(value) : machine.callForOne(handler, value);
     }

@@ -77,14 +77,7 @@ final class SourceRewriter {
         }
         String body = text.substring(second + 1, end);
         String level = "=".repeat(CharMatcher.is('=').countIn(body) + 1);
-        rewritten
-                .append('[')
-                .append(level)
-                .append('[')
-                .append(body)
-                .append(']')
-                .append(level)
-                .append(']');
+        rewritten.append("[" + level + "[" + body + "]" + level + "]");
         at = end + closing.length();
         return true;
     }

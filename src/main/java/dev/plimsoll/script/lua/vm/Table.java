@@ -29,8 +29,7 @@ public final class Table {
     private @Nullable Map<Object, Integer> index;
     private @Nullable Consumer<Table> filler;
 
-    @Nullable
-    public Table metatable;
+    public @Nullable Table metatable;
     /** Whether this was a JSON array, and so goes back as one even when empty. */
     boolean fromArray;
 
@@ -43,12 +42,6 @@ public final class Table {
     public static Table lazy(CallBudget budget, Consumer<Table> filler) {
         Table table = new Table(budget);
         table.filler = filler;
-        return table;
-    }
-
-    static Table list(CallBudget budget, Iterable<?> values) {
-        Table table = new Table(budget);
-        values.forEach(table::append);
         return table;
     }
 
@@ -71,13 +64,11 @@ public final class Table {
         return length;
     }
 
-    @Nullable
-    public Object at(int position) {
+    public @Nullable Object at(int position) {
         return position >= 1 && position <= length() ? items[position - 1] : get((double) position);
     }
 
-    @Nullable
-    public Object get(@Nullable Object key) {
+    public @Nullable Object get(@Nullable Object key) {
         fill();
         int position = position(key);
         if (position > 0 && position <= length) {
@@ -126,8 +117,7 @@ public final class Table {
     }
 
     /** Removes and closes up. A position below 1 means the last one. */
-    @Nullable
-    public Object remove(int position) {
+    public @Nullable Object remove(int position) {
         if (length() == 0 || position > length) {
             return null;
         }
@@ -169,7 +159,7 @@ public final class Table {
     }
 
     /** Shows what this refers to, without filling it, and returns its own size. */
-    long survey(Consumer<@Nullable Object> visitor) {
+    long measure(Consumer<@Nullable Object> visitor) {
         visitor.accept(metatable);
         visitor.accept(items);
         visitor.accept(pairs);

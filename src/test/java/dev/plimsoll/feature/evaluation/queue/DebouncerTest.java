@@ -7,16 +7,18 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DebouncerTest {
-    private final Debouncer<String> coalescer = new Debouncer<>();
+    private static final long FIRST_WAIT = Debouncer.LONGEST_WAIT.first().toMillis();
+
+    private final Debouncer<String> debouncer = new Debouncer<>();
 
     /** When "busy" is released, if it is touched every 10 ms between those times. */
     private List<Long> releases(long from, long to) {
         List<Long> times = new ArrayList<>();
-        for (long now = from; now < to || !coalescer.idle(); now += 10) {
+        for (long now = from; now < to || !debouncer.idle(); now += 10) {
             if (now < to) {
-                coalescer.touch("busy", now);
+                debouncer.touch("busy", now);
             }
-            if (coalescer.takeDue(now).contains("busy")) {
+            if (debouncer.takeDue(now).contains("busy")) {
                 times.add(now);
             }
         }
@@ -32,16 +34,16 @@ class DebouncerTest {
     void aBurstCostsAFewRunsAndTheLastFollowsItsEnd() {
         assertThat(releases(0, 10_000))
                 .hasSizeLessThanOrEqualTo(6)
-                .startsWith(Debouncer.FIRST_PATIENCE)
+                .startsWith(FIRST_WAIT)
                 .endsWith(9990 + Debouncer.QUIET);
-        assertThat(releases(20_000, 25_000)).startsWith(20_000 + Debouncer.FIRST_PATIENCE);
+        assertThat(releases(20_000, 25_000)).startsWith(20_000 + FIRST_WAIT);
     }
 
     @Test
     void anothersBurstDelaysOneChangeOnlyBriefly() {
         var unused = releases(0, 5000);
-        coalescer.touch("calm", 5200);
-        coalescer.touch("busy", 5190 + Debouncer.FIRST_PATIENCE);
-        assertThat(coalescer.takeDue(5200 + Debouncer.FIRST_PATIENCE)).containsExactly("calm");
+        debouncer.touch("calm", 5200);
+        debouncer.touch("busy", 5190 + FIRST_WAIT);
+        assertThat(debouncer.takeDue(5200 + FIRST_WAIT)).containsExactly("calm");
     }
 }

@@ -4,7 +4,7 @@ import static dev.plimsoll.feature.evaluation.Policies.classifier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.api.sveltos.Phase;
+import dev.plimsoll.api.sveltos.SveltosReport.Phase;
 import dev.plimsoll.feature.evaluation.Policies;
 import dev.plimsoll.feature.evaluation.PolicyMetadata;
 import dev.plimsoll.feature.evaluation.PolicyOutcome;

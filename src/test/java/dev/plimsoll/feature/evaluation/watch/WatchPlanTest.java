@@ -9,6 +9,7 @@ import dev.plimsoll.runtime.watch.Watches;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,21 @@ class WatchPlanTest {
         assertThat(WatchPlan.of(needs, (wider, own) -> true).values()).containsOnly(narrow.everywhere());
         assertThat(WatchPlan.of(needs, (wider, own) -> false)).containsEntry(narrow, narrow);
         assertThat(WatchPlan.of(List.of(narrow), (wider, own) -> true)).containsEntry(narrow, narrow);
+    }
+
+    @Test
+    void selectorsThatMayOverlapGetAFewWatchesAndThoseThatCannotOneEach() {
+        Function<String, Integer> watches = operation -> Set.copyOf(WatchPlan.of(
+                                IntStream.range(0, 100)
+                                        .mapToObj(i -> key("labelFilters: [{key: app, operation: " + operation
+                                                + ", value: v" + i + "}]"))
+                                        .toList(),
+                                (wider, own) -> false)
+                        .values())
+                .size();
+
+        assertThat(watches.apply("Equal")).isEqualTo(100);
+        assertThat(watches.apply("Different")).isEqualTo(WatchPlan.MOST_OVERLAPPING + 1);
     }
 
     @Test
