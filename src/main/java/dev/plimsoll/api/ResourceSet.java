@@ -93,10 +93,10 @@ public final class ResourceSet extends CustomResource<ResourceSet.Spec, Resource
             int count,
 
             @JsonPropertyDescription("The objects that the set holds.")
-            List<Held> resources) {}
+            List<Member> resources) {}
 
     @RegisterForReflection
-    public record Held(
+    public record Member(
             @JsonPropertyDescription("The object's group and version.")
             String apiVersion,
 
@@ -109,9 +109,16 @@ public final class ResourceSet extends CustomResource<ResourceSet.Spec, Resource
             String namespace,
 
             @JsonPropertyDescription("Its name.") String name) {
-        public static Held of(ObjectRef ref) {
+        public ObjectRef ref() {
+            int slash = apiVersion.indexOf('/');
+            String group = apiVersion.substring(0, Math.max(slash, 0));
+            return new ResourceType(group, apiVersion.substring(slash + 1), kind, resource, namespace != null)
+                    .named(Strings.nullToEmpty(namespace), name);
+        }
+
+        public static Member of(ObjectRef ref) {
             ResourceType type = ref.type();
-            return new Held(
+            return new Member(
                     type.apiVersion(), type.kind(), type.plural(), Strings.emptyToNull(ref.namespace()), ref.name());
         }
     }

@@ -1,30 +1,31 @@
 package dev.plimsoll.applyset;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.base.Throwables;
+import com.google.common.collect.Streams;
+import dev.plimsoll.applyset.dryrun.ObjectQuerier;
 import dev.plimsoll.applyset.dryrun.Prerequisites;
 import dev.plimsoll.applyset.dryrun.ServerRefusal;
 import dev.plimsoll.applyset.inventory.InventoryExtension;
-import dev.plimsoll.applyset.objects.Adapter;
 import dev.plimsoll.applyset.objects.SetObject;
+import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.DeadWebhook;
+import dev.plimsoll.applyset.verbs.Destroyer;
 import dev.plimsoll.applyset.verbs.Ensurer;
-import dev.plimsoll.applyset.verbs.Monitor;
 import dev.plimsoll.applyset.verbs.PlanException;
 import dev.plimsoll.applyset.verbs.Queried;
 import dev.plimsoll.applyset.verbs.Querier;
 import dev.plimsoll.applyset.verbs.Readiness;
-import dev.plimsoll.applyset.verbs.Waits;
-import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.applyset.verbs.Verb;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.Names;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
@@ -33,75 +34,65 @@ import java.util.stream.Stream;
  * Applies objects in order. One that the server could not accept beforehand, for a cause that the set itself may remove,
  * is checked again when its turn comes, and is put off until after the others if that cause is still to come.
  */
-public final class StagedApply implements Ensurer {
-    /** The server's own caches take a moment to see a new policy, definition or role. */
-    public static final Duration SETTLING = Duration.ofSeconds(10);
-
-    public static final Duration BETWEEN_ROUNDS = Duration.ofMillis(500);
-
-    private final Adapter<Querier> adapter;
+final class StagedApply implements Ensurer {
     private final Prerequisites prerequisites;
-    private final List<Item> items = new ArrayList<>();
+    private final List<Item> items;
     private BiPredicate<Client, ObjectRef> onRecord = (client, ref) -> true;
-    private Ensurer clearing = Ensurer.all(List.of());
+    private Ensurer removals = Ensurer.all(List.of());
 
     /** One object, with the latest that is known of it. */
     private static final class Item {
-        private final SetObject resource;
-        private Ensurer planned;
+        private final ObjectQuerier querier;
+        private Change planned;
         private List<ObjectRef> waitsFor = List.of();
         private String problem = "";
         private boolean webhookIsDown;
 
-        Item(SetObject resource, Ensurer planned) {
-            this.resource = resource;
+        Item(ObjectQuerier querier, Change planned) {
+            this.querier = querier;
             this.planned = planned;
         }
     }
 
     /** Queries every object. */
-    StagedApply(
-            Api api, Queried queried, List<SetObject> desired, Adapter<Querier> adapter, Prerequisites prerequisites) {
-        this.adapter = adapter;
+    StagedApply(Prerequisites prerequisites, List<SetObject> desired, String setId, ApplyOptions options) {
         this.prerequisites = prerequisites;
-        desired.forEach(resource -> items.add(new Item(resource, query(api, queried, resource))));
+        Queried queried = prerequisites.queried();
+        List<ObjectQuerier> queriers = desired.stream()
+                .map(object -> new ObjectQuerier(object, setId, options))
+                .toList();
+        List<Change> changes =
+                Querier.all(queriers).query(prerequisites.api(), queried).changes();
+        items = Streams.zip(queriers.stream(), changes.stream(), Item::new).toList();
         // Only now is it known what changes: a webhook comes after the objects that it refuses.
         for (Item item : items) {
-            ObjectRef ref = item.resource.ref();
-            queried.find(ServerRefusal.key(ref), ServerRefusal.class).ifPresent(refusal -> {
-                item.waitsFor = prerequisites.of(item.resource, refusal.error());
-                if (!item.waitsFor.isEmpty()) {
-                    item.planned = refusal.otherwise();
-                    queried.publish(GroupKind.identity(ref), refusal.otherwise());
-                }
-            });
+            SetObject object = item.querier.desired();
+            Optional<ServerRefusal> refusal = queried.find(object.ref(), ServerRefusal.class);
+            if (refusal.isPresent()) {
+                item.waitsFor = prerequisites.of(object, refusal.get().error());
+                item.planned =
+                        item.waitsFor.isEmpty() ? item.planned : refusal.get().otherwise();
+                queried.publish(object.ref(), item.planned);
+            } else if (item.planned.action() == Change.Action.CREATE) {
+                item.waitsFor = prerequisites.holdingAddressOf(object);
+            }
         }
     }
 
-    private Ensurer query(Api api, Queried queried, SetObject resource) {
-        return adapter.adapt(Monitor.quiet(), resource).query(api, queried);
+    boolean waitsFor(SetObject other) {
+        return items.stream().anyMatch(item -> item.waitsFor.contains(other.ref()));
     }
 
-    boolean waitsFor(ObjectRef other) {
-        return items.stream().anyMatch(item -> item.waitsFor.contains(other));
-    }
-
-    /** The removals that must precede the objects that are put off. */
-    StagedApply clearingTheWayBy(Ensurer removals) {
-        clearing = removals;
-        return this;
-    }
-
-    /** An object is put off until the inventory lists its kind and namespace. */
-    StagedApply recordedBy(InventoryExtension inventory) {
+    /** An object is put off until the inventory lists it, and {@code first} precedes the objects that are put off. */
+    StagedApply after(InventoryExtension inventory, Destroyer first) {
         onRecord = inventory::covers;
+        removals = first.asEnsurer();
         return this;
     }
 
     @Override
     public List<Change> changes() {
-        return Stream.concat(items.stream().map(item -> item.planned), Stream.of(clearing))
-                .flatMap(part -> part.changes().stream())
+        return Stream.concat(items.stream().map(item -> item.planned), removals.changes().stream())
                 .toList();
     }
 
@@ -110,64 +101,43 @@ public final class StagedApply implements Ensurer {
         Set<ObjectRef> written = new HashSet<>();
         List<Item> postponed = new ArrayList<>();
         for (Item item : items) {
-            if (!(isSettled(item.planned.changes().get(0)) ? writeAsPlanned(client, item) : attempt(client, item))) {
+            // A change of several steps rests on the object as it was read, and a deletion must rest on a fresh check.
+            if (!attempt(
+                    client,
+                    item,
+                    item.planned.verified() && item.planned.plan().steps().size() <= 1)) {
                 if (item.webhookIsDown || !written.containsAll(item.waitsFor)) {
                     postponed.add(item);
                     continue;
                 }
                 retry(client, new ArrayList<>(List.of(item)));
             }
-            written.add(item.resource.ref());
+            written.add(item.planned.target());
         }
-        clearing.ensure(client);
+        removals.ensure(client);
         retry(client, postponed);
     }
 
-    /** A change of several steps rests on the object as it was read, and a deletion must rest on a fresh check. */
-    private static boolean isSettled(Change change) {
-        return change.verified() && change.plan().steps().size() <= 1;
-    }
-
-    /** False if a webhook of the set has stopped answering since the plan, as it may while this apply restarts it. */
-    private boolean writeAsPlanned(Client client, Item item) {
-        if (awaitsInventory(client, item)) {
-            return false;
-        }
-        try {
-            item.planned.ensure(client);
-            return true;
-        } catch (PlanException e) {
-            if (Throwables.getRootCause(e) instanceof ApiException error) {
-                noteRefusal(item, error);
-                if (item.webhookIsDown) {
-                    return false;
-                }
-            }
-            throw e;
-        }
-    }
-
+    /** Each success starts the time afresh. */
     private void retry(Client client, List<Item> pending) {
-        Stopwatch total = Stopwatch.createStarted();
-        Stopwatch sinceHope = Stopwatch.createStarted();
-        while (true) {
-            if (pending.removeIf(item -> attempt(client, item))) {
-                total.reset().start();
-                sinceHope.reset().start();
-            }
-            if (pending.isEmpty()) {
-                return;
-            }
-            if (pending.stream().anyMatch(item -> item.webhookIsDown) || awaitsRollout(client.api(), pending)) {
-                sinceHope.reset().start();
-            }
-            if (sinceHope.elapsed().compareTo(SETTLING) > 0 || total.elapsed().compareTo(client.patience()) > 0) {
+        while (!pending.isEmpty()) {
+            int before = pending.size();
+            Stopwatch nothingToAwait = Stopwatch.createStarted();
+            client.retry(client.patience()).until(() -> {
+                if (pending.removeIf(item -> attempt(client, item, false))) {
+                    return true;
+                }
+                if (pending.stream().anyMatch(item -> item.webhookIsDown) || awaitsRollout(client.api(), pending)) {
+                    nothingToAwait.reset().start();
+                }
+                return nothingToAwait.elapsed().compareTo(Client.CACHE_LAG) > 0;
+            });
+            if (pending.size() == before) {
                 throw new PlanException("could not apply "
                         + Names.few(pending.stream()
-                                .map(item -> item.resource + ": " + item.problem)
+                                .map(item -> item.planned.target() + ": " + item.problem)
                                 .toList()));
             }
-            Waits.pause(BETWEEN_ROUNDS);
         }
     }
 
@@ -181,45 +151,39 @@ public final class StagedApply implements Ensurer {
                         .isPresent());
     }
 
-    /** Plans the object afresh and writes it. False if the server refused. */
-    private boolean attempt(Client client, Item item) {
-        if (awaitsInventory(client, item)) {
+    /** Writes the object, as planned or by a new plan. False if the server refused, and may yet accept it. */
+    private boolean attempt(Client client, Item item, boolean asPlanned) {
+        ObjectRef ref = item.planned.target();
+        if (!onRecord.test(client, ref)) {
+            item.problem = "the inventory cannot be updated, as a webhook of the set does not answer";
+            item.webhookIsDown = true;
             return false;
         }
         Queried queried = new Queried();
-        Ensurer now = query(client.api(), queried, item.resource);
-        if (!now.blocked().isEmpty()) {
-            item.problem = now.blocked().get(0).note();
-            ServerRefusal refusal = queried.find(ServerRefusal.key(item.resource.ref()), ServerRefusal.class)
-                    .orElseThrow(() -> new PlanException(item.resource + ": " + item.problem));
-            noteRefusal(item, refusal.error());
+        Change change = asPlanned ? item.planned : item.querier.query(client.api(), queried);
+        Optional<ServerRefusal> refusal = queried.find(ref, ServerRefusal.class);
+        if (refusal.isPresent()) {
+            noteRefusal(item, refusal.get().error(), change.note());
             return false;
         }
         try {
-            now.ensure(client);
+            Verb.ENSURE.run(ref, () -> change.ensure(client));
+            item.planned = change;
+            return true;
         } catch (PlanException e) {
-            if (!(Throwables.getRootCause(e) instanceof ApiException error)) {
+            ApiException error = e.refusal().orElseThrow(() -> e);
+            noteRefusal(item, error, String.valueOf(error.getMessage()));
+            // A webhook of the set may have stopped answering since the plan, as this apply restarts it.
+            if (asPlanned && item.waitsFor.isEmpty()) {
                 throw e;
             }
-            item.problem = String.valueOf(error.getMessage());
-            noteRefusal(item, error);
             return false;
         }
-        item.planned = now;
-        return true;
     }
 
-    private boolean awaitsInventory(Client client, Item item) {
-        if (onRecord.test(client, item.resource.ref())) {
-            return false;
-        }
-        item.problem = "the inventory cannot be updated, as a webhook of the set does not answer";
-        item.webhookIsDown = true;
-        return true;
-    }
-
-    private void noteRefusal(Item item, ApiException error) {
-        item.waitsFor = prerequisites.of(item.resource, error);
-        item.webhookIsDown = Prerequisites.isFailedCall(error) && !item.waitsFor.isEmpty();
+    private void noteRefusal(Item item, ApiException error, String problem) {
+        item.problem = problem;
+        item.waitsFor = prerequisites.of(item.querier.desired(), error);
+        item.webhookIsDown = DeadWebhook.caused(error) && !item.waitsFor.isEmpty();
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.applyset.objects.Members;
 import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Change.Action;
@@ -26,13 +27,15 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The engine against a real API server. The numbered faults are those of ORBOS, which it replaces. */
+/** Refused writes, changes that cannot be made in place, and passes that die, against a real API server. */
+@Tag("slow")
 class ApplyFaultsIT {
     @RegisterExtension
-    static final TestCluster cluster = TestCluster.with().bare();
+    static final TestCluster cluster = TestCluster.shared();
 
     private static final String MAP = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {k: one}}";
     private static final String JOB = """
@@ -65,18 +68,18 @@ class ApplyFaultsIT {
     private static final String WIDGETS = """
             apiVersion: apiextensions.k8s.io/v1
             kind: CustomResourceDefinition
-            metadata: {name: widgets.example.com}
+            metadata: {name: widgets.apply.example}
             spec:
-              group: example.com
+              group: apply.example
               scope: Namespaced
               names: {kind: Widget, plural: widgets}
               versions:
               - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer}}}}}
             """;
-    private static final String WIDGET = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, size: 1}";
+    private static final String WIDGET = "{apiVersion: apply.example/v1, kind: Widget, metadata: {name: w}, size: 1}";
     private static final AtomicInteger NAMESPACES = new AtomicInteger();
 
-    private final String namespace = cluster.createNamespace("case-" + NAMESPACES.incrementAndGet());
+    private final String namespace = cluster.createNamespace("apply-faults-" + NAMESPACES.incrementAndGet());
     private final ApplySet set = new ApplySet(ResourceType.SECRET.named(namespace, "set"));
     private final Client client = Client.direct(cluster.api(), Eventually.LIMIT, change -> {});
     private ApplyOptions options = ApplyOptions.in(namespace);
@@ -121,7 +124,7 @@ class ApplyFaultsIT {
     }
 
     @Test
-    void fault1ARefusedWriteIsAnError() {
+    void aRefusedWriteIsAnError() {
         apply(JOB);
         Ensurer plan = plan(JOB.replace("red", "blue"));
 
@@ -142,7 +145,7 @@ class ApplyFaultsIT {
     }
 
     @Test
-    void faults2And3AJobsMutableFieldsChangeInPlace() {
+    void aJobsMutableFieldsChangeInPlace() {
         options = options.recreating(true);
         apply(JOB);
         String uid = live(JOB, "/metadata/uid");
@@ -157,12 +160,12 @@ class ApplyFaultsIT {
     }
 
     @Test
-    void fault2ANewTemplateRecreatesAJob() {
+    void aNewTemplateRecreatesAJob() {
         assertNeedsRecreating(JOB, JOB.replace("image: one", "image: two"), "spec.template");
     }
 
     @Test
-    void fault4RecreatingWaitsForFinalizersButNotForEver() {
+    void recreatingWaitsForFinalizersButNotForEver() {
         apply(JOB);
         cluster.patch(ref(JOB), "metadata: {finalizers: [example.com/hold]}");
         options = options.recreating(true);
@@ -179,7 +182,7 @@ class ApplyFaultsIT {
     }
 
     @Test
-    void fault5OthersFieldsAreKeptAndTakenOnlyByForce() {
+    void othersFieldsAreKeptAndTakenOnlyByForce() {
         String account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, labels: {v: one}}}";
         apply(DEPLOYMENT, account);
         cluster.patch(ref(DEPLOYMENT), "{metadata: {labels: {theirs: x}}, spec: {replicas: 7}}");
@@ -199,17 +202,17 @@ class ApplyFaultsIT {
     }
 
     @Test
-    void fault6AnyChangeOfASelectorIsSeen() {
+    void anyChangeOfASelectorIsSeen() {
         assertNeedsRecreating(DEPLOYMENT, DEPLOYMENT.replace("front", "back"), "spec.selector");
     }
 
     @Test
-    void fault7ANewRoleRefRecreates() {
+    void aNewRoleRefRecreates() {
         assertNeedsRecreating(BINDING, BINDING.replace("one", "two"), "roleRef");
     }
 
     @Test
-    void fault7ANewClusterIpRecreates() {
+    void aNewClusterIpRecreates() {
         String service =
                 "{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {clusterIP: 10.96.0.21, ports: [{port: 80}]}}";
         assertNeedsRecreating(service, service.replace(".21", ".22"), "spec.clusterIP");
@@ -226,7 +229,7 @@ class ApplyFaultsIT {
     }
 
     @Test
-    void fault8DestroyingRemovesTheRoleInReverseOrderAndCanBeRepeated() {
+    void destroyingRemovesTheRoleInReverseOrderAndCanBeRepeated() {
         apply(BINDING, ROLE);
         Ensurer plan = set.destroy(cluster.api(), List.of(), options);
 
@@ -239,7 +242,7 @@ class ApplyFaultsIT {
     }
 
     @Test
-    void fault9AnUnservedApiIsNotAMissingObject() {
+    void anUnservedApiIsNotAMissingObject() {
         String budget =
                 "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b}, spec: {maxUnavailable: 1}}";
         String beta = budget.replace("v1", "v1beta1");
@@ -253,14 +256,14 @@ class ApplyFaultsIT {
     }
 
     @Test
-    void fault10WaitingForAnAbsentObjectTimesOut() {
+    void waitingForAnAbsentObjectTimesOut() {
         assertThatThrownBy(() ->
                         new Waits(cluster.api(), Duration.ofMillis(200)).untilReady(List.of(ref(MAP)), line -> {}))
                 .hasMessage("timed out after 200ms waiting for ConfigMap " + namespace + "/a (it does not exist)");
     }
 
     @Test
-    void fault12APlanStillWorksAfterItsObjectIsDeleted() {
+    void aPlanStillWorksAfterItsObjectIsDeleted() {
         apply(MAP);
         Ensurer plan = plan(MAP.replace("one", "two"));
         plan.ensure(client);
@@ -287,7 +290,7 @@ class ApplyFaultsIT {
         String other = MAP.replace("name: a", "name: other");
         String copy = MAP.replace(
                 "name: a",
-                "name: copy, namespace: " + namespace + ", labels: {" + ApplySet.PART_OF + ": " + set.id() + "}");
+                "name: copy, namespace: " + namespace + ", labels: {" + Members.PART_OF + ": " + set.id() + "}");
         new ApplySet(ResourceType.CONFIG_MAP.named(namespace, "second"))
                 .apply(cluster.api(), parse(other), options)
                 .ensure(client);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.plimsoll.applyset.objects.Members;
 import dev.plimsoll.applyset.objects.SetObject;
 import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Change;
@@ -206,6 +207,8 @@ class ApplySafetyIT {
                 .hasMessageContaining("taken by Service " + namespace + "/theirs");
         assertThatThrownBy(() -> apply(mine.replace(".31", ".33").replace("30031", "30032")))
                 .hasMessageContaining("already allocated");
+        assertThatThrownBy(() -> apply(mine.replace("10.96.0.31", "192.0.2.1")))
+                .hasMessageContaining("nothing was changed");
         Ensurer overtaken = plan(mine.replace(".31", ".33"));
         create(service("late", "clusterIP: 10.96.0.33, ports: [{port: 80}]"));
         assertThatThrownBy(() -> overtaken.ensure(impatient)).hasMessageContaining("/late");
@@ -276,6 +279,67 @@ class ApplySafetyIT {
                 .isFalse());
         destruction().ensure(client);
         assertThat(cluster.exists(inventory)).isFalse();
+    }
+
+    @Test
+    void anOperatorAlsoOutlastsWhatItsResourcesOwned() {
+        String parent = pool("v1", "name: parent", "");
+        apply(definition("v1"), DEPLOYMENT, parent);
+        String child = pool(
+                "v1",
+                "name: child, finalizers: [example.com/clean-up], ownerReferences: [{apiVersion: %s.example/v1, kind: Pool, name: parent, uid: %s}]"
+                        .formatted(namespace, live(parent, "/metadata/uid")),
+                "");
+        create(child);
+
+        assertThatThrownBy(() -> destruction().ensure(impatient))
+                .hasMessageContainingAll("timed out", ref(child) + " to go");
+        assertThat(cluster.exists(ref(DEPLOYMENT))).isTrue();
+    }
+
+    @Test
+    void aRenamedServiceGetsItsOldPortAndAddressButNotAtTheRiskOfBoth() {
+        String port = service("port", "type: NodePort, ports: [{name: a, port: 80, nodePort: 30041}]");
+        String address = service("address", "clusterIP: 10.96.0.41, ports: [{port: 80}]");
+        create(service("theirs", "type: NodePort, ports: [{port: 80, nodePort: 30042}]"));
+        apply(port, address);
+        String renamed = port.replace("name: port", "name: port-2");
+
+        assertThatThrownBy(() -> apply(renamed.replace("}]", "}, {name: b, port: 81, nodePort: 30042}]"), address))
+                .hasMessageContainingAll("nothing was changed", "already allocated");
+        apply(renamed, address.replace("name: address", "name: address-2"));
+
+        assertThat(cluster.api().list(ref(port).type(), namespace, Members.PART_OF))
+                .map(service -> service.at("/metadata/name").asText())
+                .containsExactly("address-2", "port-2");
+    }
+
+    @Test
+    void aRenamedObjectGetsTheQuotaOrTheRoleOfItsOldNameUnlessThatHoldsData() {
+        String priority =
+                "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: usual}, globalDefault: true, value: 0}";
+        apply(priority, DEPLOYMENT, CLAIM);
+        create(quota("count/deployments.apps: 1, persistentvolumeclaims: 1"));
+        String deployment = DEPLOYMENT.replace("{name: web}", "{name: site}");
+        String claim = CLAIM.replace("name: data", "name: files");
+        awaitRefusal(deployment, "exceeded quota");
+        awaitRefusal(claim, "exceeded quota");
+
+        assertThatThrownBy(() -> apply(priority, DEPLOYMENT, claim)).hasMessageContaining("nothing was changed");
+        apply(priority.replace("usual", "normal"), deployment, CLAIM);
+
+        assertThat(List.of(priority, DEPLOYMENT)).noneMatch(old -> cluster.exists(ref(old)));
+        cluster.delete(ref(priority.replace("usual", "normal")));
+    }
+
+    @Test
+    void aSetMayReplaceTheDeadWebhookInItsConfiguration() {
+        String two = MAP.replace("one", "two");
+        apply(MAP, deadWebhook("Fail"));
+        awaitRefusal(two, "failed calling webhook");
+
+        apply(two, deadWebhook("Ignore").replace(".checker.", ".renamed."));
+        assertThat(live(MAP, "/data/k").asText()).isEqualTo("two");
     }
 
     @Test
@@ -398,7 +462,7 @@ class ApplySafetyIT {
     }
 
     @Test
-    void aJobThatRemovedItselfIsJudgedByHowItEnded() {
+    void aJobThatRemovedItselfCountsByHowItEnded() {
         String failing = JOB.replace("name: job", "name: failing");
         JobHistory jobs = JobHistory.from(cluster.api(), namespace, parse(JOB));
         apply(JOB, failing);
@@ -436,6 +500,23 @@ class ApplySafetyIT {
         apply(MAP, fromField);
         assertThat(live(MAP, "/data")).hasToString("{\"k\":\"one\",\"theirs\":\"x\"}");
         assertThat(live(DEPLOYMENT, "/spec/template/spec/containers/0/env")).hasSize(1);
+    }
+
+    @Test
+    void takingOverFromKubectlKeepsWhatTheServerChoseAndAllowsANewStrategy() {
+        String service = service("s", "type: NodePort, ports: [{port: 80}]");
+        String secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: x, b: z}}";
+        String stateful = DEPLOYMENT.replace("Deployment", "StatefulSet");
+        String daemons = DEPLOYMENT.replace("Deployment", "DaemonSet");
+        String onDelete = "  updateStrategy: {type: OnDelete}";
+        kubectlApply(service, secret, CLAIM, JOB, stateful, daemons);
+        JsonNode chosen = live(service, "/spec");
+
+        assertThat(apply(service, secret.replace(", b: z", ""), CLAIM, JOB, stateful + onDelete, daemons + onDelete))
+                .allMatch(line -> line.startsWith("update "));
+        assertThat(live(service, "/spec")).isEqualTo(chosen);
+        assertThat(live(secret, "/data")).hasToString("{\"a\":\"eA==\"}");
+        assertThat(live(stateful, "/spec/updateStrategy")).hasToString("{\"type\":\"OnDelete\"}");
     }
 
     @Test

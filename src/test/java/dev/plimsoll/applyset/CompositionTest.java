@@ -3,17 +3,12 @@ package dev.plimsoll.applyset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plimsoll.applyset.dryrun.ObjectQuerier;
-import dev.plimsoll.applyset.objects.Adapter;
 import dev.plimsoll.applyset.objects.SetObject;
 import dev.plimsoll.applyset.prune.Removal;
-import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Client;
 import dev.plimsoll.applyset.verbs.Destroyer;
 import dev.plimsoll.applyset.verbs.Ensurer;
-import dev.plimsoll.applyset.verbs.Logged;
-import dev.plimsoll.applyset.verbs.Monitor;
 import dev.plimsoll.applyset.verbs.Queried;
 import dev.plimsoll.applyset.verbs.Querier;
 import dev.plimsoll.manifest.Manifest;
@@ -28,13 +23,11 @@ import dev.plimsoll.runtime.write.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jboss.logging.Logger;
 import org.junit.jupiter.api.Test;
 
 /** Queriers, ensurers and destroyers, composed and run with no cluster. */
 class CompositionTest {
     private final List<String> trace = new ArrayList<>();
-    private final Monitor monitor = (level, line) -> trace.add(level + " " + line);
     private final Client client = new Client(null, this::write, Duration.ZERO, false, change -> {});
 
     private Outcome write(Step step) {
@@ -63,7 +56,7 @@ class CompositionTest {
     }
 
     private static Destroyer removing(String name) {
-        return new Removal(resource(name), "");
+        return new Removal(resource(name), false, "");
     }
 
     private static Ensurer query(Querier... parts) {
@@ -72,7 +65,9 @@ class CompositionTest {
 
     @Test
     void allQueriesComeBeforeAnyWriteHoweverTheyNest() {
-        Ensurer plan = query(creating("a"), Querier.all(List.of(removing("b").asQuerier(), creating("c"))));
+        Ensurer plan = query(
+                creating("a"),
+                Querier.all(List.of((api, queried) -> removing("b").asEnsurer(), creating("c"))));
 
         assertThat(plan.plan().steps())
                 .map(Step::describe)
@@ -84,18 +79,18 @@ class CompositionTest {
 
     @Test
     void aLaterQueryUsesWhatAnEarlierOneFound() {
+        ObjectRef beta = new ResourceType("example.com", "v1beta1", "Pool", "pools", true).named("ns", "a");
+        ObjectRef stable = new ResourceType("example.com", "v1", "Pool", "pools", true).named("ns", "a");
         Querier publisher = (api, queried) -> {
-            queried.publish("name", "found");
+            queried.publish(beta, "found");
             return Ensurer.all(List.of());
         };
-        Querier reader =
-                (api, queried) -> creating(queried.get("name", String.class)).query(api, queried);
-        Querier mistaken = (api, queried) -> queried.get("name", Change.class);
+        Querier reader = (api, queried) ->
+                creating(queried.find(stable, String.class).orElse("absent")).query(api, queried);
 
-        assertThat(query(publisher, reader).applied()).map(ObjectRef::name).containsExactly("found");
-        assertThatThrownBy(() -> query(reader, publisher))
-                .hasMessage("error while querying: name has not been queried yet");
-        assertThatThrownBy(() -> query(publisher, mistaken)).hasMessageEndingWith("is no Change");
+        assertThat(query(reader, publisher, reader).applied())
+                .map(ObjectRef::name)
+                .containsExactly("absent", "found");
     }
 
     @Test
@@ -111,12 +106,12 @@ class CompositionTest {
     }
 
     @Test
-    void fault11AnErrorNamesTheRealPhaseAndKind() {
-        Ensurer plan = query(Logged.querier(monitor, Logger.Level.INFO, creating("refused")), creating("b"));
+    void anErrorNamesTheRealPhaseAndKind() {
+        Ensurer plan = query(Querier.all(List.of(creating("refused"))), creating("b"));
 
         assertThatThrownBy(() -> plan.ensure(client))
                 .hasMessage("error while ensuring: could not create ConfigMap ns/refused: forbidden");
-        assertThat(trace).endsWith("INFO ensuring...", "create refused");
+        assertThat(trace).endsWith("query b", "create refused");
     }
 
     @Test
@@ -141,27 +136,11 @@ class CompositionTest {
     }
 
     @Test
-    void wrappersLogEachPhase() {
-        query(Logged.querier(monitor, Logger.Level.DEBUG, creating("a"))).ensure(client);
-        Logged.destroyer(monitor, removing("a")).destroy(client);
-
-        assertThat(String.join(", ", trace))
-                .isEqualTo("DEBUG querying..., query a, DEBUG queried, DEBUG ensuring..., create a, DEBUG ensured, "
-                        + "INFO destroying..., delete a, INFO destroyed");
-    }
-
-    @Test
-    void whatAdaptersBuildFromAManifestCanBeInspectedWithoutRunningIt() {
+    void parsingLeavesTheManifestAsItWas() {
         Manifest manifest = Manifests.parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, uid: old}}", "f")
                 .get(0);
-        SetObject desired = SetObject.parse(manifest, ResourceType.CONFIG_MAP, "ns");
-        ApplyOptions options = ApplyOptions.in("ns");
 
-        assertThat(((Logged.Querying) Adapter.ensuring("id", options).adapt(monitor, desired)).inner())
-                .isEqualTo(new ObjectQuerier(resource("a"), "id", options));
-        assertThat(Adapter.destroying("").adapt(monitor, desired).changes())
-                .isEqualTo(removing("a").changes());
+        assertThat(SetObject.parse(manifest, ResourceType.CONFIG_MAP, "ns")).isEqualTo(resource("a"));
         assertThat(manifest.object().path("metadata")).hasToString("{\"name\":\"a\",\"uid\":\"old\"}");
-        assertThat(trace).isEmpty();
     }
 }

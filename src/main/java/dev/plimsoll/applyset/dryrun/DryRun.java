@@ -6,16 +6,17 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
-import dev.plimsoll.applyset.ApplySet;
 import dev.plimsoll.applyset.objects.ControllerFields;
 import dev.plimsoll.applyset.objects.KeepMarker;
 import dev.plimsoll.applyset.objects.Kinds;
 import dev.plimsoll.applyset.objects.ManagedFields;
+import dev.plimsoll.applyset.objects.Members;
 import dev.plimsoll.applyset.objects.SetObject;
 import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.ApplyOptions.Force;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Change.Action;
+import dev.plimsoll.applyset.verbs.DeadWebhook;
 import dev.plimsoll.applyset.verbs.FieldChange;
 import dev.plimsoll.applyset.verbs.PlanException;
 import dev.plimsoll.applyset.verbs.Queried;
@@ -64,7 +65,7 @@ final class DryRun {
 
     Change change() {
         try {
-            if (Prerequisites.containerIsNew(ref, queried)) {
+            if (containerIsNew()) {
                 return creation(false, "");
             }
             Optional<Change> change = Optional.empty();
@@ -74,23 +75,30 @@ final class DryRun {
             }
             return change.get();
         } catch (ApiException e) {
-            if (!e.forbidden() && !Prerequisites.isFailedConversion(e)) {
+            if (!e.forbidden() && !DeadWebhook.failedConversion(e)) {
                 throw new PlanException("could not plan " + ref + ": " + e.getMessage(), e);
             }
             return refused(e, String.valueOf(e.getMessage()), creation(false, ""));
         }
     }
 
+    /** The server cannot be asked about an object whose Namespace or CRD is yet to be created. */
+    private boolean containerIsNew() {
+        return SetObject.containersOf(ref).stream()
+                .flatMap(container -> queried.find(container, Change.class).stream())
+                .anyMatch(change -> change.action() == Action.CREATE);
+    }
+
     /** Empty, as {@link #update} is, if the object changed between two calls, which would show as our change. */
     private Optional<Change> create(boolean last) {
         Change creation = creation(false, "");
-        Outcome rehearsal = rehearse(step(false));
-        if (rehearsal.done()) {
+        Outcome outcome = dryRun(step(false));
+        if (outcome.done()) {
             boolean exists =
-                    !Precondition.of(rehearsal.object()).resourceVersion().isEmpty();
+                    !Precondition.of(outcome.object()).resourceVersion().isEmpty();
             return exists && !last ? Optional.empty() : Optional.of(creation(true, ""));
         }
-        ApiException error = requireNonNull(rehearsal.error());
+        ApiException error = requireNonNull(outcome.error());
         Change otherwise = creation;
         if (error.notFound()) {
             // The set may be about to add this version to its CRD, and the object exist in another.
@@ -100,7 +108,7 @@ final class DryRun {
                     .map(live -> unverifiedUpdate(ManagedFields.of(live).takenFromClientSideApply()))
                     .orElse(creation);
         }
-        return Optional.of(refused(error, rehearsal.problem(), otherwise));
+        return Optional.of(refused(error, outcome.problem(), otherwise));
     }
 
     private Optional<Change> update(ObjectNode live, boolean last) {
@@ -108,7 +116,7 @@ final class DryRun {
             notes.add("once the old one has gone");
             return Optional.of(creation(false, Precondition.of(live).uid()));
         }
-        String liveSet = ApplySet.partOf(live);
+        String liveSet = Members.partOf(live);
         boolean member = liveSet.equals(setId);
         force = options.force() == Force.ALWAYS || (options.force() == Force.MEMBERS && member);
         if (!setId.isEmpty() && !liveSet.isEmpty() && !member && !force) {
@@ -125,9 +133,9 @@ final class DryRun {
         }
 
         ManagedFields ownership = ManagedFields.of(live).takenFromClientSideApply();
-        Outcome rehearsal = rehearse(step(force));
-        if (rehearsal.result() == Outcome.Result.CONFLICT && !conflictsOnlyWithFormerManagers(rehearsal, ownership)) {
-            String conflict = rehearsal.problem().replaceAll("\\s*\\n-?\\s*", " ");
+        Outcome outcome = dryRun(step(force));
+        if (outcome.result() == Outcome.Result.CONFLICT && !conflictsOnlyWithFormerManagers(outcome, ownership)) {
+            String conflict = outcome.problem().replaceAll("\\s*\\n-?\\s*", " ");
             return Optional.of(blocked(conflict + forceHint(), asked(live)));
         }
         // Later on, such an entry is more likely a field that somebody added on purpose.
@@ -136,36 +144,36 @@ final class DryRun {
         }
         // A dry run of the apply itself still goes by the old ownership.
         if (ownership.taken()
-                && (rehearsal.done()
-                        || rehearsal.result() == Outcome.Result.CONFLICT
-                        || !invalidFields(rehearsal).isEmpty())) {
-            rehearsal = rehearseAfterHandover(ownership);
+                && (outcome.done()
+                        || outcome.result() == Outcome.Result.CONFLICT
+                        || !invalidFields(outcome).isEmpty())) {
+            outcome = dryRunAfterHandover(ownership);
         }
-        List<List<String>> leftovers = leftovers(rehearsal, live);
+        List<List<String>> leftovers = leftovers(outcome, live);
         if (!leftovers.isEmpty()) {
             ManagedFields wider =
                     leftovers.stream().reduce(ownership, ManagedFields::takingField, (first, second) -> second);
-            Outcome without = rehearseAfterHandover(wider);
+            Outcome without = dryRunAfterHandover(wider);
             if (without.done()) {
                 for (List<String> path : leftovers) {
                     List<String> managers = ownership.otherManagers(path);
                     if (!managers.isEmpty() && !force) {
                         String cause =
-                                rehearsal.problem() + "; " + Names.few(managers) + " set " + String.join(".", path);
+                                outcome.problem() + "; " + Names.few(managers) + " set " + String.join(".", path);
                         return Optional.of(blocked(cause + forceHint(), asked(live)));
                     }
                 }
                 ownership = wider;
-                rehearsal = without;
+                outcome = without;
             }
         }
-        if (!rehearsal.done()) {
-            return Optional.of(refusedUpdate(ownership, rehearsal));
+        if (!outcome.done()) {
+            return Optional.of(refusedUpdate(ownership, outcome));
         }
-        if (!last && !Precondition.of(live).equals(Precondition.of(rehearsal.object()))) {
+        if (!last && !Precondition.of(live).equals(Precondition.of(outcome.object()))) {
             return Optional.empty();
         }
-        List<FieldChange> fields = diff(live, rehearsal.object());
+        List<FieldChange> fields = diff(live, outcome.object());
         return Optional.of(fields.isEmpty() && !ownership.taken() ? unchanged() : updating(ownership, true, fields));
     }
 
@@ -181,9 +189,9 @@ final class DryRun {
     }
 
     /** As a patch to the expected result, which the server then defaults, validates and admits. */
-    private Outcome rehearseAfterHandover(ManagedFields ownership) {
+    private Outcome dryRunAfterHandover(ManagedFields ownership) {
         ObjectNode patch = Json.mergePatch(ownership.live(), ownership.afterApplying(body));
-        return rehearse(new Step.Patch(ref, "", Precondition.uid(""), patch, ""));
+        return dryRun(new Step.Patch(ref, "", Precondition.uid(""), patch, ""));
     }
 
     /** Refused fields that the manifest does not set, such as the defaults of a rolling update under {@code Recreate}. */
@@ -204,7 +212,7 @@ final class DryRun {
         ObjectNode live = ownership.live();
         ApiException error = requireNonNull(refusal.error());
         Change otherwise = unverifiedUpdate(ownership);
-        if (Prerequisites.isFailedCall(error) && otherwise.fields().isEmpty() && !ownership.taken()) {
+        if (DeadWebhook.caused(error) && otherwise.fields().isEmpty() && !ownership.taken()) {
             // There is nothing to write, so it does not matter that a webhook is down.
             return unchanged();
         }
@@ -213,13 +221,13 @@ final class DryRun {
             return refused(error, refusal.problem(), otherwise);
         }
         Replacement replacement = new Replacement(api, new SetObject(ref, body), live);
-        Outcome anew = rehearse(replacement.creation());
-        if (!anew.done() && anew.result() != Outcome.Result.CONFLICT && !Replacement.exceedsQuota(anew)) {
-            return refused(requireNonNull(anew.error()), anew.problem(), otherwise);
+        Outcome asNew = dryRun(replacement.creation());
+        if (!asNew.done() && asNew.result() != Outcome.Result.CONFLICT && !Replacement.exceedsQuota(asNew.problem())) {
+            return refused(requireNonNull(asNew.error()), asNew.problem(), otherwise);
         }
         List<String> managers = ownership.otherManagers(List.of());
         if (!managers.isEmpty()
-                && rehearseAfterHandover(ownership.taking(entry -> true)).done()) {
+                && dryRunAfterHandover(ownership.taking(entry -> true)).done()) {
             return refused(
                     error,
                     refusal.problem() + "; the manifest clashes with fields set by " + Names.few(managers),
@@ -231,9 +239,9 @@ final class DryRun {
         if (forbidden.isPresent()) {
             return refused(error, why + "; " + forbidden.get(), otherwise);
         }
-        Optional<String> obstacle = replacement.obstacle(anew);
+        Optional<String> obstacle = replacement.obstacle(asNew.problem());
         if (obstacle.isPresent()) {
-            ApiException cause = Replacement.exceedsQuota(anew) ? requireNonNull(anew.error()) : error;
+            ApiException cause = Replacement.exceedsQuota(asNew.problem()) ? requireNonNull(asNew.error()) : error;
             return refused(cause, why + ", and " + obstacle.get(), recreation(live, false, why));
         }
         return recreation(live, true, why);
@@ -273,7 +281,7 @@ final class DryRun {
     }
 
     /** A refusal is an answer about the object; an outage is not. */
-    private Outcome rehearse(Step step) {
+    private Outcome dryRun(Step step) {
         Outcome outcome = new StepRunner(api).rehearse(step);
         ApiException error = outcome.error();
         if (error != null && (error.code() == 0 || error.code() == 401 || error.code() == 429 || error.code() > 500)) {
@@ -284,18 +292,18 @@ final class DryRun {
 
     private void label(String set) {
         if (!set.isEmpty()) {
-            body.withObject("/metadata/labels").put(ApplySet.PART_OF, set);
+            body.withObject("/metadata/labels").put(Members.PART_OF, set);
         }
     }
 
     private Step step(boolean forced) {
         label(setId);
-        return new Step.Apply(ref, body, ApplySet.FIELD_MANAGER, forced, "");
+        return new Step.Apply(ref, body, Members.FIELD_MANAGER, forced, "");
     }
 
     private Change creation(boolean verified, String replacedUid) {
         List<FieldChange> fields = FieldDiff.between(ref.skeleton(), body).stream()
-                .filter(field -> !field.path().contains(ApplySet.PART_OF))
+                .filter(field -> !field.path().contains(Members.PART_OF))
                 .toList();
         return new Change(
                 ref, Action.CREATE, verified, String.join("; ", notes), fields, replacedUid, Plan.of(step(false)));
@@ -307,7 +315,7 @@ final class DryRun {
     }
 
     private Change unverifiedUpdate(ManagedFields ownership) {
-        label(setId.isEmpty() ? ApplySet.partOf(ownership.live()) : setId);
+        label(setId.isEmpty() ? Members.partOf(ownership.live()) : setId);
         return updating(ownership, false, diff(ownership.live(), ownership.afterApplying(body)));
     }
 
@@ -322,7 +330,7 @@ final class DryRun {
     }
 
     private Change refused(ApiException error, String why, Change otherwise) {
-        queried.publish(ServerRefusal.key(ref), new ServerRefusal(error, otherwise));
+        queried.publish(ref, new ServerRefusal(error, otherwise));
         return blocked(why, otherwise.action() == Action.CREATE ? List.of() : set(otherwise.fields()));
     }
 

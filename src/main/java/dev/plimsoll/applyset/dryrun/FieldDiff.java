@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import dev.plimsoll.applyset.objects.ManagedFields;
 import dev.plimsoll.applyset.verbs.FieldChange;
 import dev.plimsoll.model.text.Json;
 import java.util.ArrayList;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class FieldDiff {
     private static final JsonNode HIDDEN = TextNode.valueOf("(hidden)");
     private static final Pattern BARE_KEY = Pattern.compile("[\\w-]+");
-    // It repeats the whole object, secret values included.
-    public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final Set<String> OPEN_IN_A_SECRET = Set.of("apiVersion", "kind", "metadata", "type", "immutable");
 
     private final List<FieldChange> found = new ArrayList<>();
@@ -64,8 +63,11 @@ public final class FieldDiff {
             String step = BARE_KEY.matcher(key).matches()
                     ? (path.isEmpty() ? "" : ".") + key
                     : "[" + TextNode.valueOf(key) + "]";
-            boolean hide =
-                    secret || key.equals(LAST_APPLIED) || isSecret(path, before, key) || isSecret(path, after, key);
+            // The annotation repeats the whole object, secret values included.
+            boolean hide = secret
+                    || key.equals(ManagedFields.LAST_APPLIED)
+                    || isSecret(path, before, key)
+                    || isSecret(path, after, key);
             compare(path + step, before.path(key), after.path(key), hide);
         }
     }
@@ -82,7 +84,9 @@ public final class FieldDiff {
     }
 
     private void compareItems(String path, JsonNode before, JsonNode after, boolean secret) {
-        if (Stream.concat(before.valueStream(), after.valueStream()).allMatch(JsonNode::isValueNode)) {
+        // A script among a container's arguments is compared by itself, so that it can be shown line by line.
+        if (Stream.concat(before.valueStream(), after.valueStream()).allMatch(JsonNode::isValueNode)
+                && !(hasSeveralLines(before) && hasSeveralLines(after))) {
             record(path, before, after, secret);
             return;
         }
@@ -104,6 +108,10 @@ public final class FieldDiff {
                 compare(path + "[" + i + "]", before.path(i), after.path(i), secret);
             }
         }
+    }
+
+    private static boolean hasSeveralLines(JsonNode list) {
+        return list.valueStream().anyMatch(item -> item.asText().contains("\n"));
     }
 
     private static Map<String, JsonNode> byName(JsonNode list) {

@@ -3,14 +3,15 @@ package dev.plimsoll.applyset.dryrun;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.applyset.ApplySet;
+import dev.plimsoll.applyset.objects.Members;
 import dev.plimsoll.applyset.objects.SetObject;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Change.Action;
+import dev.plimsoll.applyset.verbs.DeadWebhook;
 import dev.plimsoll.applyset.verbs.Queried;
 import dev.plimsoll.model.meta.GroupKind;
 import dev.plimsoll.model.meta.ObjectRef;
-import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
 import java.util.List;
 import java.util.Set;
@@ -23,29 +24,9 @@ import java.util.stream.Stream;
  * @param leaving the members that are pruned
  * @param queried has the {@link Change} of each desired object
  */
-public record Prerequisites(List<SetObject> desired, List<SetObject> leaving, Queried queried) {
-    private static final Pattern WEBHOOK = Pattern.compile("(?:failed calling|admission) webhook \"([^\"]+)\"");
+public record Prerequisites(Api api, List<SetObject> desired, List<SetObject> leaving, Queried queried) {
     private static final Set<String> WORKLOADS = Set.of("Deployment", "StatefulSet", "DaemonSet", "Pod", "Job");
-
-    /** Whether its Namespace or CRD is yet to be created, so that the server cannot be asked about it. */
-    static boolean containerIsNew(ObjectRef ref, Queried queried) {
-        return SetObject.containersOf(ref).stream().anyMatch(container -> planned(queried, container, Action.CREATE));
-    }
-
-    static boolean planned(Queried queried, ObjectRef ref, Action action) {
-        return queried.find(GroupKind.identity(ref), Change.class)
-                .filter(change -> change.action() == action)
-                .isPresent();
-    }
-
-    /** Whether the server got no answer from a webhook, as opposed to a denial. */
-    public static boolean isFailedCall(ApiException error) {
-        return String.valueOf(error.getMessage()).contains("failed calling webhook") || isFailedConversion(error);
-    }
-
-    public static boolean isFailedConversion(ApiException error) {
-        return String.valueOf(error.getMessage()).contains("conversion webhook for");
-    }
+    private static final String ALLOCATED = "already allocated";
 
     public static boolean isWorkload(ObjectRef ref) {
         return WORKLOADS.contains(ref.type().kind());
@@ -54,45 +35,68 @@ public record Prerequisites(List<SetObject> desired, List<SetObject> leaving, Qu
     /** Empty if the refusal stands whatever else is written. */
     public List<ObjectRef> of(SetObject refused, ApiException error) {
         String message = String.valueOf(error.getMessage());
-        boolean ownWebhook = all().anyMatch(other -> servesWebhook(refused, other, error));
-        Set<String> parameterKinds = all().filter(gate -> admits(gate, refused, error))
+        boolean dead = DeadWebhook.caused(error);
+        List<SetObject> refusing =
+                all().filter(other -> gaveRefusal(other, refused, message)).toList();
+        boolean ownWebhook = refusing.stream().anyMatch(other -> other.kind().endsWith("WebhookConfiguration"))
+                || (dead && all().anyMatch(other -> isCalledService(other, message)));
+        Set<String> parameterKinds = refusing.stream()
                 .map(policy -> policy.body().at("/spec/paramKind/kind").asText())
                 .collect(toSet());
         Stream<SetObject> written = desired.stream()
                 .filter(other -> !other.ref().equals(refused.ref()) && changes(other))
-                .filter(other -> admits(other, refused, error)
+                .filter(other -> refusing.contains(other)
                         || isLookedUp(other, refused, error)
-                        || parameterKinds.contains(kind(other))
-                        || (ownWebhook && (isFailedCall(error) || runsWebhook(other.ref())))
-                        || (kind(other).equals("Service") && message.contains("already allocated")));
-        return Stream.concat(written, leaving.stream().filter(other -> admits(other, refused, error)))
+                        || parameterKinds.contains(other.kind())
+                        // A new version or configuration of a webhook may accept what the old one denied.
+                        || (ownWebhook
+                                && (dead
+                                        || isWorkload(other.ref())
+                                        || other.kind().equals("ConfigMap")))
+                        || (other.kind().equals("Service") && message.contains(ALLOCATED)));
+        Stream<SetObject> pruned =
+                leaving.stream().filter(other -> refusing.contains(other) || isInTheWay(other, refused, message));
+        return Stream.concat(written, pruned).map(SetObject::ref).toList();
+    }
+
+    /** The pruned Services whose address a new one asks for, which no dry run notices. */
+    public List<ObjectRef> holdingAddressOf(SetObject object) {
+        return leaving.stream()
+                .filter(other -> object.body().path("spec").has("clusterIP") && isInTheWay(other, object, ALLOCATED))
                 .map(SetObject::ref)
                 .toList();
     }
 
+    /** A renamed object may need the port, host or quota that it has under its old name. */
+    private boolean isInTheWay(SetObject old, SetObject refused, String message) {
+        return (message.contains("already") || Replacement.exceedsQuota(message))
+                && GroupKind.of(old.ref().type())
+                        .equals(GroupKind.of(refused.ref().type()))
+                && api.find(old.ref())
+                        .filter(live -> new Replacement(api, refused, live).removesCauseOf(message))
+                        .isPresent();
+    }
+
     /** Joining the set changes nothing that the server goes by. */
-    private boolean changes(SetObject resource) {
-        return queried.find(GroupKind.identity(resource.ref()), Change.class)
+    private boolean changes(SetObject object) {
+        return queried.find(object.ref(), Change.class)
                 .filter(change -> !change.plan().isEmpty())
                 .filter(change -> change.action() != Action.UPDATE
                         || change.fields().stream()
-                                .anyMatch(field -> !field.path().contains(ApplySet.PART_OF)))
+                                .anyMatch(field -> !field.path().contains(Members.PART_OF)))
                 .isPresent();
     }
 
     /** Whether the object is the piece of admission that refused. */
-    private static boolean admits(SetObject gate, SetObject refused, ApiException error) {
-        String message = String.valueOf(error.getMessage());
-        String name = gate.ref().name();
-        boolean here = gate.ref().namespace().equals(refused.ref().namespace());
-        return switch (kind(gate)) {
+    private boolean gaveRefusal(SetObject other, SetObject refused, String message) {
+        String name = other.ref().name();
+        boolean here = other.ref().namespace().equals(refused.ref().namespace());
+        return switch (other.kind()) {
+            // The manifest may have dropped or renamed the webhook that the cluster still has.
             case "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration" ->
-                WEBHOOK.matcher(message)
-                        .results()
-                        .anyMatch(hook -> gate.body()
-                                .path("webhooks")
-                                .valueStream()
-                                .anyMatch(entry -> entry.path("name").asText().equals(hook.group(1))));
+                message.contains("webhook \"")
+                        && (namesWebhookOf(other.body(), message)
+                                || namesWebhookOf(api.find(other.ref()).orElse(other.body()), message));
             case "ValidatingAdmissionPolicy", "MutatingAdmissionPolicy" -> message.contains("olicy '" + name + "'");
             case "ValidatingAdmissionPolicyBinding", "MutatingAdmissionPolicyBinding" ->
                 message.contains("binding '" + name + "'");
@@ -102,7 +106,21 @@ public record Prerequisites(List<SetObject> desired, List<SetObject> leaving, Qu
         };
     }
 
-    /** Whether the server consults the object when it judges the refused one. */
+    private static boolean namesWebhookOf(JsonNode configuration, String message) {
+        return configuration
+                .path("webhooks")
+                .valueStream()
+                .anyMatch(webhook ->
+                        message.contains("webhook \"" + webhook.path("name").asText() + "\""));
+    }
+
+    private static boolean isCalledService(SetObject other, String message) {
+        return other.kind().equals("Service")
+                && message.contains(
+                        "//" + other.ref().name() + "." + other.ref().namespace() + ".svc");
+    }
+
+    /** Whether the server consults the object when it admits the refused one. */
     private static boolean isLookedUp(SetObject other, SetObject refused, ApiException error) {
         String message = String.valueOf(error.getMessage());
         JsonNode body = refused.body();
@@ -110,7 +128,7 @@ public record Prerequisites(List<SetObject> desired, List<SetObject> leaving, Qu
         boolean here = other.ref().namespace().isEmpty()
                 || other.ref().namespace().equals(refused.ref().namespace());
         boolean missing = here && (error.forbidden() || error.notFound());
-        return switch (kind(other)) {
+        return switch (other.kind()) {
             case "CustomResourceDefinition" ->
                 name.equals(refused.ref().type().qualifiedPlural()) && !error.forbidden();
             // Its labels choose the Pod Security level, and the webhooks and policies that apply.
@@ -120,7 +138,7 @@ public record Prerequisites(List<SetObject> desired, List<SetObject> leaving, Qu
             case "ServiceAccount" ->
                 missing
                         && name.equals(body.at("/spec/serviceAccountName").asText("default"))
-                        && kind(refused).equals("Pod");
+                        && refused.kind().equals("Pod");
             case "PriorityClass" ->
                 missing && name.equals(body.at("/spec/priorityClassName").asText());
             case "RuntimeClass" ->
@@ -146,29 +164,7 @@ public record Prerequisites(List<SetObject> desired, List<SetObject> leaving, Qu
                 : name;
     }
 
-    /** Whether the object shows that the webhook which refused belongs to this set. */
-    private static boolean servesWebhook(SetObject refused, SetObject other, ApiException error) {
-        ObjectRef ref = other.ref();
-        return switch (kind(other)) {
-            case "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration" -> admits(other, refused, error);
-            case "Service" ->
-                isFailedCall(error)
-                        && String.valueOf(error.getMessage())
-                                .contains("//" + ref.name() + "." + ref.namespace() + ".svc");
-            default -> false;
-        };
-    }
-
-    /** A new version or configuration of a webhook may accept what the old one denied. */
-    private static boolean runsWebhook(ObjectRef ref) {
-        return isWorkload(ref) || ref.type().equals(ResourceType.CONFIG_MAP);
-    }
-
     private Stream<SetObject> all() {
         return Stream.concat(desired.stream(), leaving.stream());
-    }
-
-    private static String kind(SetObject resource) {
-        return resource.ref().type().kind();
     }
 }

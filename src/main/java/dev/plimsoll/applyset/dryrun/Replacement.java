@@ -8,17 +8,19 @@ import com.google.common.collect.Sets;
 import com.google.common.net.InetAddresses;
 import dev.plimsoll.applyset.objects.Members;
 import dev.plimsoll.applyset.objects.SetObject;
+import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Quantities;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
-import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.StepRunner;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -32,38 +34,60 @@ record Replacement(Api api, SetObject desired, ObjectNode live) {
     private static final ResourceType VOLUME =
             new ResourceType("", "v1", "PersistentVolume", "persistentvolumes", false);
     private static final ResourceType QUOTA = new ResourceType("", "v1", "ResourceQuota", "resourcequotas", true);
+    private static final List<String> NODE_PORTS = List.of("nodePort", "healthCheckNodePort");
     private static final String CLASS_SUFFIX = ".storageclass.storage.k8s.io/";
 
     /** For a dry run, without the node ports that the old object will give up. */
     Step creation() {
         ObjectNode body = desired.body().deepCopy();
-        if (is(SERVICE)) {
-            List<String> fields = List.of("nodePort", "healthCheckNodePort");
-            Set<Integer> held = fields.stream()
-                    .flatMap(field -> live.path("spec").findValues(field).stream())
-                    .map(JsonNode::asInt)
-                    .collect(toSet());
-            for (String field : fields) {
-                body.path("spec").findParents(field).stream()
-                        .filter(parent -> held.contains(parent.path(field).asInt()))
-                        .forEach(parent -> ((ObjectNode) parent).remove(field));
-            }
+        Set<Integer> freed = nodePorts(live);
+        for (String field : NODE_PORTS) {
+            body.path("spec").findParents(field).stream()
+                    .filter(parent -> freed.contains(parent.path(field).asInt()))
+                    .forEach(parent -> ((ObjectNode) parent).remove(field));
         }
         return new Step.Create(desired.ref(), body, "");
     }
 
-    /** The quota is the last check of all, so a creation that fails only there is otherwise accepted. */
-    static boolean exceedsQuota(Outcome creation) {
-        return creation.problem().contains("is forbidden: exceeded quota: ");
+    private Set<Integer> nodePorts(JsonNode object) {
+        return NODE_PORTS.stream()
+                .filter(field -> is(SERVICE))
+                .flatMap(field -> object.path("spec").findValues(field).stream())
+                .map(JsonNode::asInt)
+                .collect(toSet());
     }
 
-    /** Why the old object must not be deleted, given the dry run of {@link #creation}. */
-    Optional<String> obstacle(Outcome creation) {
+    /** The quota is the last check of all, so a creation that fails only there is otherwise accepted. */
+    static boolean exceedsQuota(String refusal) {
+        return refusal.contains("is forbidden: exceeded quota: ");
+    }
+
+    /** For an old object of another name: whether it is what the new one was refused for, and may go first. */
+    boolean removesCauseOf(String refusal) {
+        ObjectRef old = desired.ref().type().of(live);
+        boolean cause;
+        if (exceedsQuota(refusal)) {
+            cause = old.namespace().equals(desired.ref().namespace());
+        } else if (is(SERVICE)) {
+            cause = !(Collections.disjoint(nodePorts(live), nodePorts(desired.body()))
+                            && Collections.disjoint(addresses(live), addresses(desired.body())))
+                    && new StepRunner(api).rehearse(creation()).done();
+        } else {
+            cause = refusal.matches("(?s).*[ /\"']" + Pattern.quote(old.name()) + "(?![\\w-]).*");
+        }
+        return cause
+                && !SetObject.isContainer(old)
+                && !holdsData()
+                && obstacle(refusal).isEmpty();
+    }
+
+    /** Why the old object must not be deleted, given the server's answer to {@link #creation}. */
+    Optional<String> obstacle(String refusal) {
         try {
             return addressInUse()
                     .or(this::stillInUse)
-                    .or(() -> exceedsQuota(creation) && !fitsQuotas()
-                            ? Optional.of("its replacement is not known to fit even without it: " + creation.problem())
+                    .or(() -> exceedsQuota(refusal) && !fitsQuotas()
+                            ? Optional.of("its replacement is not known to fit even without it: " + refusal)
                             : Optional.empty());
         } catch (ApiException e) {
             if (!e.forbidden()) {
@@ -146,7 +170,7 @@ record Replacement(Api api, SetObject desired, ObjectNode live) {
     }
 
     /** Whether a quota has room for the replacement once the old object no longer counts. */
-    static boolean fits(JsonNode quota, SetObject replacement, JsonNode old) {
+    private static boolean fits(JsonNode quota, SetObject replacement, JsonNode old) {
         ResourceType type = replacement.ref().type();
         // The old object may be outside a scope that its replacement is in.
         boolean scoped = quota.path("spec").has("scopeSelector");

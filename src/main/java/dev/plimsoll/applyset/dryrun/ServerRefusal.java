@@ -1,8 +1,6 @@
 package dev.plimsoll.applyset.dryrun;
 
 import dev.plimsoll.applyset.verbs.Change;
-import dev.plimsoll.model.meta.GroupKind;
-import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.runtime.kube.ApiException;
 
 /**
@@ -10,8 +8,4 @@ import dev.plimsoll.runtime.kube.ApiException;
  *
  * @param otherwise what is expected to happen if the rest of the set removes the cause
  */
-public record ServerRefusal(ApiException error, Change otherwise) {
-    public static String key(ObjectRef ref) {
-        return "refusal of " + GroupKind.identity(ref);
-    }
-}
+public record ServerRefusal(ApiException error, Change otherwise) {}

@@ -1,34 +1,51 @@
 package dev.plimsoll.applyset.inventory;
 
-import com.google.common.base.Throwables;
-import dev.plimsoll.applyset.dryrun.Prerequisites;
-import dev.plimsoll.applyset.objects.SetObject;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.DeadWebhook;
 import dev.plimsoll.applyset.verbs.Ensurer;
 import dev.plimsoll.applyset.verbs.PlanException;
-import dev.plimsoll.model.meta.GroupKind;
 import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Step;
+import dev.plimsoll.runtime.write.StepRunner;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
- * Writes the wider inventory before any member. If a dead webhook of the set refuses that write too, the members that
- * are on record already go first, as they may mend it.
+ * Adds the manifests' kinds and namespaces to the inventory before any member is written. If a dead webhook of the set
+ * refuses that write too, the members that are on record already go first, as they may mend it.
  */
 public final class InventoryExtension implements Ensurer {
-    private final Ensurer write;
-    private final ObjectRef parent;
-    private final SetInventory recorded;
-    private final Prerequisites prerequisites;
+    private final InventoryStore store;
+    private final Optional<ObjectNode> seen;
+    private final SetInventory wanted;
+    private final Predicate<ApiException> setMayMend;
     private boolean pending;
 
-    public InventoryExtension(Ensurer write, ObjectRef parent, SetInventory recorded, Prerequisites prerequisites) {
-        this.write = write;
-        this.parent = parent;
-        this.recorded = recorded;
-        this.prerequisites = prerequisites;
+    public InventoryExtension(
+            InventoryStore store, Optional<ObjectNode> seen, SetInventory wanted, Predicate<ApiException> setMayMend) {
+        this.store = store;
+        this.seen = seen;
+        this.wanted = wanted;
+        this.setMayMend = setMayMend;
+    }
+
+    /** So that a plan, too, says when a new inventory has nowhere to go. */
+    public void requireAccepted(Api api) {
+        for (Step step : seen.isEmpty() ? plan().steps() : List.<Step>of()) {
+            Outcome outcome = new StepRunner(api).rehearse(step);
+            if (outcome.result() == Outcome.Result.FAILED) {
+                throw new PlanException(
+                        "cannot keep the set's inventory in " + store.parent() + ": " + outcome.problem(),
+                        outcome.error());
+            }
+        }
     }
 
     @Override
@@ -38,20 +55,19 @@ public final class InventoryExtension implements Ensurer {
 
     @Override
     public Plan plan() {
-        return write.plan();
+        return store.extend(seen, wanted);
     }
 
     @Override
     public void ensure(Client client) {
+        if (plan().isEmpty()) {
+            return;
+        }
         try {
-            write.ensure(client);
+            store.update(client, now -> store.extend(now, wanted));
             pending = false;
         } catch (PlanException e) {
-            pending = Throwables.getRootCause(e) instanceof ApiException error
-                    && Prerequisites.isFailedCall(error)
-                    && !prerequisites
-                            .of(new SetObject(parent, parent.skeleton()), error)
-                            .isEmpty();
+            pending = e.refusal().filter(DeadWebhook::caused).filter(setMayMend).isPresent();
             if (!pending) {
                 throw e;
             }
@@ -60,13 +76,10 @@ public final class InventoryExtension implements Ensurer {
 
     /** Whether the object may be written, because a later run would find it. Tries the write again if need be. */
     public boolean covers(Client client, ObjectRef ref) {
-        boolean onRecord = recorded.kinds().contains(GroupKind.of(ref.type()))
-                && (ref.namespace().isEmpty()
-                        || ref.namespace().equals(parent.namespace())
-                        || recorded.namespaces().contains(ref.namespace()));
-        if (pending && !onRecord) {
-            ensure(client);
+        if (!pending || store.extend(seen, SetInventory.of(List.of(ref))).isEmpty()) {
+            return true;
         }
-        return onRecord || !pending;
+        ensure(client);
+        return !pending;
     }
 }

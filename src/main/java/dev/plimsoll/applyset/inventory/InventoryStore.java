@@ -1,49 +1,61 @@
 package dev.plimsoll.applyset.inventory;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Client;
+import dev.plimsoll.applyset.verbs.DeadWebhook;
 import dev.plimsoll.applyset.verbs.Ensurer;
 import dev.plimsoll.applyset.verbs.PlanException;
-import dev.plimsoll.applyset.verbs.WebhookRetry;
 import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.loop.Retry;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
+import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The inventory on a set's parent. It is widened before any member is written and narrowed only after the last is
+ * The inventory on a set's parent. It grows before any member is written and shrinks only after the last is
  * pruned, so a pass that dies anywhere leaves every member findable.
  *
- * @param keeper reads a parent that exists in its own right; null for one that is created and deleted with the set
+ * @param parentReader reads a parent that exists in its own right; null for one that is created and deleted with the set
  */
-public record InventoryStore(
-        ObjectRef parent, String id, @Nullable Api keeper) {
+public record InventoryStore(ObjectRef parent, @Nullable Api parentReader) {
     private static final String ID = "applyset.kubernetes.io/id";
     private static final String TOOLING = "applyset.kubernetes.io/tooling";
     private static final String TOOL = "plimsoll/";
-    private static final int ATTEMPTS = 5;
+    private static final Retry ON_CONFLICT = Retry.every(Duration.ofMillis(50), Duration.ofSeconds(2));
+
+    /** The value of the part-of label on members. */
+    public String id() {
+        ResourceType type = parent.type();
+        String identity = String.join(".", parent.name(), parent.namespace(), type.kind(), type.group());
+        byte[] digest = Hashing.sha256().hashString(identity, UTF_8).asBytes();
+        return "applyset-" + Base64.getUrlEncoder().withoutPadding().encodeToString(digest) + "-v1";
+    }
 
     /** The parent, unless it is absent. One that is not Plimsoll's is an error. */
     public Optional<ObjectNode> read(Api api) {
-        Optional<ObjectNode> found = requireNonNullElse(keeper, api).find(parent);
-        if (keeper != null) {
+        Optional<ObjectNode> found = requireNonNullElse(parentReader, api).find(parent);
+        if (parentReader != null) {
             return Optional.of(found.orElseThrow(() -> new PlanException(parent + " no longer exists")));
         }
         found.ifPresent(object -> {
             String tooling = object.at("/metadata/annotations").path(TOOLING).asText();
-            if (!object.at("/metadata/labels").path(ID).asText().equals(id)) {
+            if (!object.at("/metadata/labels").path(ID).asText().equals(id())) {
                 throw new PlanException(parent + " exists and is not this set's inventory; choose another name");
             }
             if (!tooling.startsWith(TOOL)) {
@@ -53,59 +65,64 @@ public record InventoryStore(
         return found;
     }
 
-    /** Adds to whatever is recorded by then. */
-    public Ensurer widening(Optional<ObjectNode> seen, SetInventory wanted) {
-        Function<Optional<ObjectNode>, Plan> decide = now -> write(
-                now,
-                now.map(SetInventory::recordedOn).orElse(SetInventory.EMPTY).plus(wanted));
-        Plan plan = decide.apply(seen);
-        return new Entry(this, plan, !plan.isEmpty(), (api, now) -> decide.apply(now));
+    /** Adds to whatever the parent records. */
+    Plan extend(Optional<ObjectNode> now, SetInventory wanted) {
+        return write(now, SetInventory.recordedOn(now).plus(wanted));
     }
 
     /**
-     * Leaves the record alone if another pass has widened it further meanwhile.
+     * The last write of a pass. Members that are left stay on record, so that a later run finds them; with none, a
+     * parent that was made for the set is deleted. It does nothing if another pass has added to the record meanwhile.
      *
+     * @param during what is on record while the pass runs
      * @param expected what is left if every deletion takes effect at once
      * @param left what really is, asked after the deletions
      */
-    public Ensurer narrowing(
-            Optional<ObjectNode> seen, SetInventory wide, SetInventory expected, Function<Api, SetInventory> left) {
-        Plan plan = texts(wide).equals(texts(expected))
-                ? Plan.EMPTY
-                : Plan.of(patch(
-                        Precondition.uid(seen.map(Precondition::of)
-                                .map(Precondition::uid)
-                                .orElse("")),
-                        expected));
-        return new WebhookRetry(new Entry(
-                this,
-                plan,
-                !plan.isEmpty(),
-                (api, now) -> isWithin(now, wide) ? write(now, left.apply(api)) : Plan.EMPTY));
-    }
-
-    /** The end of a set, unless members are left: those stay on record, so that a later run finds them. */
-    public Ensurer closing(
-            Optional<ObjectNode> seen, SetInventory wide, SetInventory expected, Function<Api, SetInventory> left) {
-        BiFunction<Optional<ObjectNode>, SetInventory, Plan> decide = (now, rest) -> {
-            if (!isWithin(now, wide)) {
-                return Plan.EMPTY;
+    public Ensurer shrinking(SetInventory during, SetInventory expected, Function<Api, SetInventory> left) {
+        ObjectNode planned = record(parent.skeleton(), during);
+        return new Ensurer() {
+            @Override
+            public List<Change> changes() {
+                return List.of();
             }
-            return keeper == null && rest.kinds().isEmpty()
-                    ? Plan.of(new Step.Delete(parent, Precondition.of(now.orElseThrow()), "the set is empty"))
-                    : write(now, rest);
+
+            @Override
+            public Plan plan() {
+                return shrink(planned, expected);
+            }
+
+            @Override
+            public void ensure(Client client) {
+                DeadWebhook.retrying(
+                        client,
+                        () -> update(
+                                client,
+                                now -> now.filter(stored -> texts(SetInventory.recordedOn(now)
+                                                        .plus(during))
+                                                .equals(texts(during)))
+                                        .map(stored -> shrink(stored, left.apply(client.api())))
+                                        .orElse(Plan.EMPTY)));
+            }
         };
-        return new WebhookRetry(new Entry(
-                this,
-                decide.apply(seen, expected),
-                seen.isPresent(),
-                (api, now) -> decide.apply(now, left.apply(api))));
     }
 
-    private boolean isWithin(Optional<ObjectNode> now, SetInventory wide) {
-        return now.filter(object ->
-                        texts(SetInventory.recordedOn(object).plus(wide)).equals(texts(wide)))
-                .isPresent();
+    private Plan shrink(ObjectNode stored, SetInventory left) {
+        return parentReader == null && left.kinds().isEmpty()
+                ? Plan.of(new Step.Delete(parent, Precondition.of(stored), "the set is empty"))
+                : write(Optional.of(stored), left);
+    }
+
+    /** One write to the parent, decided again from its latest state after a conflict. */
+    void update(Client client, Function<Optional<ObjectNode>, Plan> decide) {
+        Optional<Outcome> failed = ON_CONFLICT.until(
+                () -> decide.apply(read(client.api())).steps().stream()
+                        .map(client.writer())
+                        .filter(outcome -> !outcome.done())
+                        .findFirst(),
+                failure -> failure.isEmpty() || failure.get().result() != Outcome.Result.CONFLICT);
+        if (failed.isPresent()) {
+            throw PlanException.of(failed.get());
+        }
     }
 
     private Map<String, String> texts(SetInventory inventory) {
@@ -116,45 +133,16 @@ public record InventoryStore(
         if (now.isEmpty()) {
             return Plan.of(new Step.Create(parent, record(parent.skeleton(), inventory), "start the inventory"));
         }
-        return texts(SetInventory.recordedOn(now.get())).equals(texts(inventory))
+        ObjectNode patch = record(Json.object(), inventory);
+        return texts(SetInventory.recordedOn(now)).equals(texts(inventory))
                 ? Plan.EMPTY
-                : Plan.of(patch(Precondition.of(now.get()), inventory));
-    }
-
-    private Step patch(Precondition precondition, SetInventory inventory) {
-        return new Step.Patch(parent, "", precondition, record(Json.object(), inventory), "update the inventory");
+                : Plan.of(new Step.Patch(parent, "", Precondition.of(now.get()), patch, "update the inventory"));
     }
 
     private ObjectNode record(ObjectNode object, SetInventory inventory) {
-        object.withObject("/metadata/labels").put(ID, id);
+        object.withObject("/metadata/labels").put(ID, id());
         ObjectNode annotations = object.withObject("/metadata/annotations").put(TOOLING, TOOL + "v1");
         texts(inventory).forEach(annotations::put);
         return object;
-    }
-
-    /** One write to the parent, decided again from its latest state. */
-    private record Entry(
-            InventoryStore ledger, Plan plan, boolean needed, BiFunction<Api, Optional<ObjectNode>, Plan> decide)
-            implements Ensurer {
-        @Override
-        public List<Change> changes() {
-            return List.of();
-        }
-
-        @Override
-        public void ensure(Client client) {
-            for (int attempt = 1; needed; attempt++) {
-                Optional<Outcome> failed = decide.apply(client.api(), ledger.read(client.api())).steps().stream()
-                        .map(client.writer())
-                        .filter(outcome -> !outcome.done())
-                        .findFirst();
-                if (failed.isEmpty()) {
-                    return;
-                }
-                if (failed.get().result() != Outcome.Result.CONFLICT || attempt == ATTEMPTS) {
-                    throw PlanException.of(failed.get());
-                }
-            }
-        }
     }
 }

@@ -4,12 +4,15 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import dev.plimsoll.model.meta.GroupKind;
 import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.text.Json;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -29,8 +32,8 @@ public record SetInventory(Set<GroupKind> kinds, Set<String> namespaces) {
                         .collect(toSet()));
     }
 
-    public static SetInventory recordedOn(JsonNode parent) {
-        JsonNode annotations = parent.at("/metadata/annotations");
+    public static SetInventory recordedOn(Optional<ObjectNode> parent) {
+        JsonNode annotations = parent.orElseGet(Json::object).at("/metadata/annotations");
         return new SetInventory(
                 COMMAS.splitToStream(annotations.path(KINDS).asText())
                         .map(GroupKind::parse)
@@ -41,6 +44,10 @@ public record SetInventory(Set<GroupKind> kinds, Set<String> namespaces) {
     public SetInventory plus(SetInventory other) {
         return new SetInventory(
                 Set.copyOf(Sets.union(kinds, other.kinds)), Set.copyOf(Sets.union(namespaces, other.namespaces)));
+    }
+
+    public SetInventory plus(Collection<ObjectRef> members) {
+        return plus(of(members));
     }
 
     /** The convention leaves the parent's own namespace unsaid. */

@@ -47,40 +47,52 @@ public final class ApplyOrder {
 
     private ApplyOrder() {}
 
-    public static List<SetObject> forApplying(List<SetObject> resources) {
-        Set<String> gates = gates(resources);
-        return resources.stream()
-                .sorted(Comparator.comparingInt(resource -> isPartOf(gates, resource) ? -1 : rank(resource)))
+    public static List<SetObject> forApplying(List<SetObject> objects) {
+        Set<String> guarding = guardingPolicies(objects);
+        return objects.stream()
+                .sorted(Comparator.comparingInt(object -> isPartOf(guarding, object) ? -1 : rank(object)))
                 .toList();
     }
 
-    /** The reverse, in stages: one must be gone before the next goes. Custom resources go before any workload. */
-    public static List<List<SetObject>> stagesForRemoving(List<SetObject> resources) {
-        Set<String> gates = gates(resources);
+    /** The reverse, in stages: one must be gone before the next goes. */
+    public static List<List<SetObject>> stagesForRemoving(List<SetObject> objects) {
+        Set<String> guarding = guardingPolicies(objects);
         Map<Integer, List<SetObject>> stages = new TreeMap<>(Comparator.reverseOrder());
-        for (SetObject resource : Lists.reverse(resources)) {
-            int rank = isPartOf(gates, resource) ? -1 : rank(resource);
-            boolean custom = rank == FIRST.size()
-                    && !BUILT_IN_GROUPS.contains(resource.ref().type().group());
-            stages.computeIfAbsent(2 * rank + (custom ? 1 : 0), key -> new ArrayList<>())
-                    .add(resource);
+        for (SetObject object : Lists.reverse(objects)) {
+            stages.computeIfAbsent(isPartOf(guarding, object) ? -1 : stage(object), key -> new ArrayList<>())
+                    .add(object);
         }
         return List.copyOf(stages.values());
     }
 
-    private static int rank(SetObject resource) {
-        String kind = GroupKind.of(resource.ref().type()).toString();
+    /** Custom resources go first after webhooks; then, still before any workload, what else may need an operator. */
+    private static int stage(SetObject object) {
+        int rank = rank(object);
+        boolean finalized = rank >= FIRST.indexOf("Secret")
+                && !object.kind().startsWith("PersistentVolume")
+                && !object.body().at("/metadata/finalizers").isEmpty();
+        if (object.kind().equals("APIService") || (finalized && rank < FIRST.size())) {
+            return FIRST.size();
+        }
+        return rank < FIRST.size()
+                        || BUILT_IN_GROUPS.contains(object.ref().type().group())
+                ? rank
+                : rank + 1;
+    }
+
+    private static int rank(SetObject object) {
+        String kind = GroupKind.of(object.ref().type()).toString();
         return FIRST.contains(kind) ? FIRST.indexOf(kind) : FIRST.size() + (LAST.contains(kind) ? 1 : 0);
     }
 
     /** Policies over a group that is defined here. They precede the definition, so that no object gets in unchecked. */
-    private static Set<String> gates(List<SetObject> resources) {
-        Set<JsonNode> groups = resources.stream()
-                .filter(resource -> resource.ref().type().equals(ResourceType.CRD))
+    private static Set<String> guardingPolicies(List<SetObject> objects) {
+        Set<JsonNode> groups = objects.stream()
+                .filter(object -> object.ref().type().equals(ResourceType.CRD))
                 .map(crd -> crd.body().at("/spec/group"))
                 .collect(toSet());
-        return resources.stream()
-                .filter(resource -> resource.ref().type().kind().equals(POLICY))
+        return objects.stream()
+                .filter(object -> object.kind().equals(POLICY))
                 .filter(policy -> !policy.body().path("spec").has("paramKind"))
                 .filter(policy -> policy.body()
                         .at("/spec/matchConstraints/resourceRules")
@@ -91,11 +103,11 @@ public final class ApplyOrder {
                 .collect(toSet());
     }
 
-    private static boolean isPartOf(Set<String> policies, SetObject resource) {
-        String kind = resource.ref().type().kind();
-        return (kind.equals(POLICY) && policies.contains(resource.ref().name()))
+    private static boolean isPartOf(Set<String> policies, SetObject object) {
+        String kind = object.kind();
+        return (kind.equals(POLICY) && policies.contains(object.ref().name()))
                 || (kind.equals(POLICY + "Binding")
                         && policies.contains(
-                                resource.body().at("/spec/policyName").asText()));
+                                object.body().at("/spec/policyName").asText()));
     }
 }

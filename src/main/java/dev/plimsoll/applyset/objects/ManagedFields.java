@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
-import dev.plimsoll.applyset.ApplySet;
-import dev.plimsoll.applyset.dryrun.FieldDiff;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Precondition;
@@ -25,18 +23,18 @@ import java.util.function.Predicate;
  * @param taken whether anything was handed over
  */
 public record ManagedFields(ObjectNode live, ObjectNode ours, List<JsonNode> others, boolean taken) {
+    public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final String FIELDS = "fieldsV1";
-    private static final List<String> LAST_APPLIED = List.of("metadata", "annotations", FieldDiff.LAST_APPLIED);
 
     public static ManagedFields of(ObjectNode live) {
         ObjectNode ours = Json.object()
-                .put("manager", ApplySet.FIELD_MANAGER)
+                .put("manager", Members.FIELD_MANAGER)
                 .put("operation", "Apply")
                 .put("apiVersion", live.path("apiVersion").asText())
                 .put("fieldsType", "FieldsV1");
         List<JsonNode> others = new ArrayList<>();
         for (JsonNode entry : live.at("/metadata/managedFields")) {
-            if (manager(entry).equals(ApplySet.FIELD_MANAGER) && isApply(entry)) {
+            if (manager(entry).equals(Members.FIELD_MANAGER) && isApply(entry)) {
                 ours = entry.deepCopy();
             } else {
                 others.add(entry);
@@ -49,7 +47,8 @@ public record ManagedFields(ObjectNode live, ObjectNode ours, List<JsonNode> oth
     public ManagedFields takenFromClientSideApply() {
         Set<String> managers = others.stream()
                 .filter(entry -> !isApply(entry)
-                        && (owns(entry, LAST_APPLIED) || manager(entry).equals("kubectl-client-side-apply")))
+                        && (owns(entry, List.of("metadata", "annotations", LAST_APPLIED))
+                                || manager(entry).equals("kubectl-client-side-apply")))
                 .map(ManagedFields::manager)
                 .collect(toSet());
         return taking(entry -> !isApply(entry) && managers.contains(manager(entry)));

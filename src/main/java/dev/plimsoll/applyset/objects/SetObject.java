@@ -8,6 +8,7 @@ import com.google.common.collect.Iterables;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.write.Precondition;
 import java.util.Base64;
 import java.util.List;
 
@@ -102,6 +103,18 @@ public record SetObject(ObjectRef ref, ObjectNode body) {
         ObjectNode copy = object.deepCopy();
         copy.withObjectProperty("metadata").remove(SET_BY_SERVER);
         return copy;
+    }
+
+    public String uid() {
+        return Precondition.of(body).uid();
+    }
+
+    public String kind() {
+        return ref.type().kind();
+    }
+
+    public boolean terminating() {
+        return body.path("metadata").has("deletionTimestamp");
     }
 
     /** Whether deleting it deletes other objects too. */

@@ -6,6 +6,7 @@ import dev.plimsoll.applyset.objects.Members;
 import dev.plimsoll.applyset.objects.SetObject;
 import dev.plimsoll.applyset.verbs.Readiness;
 import dev.plimsoll.model.meta.GroupKind;
+import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds what deleting a Namespace or a CRD would take with it, beyond the objects that are meant to go. */
-public final class ForeignContents {
+final class ForeignContents {
     private static final int ENOUGH_TO_NAME = 3;
     private static final int LONGEST_CHAIN_OF_OWNERS = 8;
     /** Records of what ran, which nobody keeps for their own sake. */
@@ -38,14 +39,14 @@ public final class ForeignContents {
     private final Set<String> going;
 
     /** @param going the UIDs of the objects that are meant to go */
-    public ForeignContents(Api api, Set<String> going) {
+    ForeignContents(Api api, Set<String> going) {
         this.api = api;
         this.kinds = new Kinds(api, List.of());
         this.going = new HashSet<>(going);
     }
 
     /** Empty only if it is known that nothing else would be lost. */
-    public Optional<String> whyKeep(SetObject container) {
+    Optional<String> whyKeep(SetObject container) {
         boolean namespace = container.ref().type().equals(ResourceType.NAMESPACE);
         try {
             List<String> others = new ArrayList<>();
@@ -67,6 +68,24 @@ public final class ForeignContents {
             }
             return Optional.of("cannot tell whether it holds other objects: " + e.getMessage());
         }
+    }
+
+    /** The UIDs of a CRD's objects that are going and have a finalizer; none if they may not be listed. */
+    Map<ObjectRef, String> beingFinalized(SetObject definition) {
+        Map<ObjectRef, String> uids = new LinkedHashMap<>();
+        try {
+            for (ResourceType type : definedBy(definition.body())) {
+                Members.pages(api, type, "", "")
+                        .filter(object -> object.path("metadata").has("finalizers") && goes(object, 0))
+                        .forEach(object -> uids.put(
+                                type.of(object), Precondition.of(object).uid()));
+            }
+        } catch (ApiException e) {
+            if (e.code() == 0) {
+                throw e;
+            }
+        }
+        return uids;
     }
 
     private List<ResourceType> definedBy(JsonNode definition) {

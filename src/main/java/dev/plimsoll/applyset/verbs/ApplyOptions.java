@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * How far a pass may go.
+ * What an apply or a destroy is allowed to do.
  *
  * @param namespace for namespaced objects that name none
  * @param recreate whether a change that cannot be made in place deletes the object and creates it again

@@ -8,6 +8,7 @@ import dev.plimsoll.runtime.write.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * What happens to one object.
@@ -27,8 +28,6 @@ public record Change(
         String replacedUid,
         Plan plan)
         implements Ensurer {
-    private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(500);
-
     public enum Action {
         CREATE,
         UPDATE,
@@ -60,6 +59,10 @@ public record Change(
 
     public static Change withoutWrite(ObjectRef target, Action action, String note, List<FieldChange> fields) {
         return new Change(target, action, true, note, fields, "", Plan.EMPTY);
+    }
+
+    public Change withWarnings(List<String> said) {
+        return new Change(target, action, verified, note, fields, said, replacedUid, plan);
     }
 
     /** Such as {@code create (unverified)}. */
@@ -102,17 +105,11 @@ public record Change(
 
     private void apply(Step step, Client client) {
         if (!replacedUid.isEmpty()) {
-            client.waits().untilGone(target, replacedUid);
+            client.waits().untilGone(Map.of(target, replacedUid));
         }
-        Outcome outcome = client.writer().apply(step);
         // A quota or an address takes a moment to be free of the old object, and giving up would leave none.
-        long deadline = System.nanoTime() + client.patience().toNanos();
-        while (!replacedUid.isEmpty()
-                && outcome.result() == Outcome.Result.FAILED
-                && System.nanoTime() - deadline < 0) {
-            Waits.pause(BETWEEN_ATTEMPTS);
-            outcome = client.writer().apply(step);
-        }
+        Outcome outcome = client.retry(replacedUid.isEmpty() ? Duration.ZERO : client.patience())
+                .until(() -> client.writer().apply(step), sent -> sent.result() != Outcome.Result.FAILED);
         if (!outcome.done()) {
             throw PlanException.of(outcome);
         }

@@ -1,6 +1,7 @@
 package dev.plimsoll.applyset.verbs;
 
 import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.loop.Retry;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.StepRunner;
@@ -19,6 +20,9 @@ import java.util.function.Function;
  */
 public record Client(
         Api api, Function<Step, Outcome> writer, Duration patience, boolean awaitDeletions, Consumer<Change> progress) {
+    /** The server's own caches take a moment to see a new policy, definition or role. */
+    public static final Duration CACHE_LAG = Duration.ofSeconds(10);
+
     /** For a command, which writes directly. */
     public static Client direct(Api api, Duration patience, Consumer<Change> progress) {
         return new Client(api, new StepRunner(api)::run, patience, true, progress);
@@ -26,6 +30,11 @@ public record Client(
 
     public Client awaitingDeletions(boolean await) {
         return new Client(api, writer, patience, await, progress);
+    }
+
+    /** For a write that was refused. */
+    public Retry retry(Duration limit) {
+        return Retry.every(Duration.ofMillis(500), limit);
     }
 
     public Waits waits() {

@@ -9,12 +9,12 @@ public interface Destroyer {
     void destroy(Client client);
 
     /** "Must be absent", as a part of an ensuring pass. */
-    default Querier asQuerier() {
-        return (api, queried) -> new Absent(this);
+    default Ensurer asEnsurer() {
+        return new Absent(this);
     }
 
     /** Destroys in the given order, when asked to, and stops at the first error. */
-    static Destroyer all(List<Destroyer> parts) {
+    static Destroyer all(List<? extends Destroyer> parts) {
         return new All(List.copyOf(parts));
     }
 
@@ -26,7 +26,7 @@ public interface Destroyer {
 
         @Override
         public void destroy(Client client) {
-            PlanException.runDuring("destroying", () -> parts.forEach(part -> part.destroy(client)));
+            Verb.DESTROY.run(() -> parts.forEach(part -> part.destroy(client)));
         }
     }
 

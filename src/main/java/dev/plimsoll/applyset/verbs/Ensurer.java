@@ -57,7 +57,7 @@ public interface Ensurer {
                         .map(change -> change.target() + ": " + change.note())
                         .collect(joining("\n  ", "nothing was changed, because of\n  ", "")));
             }
-            PlanException.runDuring("ensuring", () -> parts.forEach(part -> part.ensure(client)));
+            Verb.ENSURE.run(() -> parts.forEach(part -> part.ensure(client)));
         }
     }
 }

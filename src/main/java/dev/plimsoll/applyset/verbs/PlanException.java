@@ -1,15 +1,14 @@
 package dev.plimsoll.applyset.verbs;
 
+import com.google.common.base.Throwables;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Step;
-import java.util.function.Supplier;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A query, write or wait that failed. The message names the object; the server's refusal, if any, is among the causes. */
 public final class PlanException extends RuntimeException {
-    private static final String PHASE_PREFIX = "error while ";
-
     public PlanException(String message) {
         super(message);
     }
@@ -24,20 +23,8 @@ public final class PlanException extends RuntimeException {
         return new PlanException("could not " + step.verb() + " " + step.target() + ": " + why, outcome.error());
     }
 
-    /** Names the phase in a failure of the work: once, however deeply reductions nest. */
-    static <T> T during(String phase, Supplier<T> work) {
-        try {
-            return work.get();
-        } catch (ApiException | PlanException e) {
-            String message = String.valueOf(e.getMessage());
-            throw message.startsWith(PHASE_PREFIX) ? e : new PlanException(PHASE_PREFIX + phase + ": " + message, e);
-        }
-    }
-
-    static void runDuring(String phase, Runnable work) {
-        during(phase, () -> {
-            work.run();
-            return true;
-        });
+    /** The API server's answer, if that is what failed. */
+    public Optional<ApiException> refusal() {
+        return Throwables.getRootCause(this) instanceof ApiException error ? Optional.of(error) : Optional.empty();
     }
 }

@@ -9,17 +9,12 @@ import java.util.List;
 public interface Querier {
     Ensurer query(Api api, Queried queried);
 
-    /** Queries in order and stops at the first error; the result ensures in the same order. Reductions nest. */
-    static Querier all(List<Querier> parts) {
-        return new All(List.copyOf(parts));
-    }
-
-    record All(List<Querier> parts) implements Querier {
-        @Override
-        public Ensurer query(Api api, Queried queried) {
+    /** Queries in order and stops at the first error; the result ensures in the same order. */
+    static Querier all(List<? extends Querier> parts) {
+        return (api, queried) -> {
             List<Ensurer> found = new ArrayList<>();
-            PlanException.runDuring("querying", () -> parts.forEach(part -> found.add(part.query(api, queried))));
+            Verb.QUERY.run(() -> parts.forEach(part -> found.add(part.query(api, queried))));
             return Ensurer.all(found);
-        }
+        };
     }
 }

@@ -6,7 +6,7 @@ import dev.plimsoll.model.meta.ResourceType;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Whether an object has done what it was applied for, judged by its own status for its present generation. */
+/** Whether an object has done what it was applied for, by its own status for its present generation. */
 public record Readiness(State state, String detail) {
     private static final Readiness READY = new Readiness(State.READY, "ready");
 
@@ -34,11 +34,11 @@ public record Readiness(State state, String detail) {
         return new Readiness(State.WAITING, detail);
     }
 
-    private static Readiness observed(JsonNode object, Function<JsonNode, Readiness> judge) {
+    private static Readiness observed(JsonNode object, Function<JsonNode, Readiness> rule) {
         return count(object, "observedGeneration")
                         < object.at("/metadata/generation").asLong()
                 ? waiting("its controller has not seen the change yet")
-                : judge.apply(object);
+                : rule.apply(object);
     }
 
     private static Readiness deployment(JsonNode object) {
@@ -55,8 +55,9 @@ public record Readiness(State state, String detail) {
 
     private static Readiness statefulSet(JsonNode object) {
         long wanted = object.at("/spec/replicas").asLong(1);
-        long held = object.at("/spec/updateStrategy/rollingUpdate/partition").asLong();
-        return shortOf(object, "updatedReplicas", rolls(object) ? wanted - held : 0, "updated")
+        long partition =
+                object.at("/spec/updateStrategy/rollingUpdate/partition").asLong();
+        return shortOf(object, "updatedReplicas", rolls(object) ? wanted - partition : 0, "updated")
                 .or(() -> shortOf(object, "readyReplicas", wanted, "ready"))
                 .orElse(count(object, "replicas") > wanted ? waiting("surplus pods remain") : READY);
     }

@@ -2,11 +2,13 @@ package dev.plimsoll.applyset.verbs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.text.Durations;
 import dev.plimsoll.model.text.Names;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.loop.Retry;
 import dev.plimsoll.runtime.write.Precondition;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,8 +23,7 @@ import java.util.function.Supplier;
 
 /** Bounded waits. Each throws a {@link PlanException} that says what was still missing. */
 public record Waits(Api api, Duration limit) {
-    private static final long FIRST_PAUSE_MILLIS = 50;
-    private static final long LONGEST_PAUSE_MILLIS = 1000;
+    private static final Backoff PAUSES = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(1));
 
     /** All are looked at in every round, so the first to fail ends the wait. {@code news} hears of each change. */
     public void untilReady(List<ObjectRef> objects, Consumer<String> news) {
@@ -56,12 +57,7 @@ public record Waits(Api api, Duration limit) {
         });
     }
 
-    /** Given a UID, a namesake that has taken the place of that object does not count. */
-    public void untilGone(ObjectRef ref, String uid) {
-        untilGone(Map.of(ref, uid));
-    }
-
-    /** Several objects, each with its UID, within one limit. */
+    /** Each object with its UID, if that is known: a namesake that has taken its place does not count. */
     public void untilGone(Map<ObjectRef, String> uids) {
         Map<ObjectRef, String> pending = new LinkedHashMap<>(uids);
         poll(() -> {
@@ -82,34 +78,20 @@ public record Waits(Api api, Duration limit) {
     }
 
     private void poll(Supplier<List<String>> outstanding) {
-        long start = System.nanoTime();
-        for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-            List<String> left;
-            try {
-                left = outstanding.get();
-            } catch (ApiException e) {
-                if (e.code() > 0 && e.code() < 500) {
-                    throw e;
-                }
-                left = List.of("the API server (" + e.getMessage() + ")");
-            }
-            if (left.isEmpty()) {
-                return;
-            }
-            if (System.nanoTime() - start >= limit.toNanos()) {
-                throw new PlanException(
-                        "timed out after " + Durations.format(limit) + " waiting for " + Names.few(left));
-            }
-            pause(Duration.ofMillis(pause));
+        List<String> left = new Retry(PAUSES, limit).until(() -> despiteAnOutage(outstanding), List::isEmpty);
+        if (!left.isEmpty()) {
+            throw new PlanException("timed out after " + Durations.format(limit) + " waiting for " + Names.few(left));
         }
     }
 
-    public static void pause(Duration length) {
+    private static List<String> despiteAnOutage(Supplier<List<String>> outstanding) {
         try {
-            Thread.sleep(length.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new PlanException("interrupted while waiting", e);
+            return outstanding.get();
+        } catch (ApiException e) {
+            if (e.code() > 0 && e.code() < 500) {
+                throw e;
+            }
+            return List.of("the API server (" + e.getMessage() + ")");
         }
     }
 }

@@ -94,9 +94,13 @@ final class ChangeText {
         }
         List<String> old = before.asText().lines().toList();
         List<String> next = after.asText().lines().toList();
-        return Math.max(old.size(), next.size()) > 1 && before.isTextual() && after.isTextual() && !old.equals(next)
-                ? paint(YELLOW, "    ~ " + field.path() + ":") + differingLines(old, next)
-                : paint(YELLOW, "    ~ " + field.path() + ": " + before + " -> " + after);
+        String name = "    ~ " + field.path() + ":";
+        if (Math.max(old.size(), next.size()) < 2 || !before.isTextual() || !after.isTextual()) {
+            return paint(YELLOW, name + " " + before + " -> " + after);
+        }
+        return old.equals(next)
+                ? paint(YELLOW, name + " only its line endings change")
+                : paint(YELLOW, name) + differingLines(old, next);
     }
 
     /** The hunks of a unified diff, without the two lines that would name files. */

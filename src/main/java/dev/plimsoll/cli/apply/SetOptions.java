@@ -40,8 +40,7 @@ final class SetOptions {
     String namespace;
 
     String namespace(Api api) {
-        String chosen =
-                requireNonNullElse(namespace, requireNonNullElse(api.client().getNamespace(), "default"));
+        String chosen = requireNonNullElse(namespace, api.namespace());
         if (!chosen.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
             throw new BadInputException("--namespace: \"" + chosen + "\" is not a namespace's name");
         }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.applyset.ApplySet;
+import dev.plimsoll.applyset.objects.Members;
 import dev.plimsoll.applyset.verbs.ApplyOptions;
 import dev.plimsoll.applyset.verbs.Change;
 import dev.plimsoll.applyset.verbs.Ensurer;
@@ -150,7 +151,7 @@ public final class Installation {
 
     private boolean foreign(ObjectRef ref) {
         return api.find(ref)
-                .filter(live -> !ApplySet.partOf(live).equals(set.id()))
+                .filter(live -> !Members.partOf(live).equals(set.id()))
                 .isPresent();
     }
 

@@ -12,12 +12,12 @@ record DesiredState(Goal goal, String reason) {
         UNTOUCHED
     }
 
-    /** The verdict is that of the set's Classifier, if it names one. */
-    static DesiredState of(boolean deleting, Optional<ClassifierMatch> verdict) {
+    /** The match is that of the set's Classifier, if it names one. */
+    static DesiredState of(boolean deleting, Optional<ClassifierMatch> match) {
         if (deleting) {
             return new DesiredState(Goal.ABSENT, "the set is being deleted");
         }
-        return verdict.map(known -> new DesiredState(
+        return match.map(known -> new DesiredState(
                         switch (known.answer()) {
                             case YES -> Goal.PRESENT;
                             case NO -> Goal.ABSENT;

@@ -1,10 +1,12 @@
 package dev.plimsoll.feature.resourcesets;
 
 import dev.plimsoll.api.ResourceSet;
+import dev.plimsoll.api.ResourceSet.Spec;
 import dev.plimsoll.feature.evaluation.Evaluations;
 import dev.plimsoll.feature.resourcesets.DesiredState.Goal;
 import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.lease.Leadership;
@@ -17,12 +19,9 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Decides when each set gets a pass: at once when its spec or its Classifier's answer changes, else every period. */
 @ApplicationScoped
@@ -33,7 +32,6 @@ class ResourceSetController implements Controller {
     private static final Duration UNKNOWN_GRACE = Duration.ofSeconds(5);
 
     private final Api api;
-    private final Watches watches;
     private final Evaluations evaluations;
     private final SetReconciler reconciler;
     private final Leadership leadership;
@@ -41,17 +39,18 @@ class ResourceSetController implements Controller {
     private final Clock clock;
     private final WorkQueue<ObjectRef> queue;
     private final NamespaceTurns turns = new NamespaceTurns();
-    private final Map<ObjectRef, Asked> asked = new ConcurrentHashMap<>();
-    private volatile @Nullable Watch<Summary> sets;
+    private final Map<ObjectRef, Queued> queued = new ConcurrentHashMap<>();
+    private final Watch<Summary> sets;
 
     /** All that is cached of a set; a pass reads the whole object afresh. */
     private record Summary(ObjectRef ref, String revision, boolean deleting, Optional<String> classifier) {
-        static Summary of(StoredSet set) {
-            return new Summary(set.ref(), set.revision(), set.deleting(), set.classifier());
+        static Summary of(Parsed<Spec> set) {
+            Optional<String> classifier = set.spec().map(Spec::when).map(ResourceSet.When::classifier);
+            return new Summary(set.ref(), set.revision(), set.terminating(), classifier);
         }
     }
 
-    private record Asked(String revision, Goal goal, Instant since) {}
+    private record Queued(String revision, Goal goal, Instant since) {}
 
     ResourceSetController(
             Api api,
@@ -62,7 +61,7 @@ class ResourceSetController implements Controller {
             Settings settings,
             Clock clock) {
         this.api = api;
-        this.watches = watches;
+        sets = watches.prepare(ResourceSet.TYPE, Watches.Scope.ALL, object -> Summary.of(SetContents.parse(object)));
         this.evaluations = evaluations;
         this.reconciler = reconciler;
         this.leadership = leadership;
@@ -87,8 +86,7 @@ class ResourceSetController implements Controller {
 
     @Override
     public void start(Runnable wake) {
-        sets = watches.<Summary>watch(ResourceSet.TYPE, Watches.Scope.ALL, object -> Summary.of(new StoredSet(object)))
-                .onChange(wake);
+        sets.onChange(wake).start();
         evaluations.onChange(wake);
     }
 
@@ -100,22 +98,17 @@ class ResourceSetController implements Controller {
 
     @Override
     public void reconcile() {
-        for (Summary set : summaries()) {
-            Goal goal = intent(set).goal();
-            Asked last = asked.get(set.ref());
+        for (Summary set : sets.values()) {
+            Goal goal = desiredState(set).goal();
+            Queued last = queued.get(set.ref());
             if (last == null || !last.revision().equals(set.revision()) || last.goal() != goal) {
-                asked.put(set.ref(), new Asked(set.revision(), goal, clock.instant()));
+                queued.put(set.ref(), new Queued(set.revision(), goal, clock.instant()));
                 queue.add(set.ref());
             }
         }
     }
 
-    private Collection<Summary> summaries() {
-        Watch<Summary> watch = sets;
-        return watch == null ? List.of() : watch.values();
-    }
-
-    private DesiredState intent(Summary set) {
+    private DesiredState desiredState(Summary set) {
         return DesiredState.of(set.deleting(), set.classifier().map(evaluations::classifier));
     }
 
@@ -130,19 +123,19 @@ class ResourceSetController implements Controller {
     }
 
     private void pass(ObjectRef ref) {
-        Optional<StoredSet> found = leadership.leading() ? api.find(ref).map(StoredSet::new) : Optional.empty();
+        Optional<Parsed<Spec>> found = leadership.leading() ? api.find(ref).map(SetContents::parse) : Optional.empty();
         if (found.isEmpty()) {
-            asked.remove(ref);
+            queued.remove(ref);
             reconciler.forget(ref);
             return;
         }
-        DesiredState intent = intent(Summary.of(found.get()));
-        Asked last = asked.get(ref);
-        boolean tooSoonToSay = intent.goal() == Goal.UNTOUCHED
+        DesiredState desired = desiredState(Summary.of(found.get()));
+        Queued last = queued.get(ref);
+        boolean tooSoonToSay = desired.goal() == Goal.UNTOUCHED
                 && (last == null
                         || last.goal() != Goal.UNTOUCHED
                         || clock.instant().isBefore(last.since().plus(UNKNOWN_GRACE)));
-        boolean well = tooSoonToSay || reconciler.reconcile(found.get(), intent);
+        boolean well = tooSoonToSay || reconciler.reconcile(found.get(), desired);
         queue.addAfter(ref, settings.period().multipliedBy(well ? 1 : PERIODS_AFTER_A_FAILURE));
     }
 

@@ -13,13 +13,14 @@ import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Result;
 import dev.plimsoll.testing.TestCluster;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ApplyIT {
     @RegisterExtension
-    static final TestCluster cluster = TestCluster.with(Part.SCHEDULER, Part.CONTROLLER_MANAGER, Part.KUBELETS)
-            .bare();
+    static final TestCluster cluster =
+            TestCluster.with(Part.CONTROLLER_MANAGER, Part.KUBELETS).bare();
 
     private static final String SHOP = """
             apiVersion: apps/v1
@@ -30,7 +31,7 @@ class ApplyIT {
               selector: {matchLabels: {app: web}}
               template:
                 metadata: {labels: {app: web}}
-                spec: {containers: [{name: main, image: "web:1"}]}
+                spec: {nodeName: worker, containers: [{name: main, image: "web:1"}]}
             ---
             {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: hunter2}}
             ---
@@ -48,6 +49,7 @@ class ApplyIT {
     }
 
     @Test
+    @Tag("native")
     void aSetIsPlannedAppliedChangedAndDestroyed() {
         String set = " -f - --applyset shop -n shop";
         ObjectRef web = cluster.type("apps/v1", "Deployment").named("shop", "web");
@@ -118,7 +120,7 @@ class ApplyIT {
                   ttlSecondsAfterFinished: 0
                   template:
                     metadata: {annotations: {%s: "3"}}
-                    spec: {restartPolicy: Never, containers: [{name: main, image: app}]}
+                    spec: {nodeName: worker, restartPolicy: Never, containers: [{name: main, image: app}]}
                 """.formatted(Simulated.EXIT_CODE);
 
         assertThat(run("apply --wait --timeout 1h -f - --applyset job", job)
@@ -128,7 +130,7 @@ class ApplyIT {
     }
 
     @Test
-    void fault12DebugLogsHoldNoCredentialOrSecret() {
+    void debugLogsHoldNoCredentialOrSecret() {
         Result result = cluster.plimsoll("apply", "-f", "-", "--applyset", "logged")
                 .env("QUARKUS_LOG_CATEGORY__DEV_PLIMSOLL__LEVEL", "DEBUG")
                 .stdin("{apiVersion: v1, kind: Secret, metadata: {name: key}, stringData: {password: hunter2}}")

@@ -70,6 +70,12 @@ class ChangeTextTest {
     }
 
     @Test
+    void aTextThatOnlyChangesItsLineEndingsIsNotRepeated() {
+        assertThat(new ChangeText(false).plan(update("a\nb\n", "a\r\nb")))
+                .contains("    ~ data.k: only its line endings change\n");
+    }
+
+    @Test
     void theServersWarningsFollowTheirObject() {
         Change change = new Change(
                 ResourceType.POD.named("ns", "a"),

@@ -1,5 +1,6 @@
 package dev.plimsoll.applyset;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.yaml.snakeyaml.Yaml;
 
 /** The pure parts of planning. */
-class DecisionsTest {
+class PlanningTest {
     private static ObjectNode tree(String yaml) {
         return Json.tree(new Yaml().load(yaml));
     }
@@ -60,6 +61,30 @@ class DecisionsTest {
                         "gone {} null");
         assertThat(diff("{c: [{name: p}, {name: q}]}", "{c: [{name: q}, {name: p}]}"))
                 .containsExactly("c[0].name \"p\" \"q\"", "c[1].name \"q\" \"p\"");
+    }
+
+    @Test
+    void aScriptAmongArgumentsIsAFieldOfItsOwn() {
+        assertThat(diff("{args: [-c, \"a\\nb\"]}", "{args: [-c, \"a\\nc\"]}"))
+                .containsExactly("args[1] \"a\\nb\" \"a\\nc\"");
+    }
+
+    @Test
+    void whatMayNeedAWorkloadGoesBeforeIt() {
+        String finalized = "metadata: {finalizers: [example.com/clean-up]}";
+        List<SetObject> members = List.of(
+                resource("Secret", "plain", "{}"),
+                resource("Service", "balanced", finalized),
+                resource("PersistentVolumeClaim", "protected", finalized),
+                resource("ServiceAccount", "account", finalized),
+                resource("Deployment.apps", "operator", "{}"),
+                resource("Widget.example.com", "widget", "{}"),
+                resource("APIService.apiregistration.k8s.io", "api", "{}"),
+                resource("MutatingWebhookConfiguration.admissionregistration.k8s.io", "hook", "{}"));
+
+        assertThat(ApplyOrder.stagesForRemoving(members))
+                .map(stage -> stage.stream().map(member -> member.ref().name()).collect(joining(" ")))
+                .containsExactly("hook", "widget", "api balanced", "operator", "protected", "plain", "account");
     }
 
     @Test
@@ -156,7 +181,7 @@ class DecisionsTest {
             Pod | phase: Running | WAITING
             Pod | phase: Failed | FAILED
             """)
-    void fault10ReadinessIsTheWorkloadsOwnStatus(String kind, String status, Readiness.State expected) {
+    void readinessIsTheWorkloadsOwnStatus(String kind, String status, Readiness.State expected) {
         SetObject workload =
                 resource(kind, "w", "{metadata: {generation: 2}, spec: {replicas: 2}, status: {" + status + "}}");
 

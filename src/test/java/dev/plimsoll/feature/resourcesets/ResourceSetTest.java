@@ -20,14 +20,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StoredSetTest {
+class ResourceSetTest {
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
 
-    private static StoredSet set(String metadata, String resources) {
-        return new StoredSet((ObjectNode) YamlText.parse(
+    private static ObjectNode set(String metadata, String resources) {
+        return (ObjectNode) YamlText.parse(
                 "{metadata: {name: s, namespace: team, uid: u, resourceVersion: '7', generation: 2, " + metadata
                         + "}, spec: {serviceAccountName: deployer, resources: [" + resources + "]}}",
-                "the set"));
+                "the set");
+    }
+
+    private static SetContents contents(String resources) {
+        return new SetContents(null, SetContents.parse(set("", resources)));
     }
 
     private static Step.Patch only(Plan plan) {
@@ -57,43 +61,46 @@ class StoredSetTest {
 
     @Test
     void othersFinalizersAreKept() {
-        StoredSet free = set("finalizers: [theirs]", "");
-        StoredSet held = set("finalizers: [plimsoll.dev/resource-set, theirs]", "");
+        ObjectNode free = set("finalizers: [theirs]", "");
+        ObjectNode finalized = set("finalizers: [plimsoll.dev/resource-set, theirs]", "");
 
-        assertThat(only(free.finalizer(true)).patch().at("/metadata/finalizers"))
+        assertThat(SetFinalizer.patch(free, true).at("/metadata/finalizers"))
                 .hasToString("[\"theirs\",\"plimsoll.dev/resource-set\"]");
-        assertThat(only(held.finalizer(false)).patch().at("/metadata/finalizers"))
+        assertThat(SetFinalizer.patch(finalized, false).at("/metadata/finalizers"))
                 .hasToString("[\"theirs\"]");
-        assertThat(List.of(free.finalizer(false), held.finalizer(true), free.release()))
-                .allMatch(Plan::isEmpty);
+        assertThat(List.of(SetFinalizer.patch(free, false), SetFinalizer.patch(finalized, true)))
+                .allMatch(ObjectNode::isEmpty);
+        assertThat(ResourceSetUninstaller.release(free).steps()).isEmpty();
     }
 
     @Test
     void aReleasedSetStaysAMemberOfTheSetThatAppliedIt() {
-        StoredSet set = set(
+        ObjectNode set = set(
                 "finalizers: [plimsoll.dev/resource-set], labels: {applyset.kubernetes.io/id: a, applyset.kubernetes.io/part-of: b, team: red}",
                 "");
 
-        assertThat(only(set.release()).patch())
+        assertThat(only(ResourceSetUninstaller.release(set)).patch())
                 .hasToString("{\"metadata\":{\"finalizers\":[],\"labels\":{\"applyset.kubernetes.io/id\":null}}}");
     }
 
     @Test
     void theStatusIsReadBackAsWrittenAndNotWrittenTwice() {
-        List<ObjectRef> held = List.of(
+        List<ObjectRef> members = List.of(
                 new ResourceType("apps", "v1", "Deployment", "deployments", true).named("other", "web"),
                 ResourceType.NAMESPACE.named("other"));
-        StoredSet set = set("", "");
+        ObjectNode set = set("", "");
 
-        set.object()
-                .setAll(only(new SetStatus("True", "Applied", "", held).statusOf(set, NOW))
-                        .patch());
+        set.set(
+                "status",
+                new SetStatus("True", "Applied", "", members)
+                        .update(SetContents.parse(set), NOW)
+                        .changes());
 
-        assertThat(set.held()).isEqualTo(held);
-        assertThat(set.object().at("/status/count").asInt()).isEqualTo(2);
-        assertThat(new SetStatus("True", "Applied", "", List.of(held.get(1), held.get(0)))
-                        .statusOf(set, NOW.plusSeconds(60))
-                        .steps())
+        assertThat(SetStatus.membersOf(SetContents.parse(set))).isEqualTo(members);
+        assertThat(set.at("/status/count").asInt()).isEqualTo(2);
+        assertThat(new SetStatus("True", "Applied", "", List.of(members.get(1), members.get(0)))
+                        .update(SetContents.parse(set), NOW.plusSeconds(60))
+                        .changes())
                 .isEmpty();
     }
 
@@ -101,8 +108,8 @@ class StoredSetTest {
     void aSetOfTooManyObjectsIsRefusedAlsoWhenAListHidesThem() {
         String maps = "{apiVersion: v1, kind: ConfigMap},".repeat(1000);
 
-        assertThat(set("", maps).manifests()).hasSize(1000);
-        assertThatThrownBy(set("", "{apiVersion: v1, kind: Secret}, {kind: List, items: [" + maps + "]}")::manifests)
+        assertThat(contents(maps).manifests()).hasSize(1000);
+        assertThatThrownBy(contents("{apiVersion: v1, kind: Secret}, {kind: List, items: [" + maps + "]}")::manifests)
                 .hasMessageContaining("at most 1000 objects");
     }
 
@@ -110,10 +117,10 @@ class StoredSetTest {
     void listsAreUnwrappedAndABadObjectIsNamedByItsPlace() {
         String map = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}";
 
-        assertThat(set("", "{kind: List, items: [" + map + "]}").manifests())
+        assertThat(contents("{kind: List, items: [" + map + "]}").manifests())
                 .map(Manifest::name)
                 .containsExactly("a");
-        assertThatThrownBy(set("", map + ", {kind: Secret}")::manifests)
+        assertThatThrownBy(contents(map + ", {kind: Secret}")::manifests)
                 .hasMessageStartingWith("spec.resources[1]: apiVersion is missing");
     }
 }
