@@ -92,7 +92,7 @@ class ConsoleWatches implements Controller {
 
     /** Those that decisions or the nodes' summaries rest on, by name. */
     Stream<Metric> shownMetrics(ClusterSnapshot snapshot) {
-        return Stream.concat(USAGE.stream(), telemetry.inUse().stream().map(Metric::name))
+        return Stream.concat(USAGE.stream(), telemetry.inUse().stream())
                 .distinct()
                 .sorted()
                 .map(snapshot::metric);

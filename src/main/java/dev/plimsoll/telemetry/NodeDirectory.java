@@ -28,9 +28,8 @@ final class NodeDirectory {
         known.forEach(node -> nodes.put(node.name(), node));
     }
 
-    boolean has(String name) {
-        NodeInfo node = nodes.get(name);
-        return node != null && node.name().equals(name);
+    Optional<NodeInfo> named(String name) {
+        return Optional.ofNullable(nodes.get(name)).filter(node -> node.name().equals(name));
     }
 
     Optional<NodeInfo> find(String subject) {

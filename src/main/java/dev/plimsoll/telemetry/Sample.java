@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param value null if it is not a finite number
  * @param takenAt null if the source does not say
  */
-record Sample(
+public record Sample(
         String subject,
         @Nullable BigDecimal value,
         @Nullable Instant takenAt) {

@@ -1,23 +1,25 @@
 package dev.plimsoll.telemetry;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Sets;
 import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.SharedMap;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The latest readings, on every replica. A feature says which metrics it wants, and reads them with no I/O. */
+/** Where a feature says which metrics it wants. Their readings then appear in every replica's snapshots. */
 @ApplicationScoped
 public class Telemetry {
     private static final String ONLOOKER = "onlooker";
@@ -26,8 +28,9 @@ public class Telemetry {
     private final Duration maxAge;
     private final Duration period;
     private final Map<String, Set<String>> wanted = new ConcurrentHashMap<>();
-    private final Map<String, Feed> feeds = new ConcurrentHashMap<>();
+    private final Map<String, MetricFeed> feeds = new ConcurrentHashMap<>();
     private final List<Runnable> refreshListeners = new CopyOnWriteArrayList<>();
+    private volatile Set<String> defined = Set.of();
     private volatile @Nullable Stopwatch sinceRefresh;
     private volatile Runnable onDemand = () -> {};
 
@@ -49,29 +52,14 @@ public class Telemetry {
         want(ONLOOKER, metrics);
     }
 
-    /** Leaves out what is only peeked at, so that a misspelt metric in a what-if raises no alarm. */
-    public List<Metric> inUse() {
-        return feeds.values().stream()
-                .filter(feed -> feed.query() instanceof PrometheusQuery
+    /** The metrics that are fetched, but for those only peeked at: a misspelt one in a what-if must raise no alarm. */
+    public List<String> inUse() {
+        return feeds.keySet().stream()
+                .filter(metric -> defined.contains(metric)
                         || wanted.entrySet().stream()
                                 .anyMatch(by -> !by.getKey().equals(ONLOOKER)
-                                        && by.getValue().contains(feed.metric().name())))
-                .map(Feed::metric)
-                .sorted(Comparator.comparing(Metric::name))
-                .toList();
-    }
-
-    /** Never absent: a metric that has not been fetched is LOADING, with no readings. */
-    public Metric metric(String name) {
-        Feed feed = feeds.get(name);
-        return feed == null ? Metric.loading(name, maxAge) : feed.metric();
-    }
-
-    /** Every metric that is wanted or that a MetricSource defines, by name. */
-    public List<Metric> metrics() {
-        return feeds.values().stream()
-                .map(Feed::metric)
-                .sorted(Comparator.comparing(Metric::name))
+                                        && by.getValue().contains(metric)))
+                .sorted()
                 .toList();
     }
 
@@ -90,26 +78,42 @@ public class Telemetry {
         onDemand = action;
     }
 
-    Set<String> wanted() {
-        return wanted.values().stream().flatMap(Set::stream).collect(Collectors.toSet());
-    }
-
-    /** Makes these the metrics that exist, keeping the feed of each whose query is unchanged. */
-    Collection<Feed> follow(Map<String, Query> queries, Instant now) {
+    /** Makes the wanted and the defined metrics those that exist, keeping the feed of each whose query is unchanged. */
+    Collection<MetricFeed> follow(List<MetricProvider> providers, Instant now) {
+        Map<String, MetricQuery> queries = new HashMap<>();
+        Set<String> unasked = new HashSet<>();
+        for (MetricProvider provider : providers) {
+            Map<String, MetricQuery> own = provider.defined();
+            own.forEach(queries::putIfAbsent);
+            unasked.addAll(own.keySet());
+            wanted.values().stream()
+                    .flatMap(Set::stream)
+                    .forEach(metric -> provider.query(metric).ifPresent(query -> queries.putIfAbsent(metric, query)));
+        }
+        defined = unasked;
         feeds.keySet().retainAll(queries.keySet());
         queries.forEach((name, query) -> {
-            Feed feed = feeds.get(name);
+            MetricFeed feed = feeds.get(name);
             if (feed == null || !feed.query().equals(query)) {
-                feeds.put(name, new Feed(query, metric(name), now));
+                feeds.put(
+                        name, new MetricFeed(query, feed == null ? Metric.loading(name, maxAge) : feed.metric(), now));
             }
         });
-        publish();
         return feeds.values();
     }
 
-    /** One at a time, so that older readings never replace newer ones. */
-    private synchronized void publish() {
-        cluster.setMetrics(metrics());
+    /** One at a time, so that older readings never replace newer ones. Comparing by value would read every node's. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized void publish() {
+        SharedMap<Metric> metrics = cluster.snapshot().metrics();
+        for (String name : Sets.union(metrics.keySet(), feeds.keySet())) {
+            MetricFeed feed = feeds.get(name);
+            Metric latest = feed == null ? null : feed.metric();
+            if (latest != metrics.get(name)) {
+                metrics = metrics.with(name, latest);
+            }
+        }
+        cluster.setMetrics(metrics);
     }
 
     void refreshed() {

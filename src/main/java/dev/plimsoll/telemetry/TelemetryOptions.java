@@ -19,11 +19,11 @@ public final class TelemetryOptions {
             description = "The largest reply that Prometheus may give (32Mi).")
     private int replyLimit = 32 << 20;
 
-    int replyLimit() {
+    public int replyLimit() {
         return replyLimit;
     }
 
-    Duration timeout() {
+    public Duration timeout() {
         return timeout;
     }
 }

@@ -10,13 +10,13 @@ import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.Connections;
 import dev.plimsoll.runtime.loop.Controllers;
 import dev.plimsoll.runtime.loop.Threads;
+import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.sandbox.demo.Demo;
 import dev.plimsoll.sandbox.demo.Sandbox;
 import dev.plimsoll.sandbox.demo.Tour;
 import dev.plimsoll.sandbox.simulation.Kubelets;
 import dev.plimsoll.sandbox.simulation.Simulation;
-import dev.plimsoll.telemetry.Telemetry;
 import io.quarkus.runtime.Quarkus;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
@@ -95,7 +95,7 @@ public final class SandboxCommand implements Serving {
 
     private static void show(Sandbox cluster, Demo demo, Simulation simulation) {
         try {
-            demo.startWorkloads(Beans.get(Controllers.class), Beans.get(Telemetry.class));
+            demo.startWorkloads(Beans.get(Controllers.class), Beans.get(ClusterState.class));
             OutputOptions.text(Tour.welcome(cluster, Launch.options().address()));
             OutputOptions.text(Tour.placements(simulation));
         } catch (RuntimeException e) {

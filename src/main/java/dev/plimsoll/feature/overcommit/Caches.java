@@ -317,13 +317,14 @@ class Caches {
     }
 
     private Optional<Reading> reading(NodeInfo node, ResourceName resource, Instant now) {
-        return telemetry.metric(resource.metric()).fresh(node.name(), now);
+        return cluster.snapshot().metric(resource.metric()).fresh(node.name(), now);
     }
 
     /** Whether a metric that a config needs has not had its first refresh. */
     boolean awaitsReadings(Config config) {
         return config.dynamic().keySet().stream()
-                .anyMatch(resource -> telemetry.metric(resource.metric()).phase() == Metric.Phase.LOADING);
+                .anyMatch(
+                        resource -> cluster.snapshot().metric(resource.metric()).phase() == Metric.Phase.LOADING);
     }
 
     Optional<Map<String, String>> wipedFrom(NodeInfo node) {

@@ -11,7 +11,6 @@ import dev.plimsoll.model.SharedMap;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The one live view of nodes, pods and readings, from which all features take their snapshots. */
@@ -54,13 +53,7 @@ public class ClusterState {
         latest.updateAndGet(last -> last.withPodReadings(readings));
     }
 
-    public void setMetrics(Collection<Metric> metrics) {
-        latest.updateAndGet(last -> {
-            ClusterSnapshot next = last.withMetrics(SharedMap.empty());
-            for (Metric metric : metrics) {
-                next = next.with(metric);
-            }
-            return next;
-        });
+    public void setMetrics(SharedMap<Metric> metrics) {
+        latest.updateAndGet(last -> last.withMetrics(metrics));
     }
 }

@@ -8,11 +8,11 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.loop.Controllers;
+import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.sandbox.SandboxException;
 import dev.plimsoll.sandbox.Seeder;
 import dev.plimsoll.sandbox.Wait;
 import dev.plimsoll.sandbox.simulation.Simulated;
-import dev.plimsoll.telemetry.Telemetry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -67,11 +67,11 @@ public final class Demo {
     }
 
     /** Starts the examples' workloads once Plimsoll is ready and has read the hot node's load, if it wants to. */
-    public void startWorkloads(Controllers controllers, Telemetry telemetry) {
+    public void startWorkloads(Controllers controllers, ClusterState cluster) {
         Wait.until("Plimsoll is ready", () -> controllers.waitingFor().isEmpty());
         Wait.until(
                 "the nodes' load is read",
-                () -> telemetry.metrics().stream()
+                () -> cluster.snapshot().metrics().values().stream()
                         .filter(metric -> metric.name().equals(Metric.CPU_PERCENT))
                         .allMatch(metric -> metric.readings().containsKey(HOT_NODE)));
         examples.stream().filter(example -> WORKLOADS.contains(example.kind())).forEach(this::apply);

@@ -14,26 +14,26 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jboss.logging.Logger;
 
 /** One metric over time: what the last refreshes of its query left. */
-final class Feed {
-    private static final Logger LOG = Logger.getLogger(Feed.class);
+final class MetricFeed {
+    private static final Logger LOG = Logger.getLogger(MetricFeed.class);
     private static final int LONGEST_PROBLEM = 1200;
 
-    private final Query query;
+    private final MetricQuery query;
     private final Instant openedAt;
     private final AtomicBoolean refreshing = new AtomicBoolean();
     private volatile Instant dueAt = Instant.MIN;
-    private volatile Refreshers.Health health = Refreshers.Health.NEW;
+    private volatile RefreshPools.Health health = RefreshPools.Health.NEW;
     private volatile Metric metric;
     private boolean inherited = true;
 
-    /** An edited query starts from its predecessor's readings, so that nothing is missing until it first answers. */
-    Feed(Query query, Metric inherited, Instant now) {
+    /** An edited query starts from its predecessor's readings, so that nothing is missing until it answers in full. */
+    MetricFeed(MetricQuery query, Metric inherited, Instant now) {
         this.query = query;
         this.openedAt = now;
         this.metric = inherited;
     }
 
-    Query query() {
+    MetricQuery query() {
         return query;
     }
 
@@ -41,7 +41,7 @@ final class Feed {
         return metric;
     }
 
-    Refreshers.Health health() {
+    RefreshPools.Health health() {
         return health;
     }
 
@@ -55,7 +55,7 @@ final class Feed {
         return true;
     }
 
-    void refresh(Round round, Clock clock) {
+    void refresh(RefreshRound round, Clock clock) {
         try {
             record(query.fetch(round), round.directory(), clock.instant());
         } catch (RuntimeException e) {
@@ -79,7 +79,7 @@ final class Feed {
 
     /** Leaves the old readings to expire. */
     private synchronized void fail(String why, Instant now) {
-        health = Refreshers.Health.FAILING;
+        health = RefreshPools.Health.FAILING;
         publish(
                 metric.readings(),
                 Ascii.truncate(query.source() + ": " + why, LONGEST_PROBLEM, "..."),
@@ -89,19 +89,21 @@ final class Feed {
     }
 
     /** A node that the reply has no usable value for keeps its last reading, to expire: no data is not a cool node. */
-    private synchronized void record(Fetched fetched, NodeDirectory nodes, Instant now) {
-        Matched matched = Matched.of(metric.name(), fetched.samples(), nodes, query.lastSeriesWins(), now);
+    private synchronized void record(QueryResult fetched, NodeDirectory nodes, Instant now) {
+        MatchedReadings matched =
+                MatchedReadings.of(metric.name(), fetched.samples(), nodes, query.lastSeriesWins(), now);
         boolean answered = !matched.readings().isEmpty();
         Map<String, Reading> readings = new HashMap<>(matched.readings());
-        if (!(inherited && answered)) {
+        boolean whole = answered && fetched.warning().isEmpty();
+        if (!(inherited && whole)) {
             metric.readings().forEach((node, reading) -> {
-                if (nodes.has(node)) {
+                if (nodes.named(node).isPresent()) {
                     readings.putIfAbsent(node, reading);
                 }
             });
         }
-        inherited &= !answered;
-        health = answered ? Refreshers.Health.ANSWERING : Refreshers.Health.FAILING;
+        inherited &= !whole;
+        health = answered ? RefreshPools.Health.ANSWERING : RefreshPools.Health.FAILING;
         List<String> notes = new ArrayList<>(matched.notes());
         List<String> warnings = new ArrayList<>(matched.warnings());
         if (!fetched.warning().isEmpty()) {

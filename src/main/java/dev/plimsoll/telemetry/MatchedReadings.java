@@ -22,11 +22,11 @@ import java.util.TreeSet;
  * @param notes one for each kind of series that had to be left out
  * @param warnings those of the notes that are about values which a node cannot have had
  */
-record Matched(Map<String, Reading> readings, List<String> notes, List<String> warnings) {
+record MatchedReadings(Map<String, Reading> readings, List<String> notes, List<String> warnings) {
     /** A reading dated further ahead than clocks plausibly drift would never expire. */
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
 
-    static Matched of(
+    static MatchedReadings of(
             String metric, List<Sample> samples, NodeDirectory directory, boolean lastSeriesWins, Instant now) {
         Map<String, Reading> readings = new HashMap<>();
         Set<String> seen = new HashSet<>();
@@ -70,7 +70,7 @@ record Matched(Map<String, Reading> readings, List<String> notes, List<String> w
         note(warnings, "discarded readings that the node cannot have had", impossible);
         note(warnings, "discarded readings that are dated in the future", future);
         notes.addAll(warnings);
-        return new Matched(readings, List.copyOf(notes), List.copyOf(warnings));
+        return new MatchedReadings(readings, List.copyOf(notes), List.copyOf(warnings));
     }
 
     private static void note(List<String> notes, String what, SortedSet<String> names) {

@@ -3,9 +3,6 @@ package dev.plimsoll.telemetry;
 import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.api.MetricSource;
-import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodEffect;
@@ -27,10 +24,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FeedTest {
+class MetricFeedTest {
     private static final Duration MAX_AGE = Duration.ofMinutes(3);
 
-    private record Given(Supplier<Fetched> reply) implements Query {
+    private record Given(Supplier<QueryResult> reply) implements MetricQuery {
         @Override
         public String source() {
             return "MetricSource s";
@@ -42,7 +39,7 @@ class FeedTest {
         }
 
         @Override
-        public Fetched fetch(Round round) {
+        public QueryResult fetch(RefreshRound round) {
             return reply.get();
         }
     }
@@ -50,25 +47,25 @@ class FeedTest {
     private final List<NodeInfo> nodes = new ArrayList<>(
             Stream.of("a", "b").map(name -> NodeInfo.of(node(name).get())).toList());
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
-    private Fetched reply = new Fetched(List.of());
+    private QueryResult reply = new QueryResult(List.of(), "");
 
-    private Feed feed(String metric) {
-        return new Feed(new Given(() -> reply), Metric.loading(metric, MAX_AGE), now);
+    private MetricFeed feed(String metric) {
+        return new MetricFeed(new Given(() -> reply), Metric.loading(metric, MAX_AGE), now);
     }
 
     private Sample sample(String node, String value) {
         return new Sample(node, Quantities.parse(value).orElse(null), now);
     }
 
-    private Metric refresh(Feed feed, String warning, Sample... samples) {
-        reply = new Fetched(List.of(samples), warning);
-        feed.refresh(new Round(nodes, List::of, List::of), Clock.fixed(now, ZoneOffset.UTC));
+    private Metric refresh(MetricFeed feed, String warning, Sample... samples) {
+        reply = new QueryResult(List.of(samples), warning);
+        feed.refresh(new RefreshRound(nodes), Clock.fixed(now, ZoneOffset.UTC));
         return feed.metric();
     }
 
     @Test
     void aNodeThatIsMissingFromAReplyKeepsItsReadingUntilThatExpires() {
-        Feed feed = feed("m");
+        MetricFeed feed = feed("m");
         refresh(feed, "", sample("a", "99"), sample("b", "10"));
         now = now.plus(MAX_AGE);
         assertThat(refresh(feed, "", sample("b", "11")).fresh("a", now).map(Reading::approximate))
@@ -83,8 +80,9 @@ class FeedTest {
 
     @Test
     void anEditedQueryDropsItsPredecessorsReadingsOnceItAnswers() {
-        Feed edited = new Feed(new Given(() -> reply), refresh(feed("m"), "", sample("a", "99")), now);
+        MetricFeed edited = new MetricFeed(new Given(() -> reply), refresh(feed("m"), "", sample("a", "99")), now);
         assertThat(refresh(edited, "").readings()).containsOnlyKeys("a");
+        assertThat(refresh(edited, "partial", sample("b", "1")).readings()).containsOnlyKeys("a", "b");
         assertThat(refresh(edited, "", sample("b", "1")).readings()).containsOnlyKeys("b");
     }
 
@@ -99,7 +97,7 @@ class FeedTest {
         "temperature,+Inf"
     })
     void anImpossibleReadingIsDiscardedAloud(String name, String value) {
-        Feed feed = feed(name);
+        MetricFeed feed = feed(name);
         refresh(feed, "", sample("a", "5"));
         Metric metric = refresh(feed, "", sample("a", value), sample("b", "7"));
         assertThat(metric.fresh("a", now).map(Reading::approximate)).contains(5.0);
@@ -127,35 +125,17 @@ class FeedTest {
     }
 
     @Test
-    void aPartialReplyCountsAndShowsInItsSourcesStatus() {
+    void aPartialReplyCountsWithAWarning() {
         Metric metric = refresh(feed("m"), "store b is down", sample("a", "5"));
-        MetricSource.Status status =
-                source("[{name: m, query: up}]").status(name -> metric, now).orElseThrow();
-        assertThat(status.conditions().get(0).reason()).isEqualTo("Incomplete");
-        assertThat(status.conditions().get(0).message())
-                .isEqualTo("m: MetricSource s warns that its reply may be partial");
-        assertThat(status.metrics())
-                .containsExactly(
-                        new MetricSource.MetricStatus("m", 1, 0, List.of("the reply may be partial: store b is down")));
-    }
 
-    @Test
-    void aSourceBeyondItsLimitsIsInvalid() {
-        assertThat(source("[" + "{name: m, query: up},".repeat(501) + "]").invalid())
-                .isEqualTo("spec.metrics: lists 501 metrics, and the limit is 500");
-        assertThat(source("[{name: " + "m".repeat(254) + ", query: up}]").invalid())
-                .startsWith("spec.metrics[0].name: must be at most 253");
-    }
-
-    private static Source source(String metrics) {
-        return Source.of((ObjectNode) YamlText.parse(
-                "{metadata: {name: s}, spec: {prometheus: {url: 'http://p.invalid'}, metrics: " + metrics + "}}",
-                "source"));
+        assertThat(metric.readings()).containsOnlyKeys("a");
+        assertThat(metric.warnings()).containsExactly("MetricSource s warns that its reply may be partial");
+        assertThat(metric.notes()).containsExactly("the reply may be partial: store b is down");
     }
 
     @Test
     void aFirstRefreshThatNeverGetsItsTurnStopsBeingWaitedFor() {
-        Feed feed = feed("m");
+        MetricFeed feed = feed("m");
         feed.stopLoadingAfter(Duration.ofSeconds(25), now.plusSeconds(25));
         assertThat(feed.metric().phase()).isEqualTo(Metric.Phase.LOADING);
         feed.stopLoadingAfter(Duration.ofSeconds(25), now.plusSeconds(26));
@@ -164,12 +144,12 @@ class FeedTest {
 
     @Test
     void metricsThatHangHoldFewThreadsAndNotThoseOfOneThatAnswers() throws Exception {
-        Feed answering = feed("good");
+        MetricFeed answering = feed("good");
         refresh(answering, "", sample("a", "1"));
         Semaphore release = new Semaphore(0);
         CountDownLatch notStarted = new CountDownLatch(500);
         CompletableFuture<Long> leftWhenServed = new CompletableFuture<>();
-        try (Refreshers refreshers = new Refreshers()) {
+        try (RefreshPools refreshers = new RefreshPools()) {
             for (int i = 0; i < 500; i++) {
                 refreshers.execute(feed("m" + i), () -> {
                     notStarted.countDown();

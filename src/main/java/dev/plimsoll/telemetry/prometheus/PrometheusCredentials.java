@@ -1,4 +1,4 @@
-package dev.plimsoll.telemetry;
+package dev.plimsoll.telemetry.prometheus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,17 +10,17 @@ import java.util.Optional;
  * How to reach a Prometheus, from a Secret's {@code token}, or {@code username} and {@code password}, and
  * {@code ca.crt}.
  */
-record Credentials(Optional<String> authorization, String caPem) {
-    static final Credentials NONE = new Credentials(Optional.empty(), "");
+record PrometheusCredentials(Optional<String> authorization, String caPem) {
+    static final PrometheusCredentials NONE = new PrometheusCredentials(Optional.empty(), "");
 
-    static Credentials of(JsonNode secret) {
+    static PrometheusCredentials of(JsonNode secret) {
         String token = value(secret, "token");
         String username = value(secret, "username");
         String basic = Base64.getEncoder().encodeToString((username + ":" + value(secret, "password")).getBytes(UTF_8));
         Optional<String> authorization = !token.isEmpty()
                 ? Optional.of("Bearer " + token.replaceAll("[\\s\\p{Cntrl}]", ""))
                 : username.isEmpty() ? Optional.empty() : Optional.of("Basic " + basic);
-        return new Credentials(authorization, value(secret, "ca.crt"));
+        return new PrometheusCredentials(authorization, value(secret, "ca.crt"));
     }
 
     /** A value made from a file usually ends in a newline that is not part of it. */
@@ -32,6 +32,6 @@ record Credentials(Optional<String> authorization, String caPem) {
 
     @Override
     public String toString() {
-        return "Credentials";
+        return "PrometheusCredentials";
     }
 }

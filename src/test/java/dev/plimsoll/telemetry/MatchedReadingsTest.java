@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MatchedTest {
+class MatchedReadingsTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
     private static final NodeDirectory NODES = new NodeDirectory(List.of(
             NodeInfo.of(node("a").address("192.0.2.1").get()),
@@ -24,14 +24,14 @@ class MatchedTest {
     @ParameterizedTest
     @CsvSource({"a,a", "A:9100,a", "192.0.2.1:9100,a", "[2001:db8::2]:9100,b", "2001:db8::2,b"})
     void findsANodeByNameOrAddress(String subject, String node) {
-        assertThat(Matched.of("m", List.of(sample(subject, 1)), NODES, false, NOW)
+        assertThat(MatchedReadings.of("m", List.of(sample(subject, 1)), NODES, false, NOW)
                         .readings())
                 .containsOnlyKeys(node);
     }
 
     @Test
     void reportsSeriesThatMatchNoNodeOrShareOne() {
-        Matched matched = Matched.of(
+        MatchedReadings matched = MatchedReadings.of(
                 "m",
                 List.of(sample("a", 1), sample("192.0.2.1", 2), sample("b", 3), sample("ghost", 4)),
                 NODES,
@@ -45,7 +45,7 @@ class MatchedTest {
 
     @Test
     void theCustomMetricsApiKeepsItsLastItem() {
-        assertThat(Matched.of("m", List.of(sample("a", 1), sample("a", 2)), NODES, true, NOW)
+        assertThat(MatchedReadings.of("m", List.of(sample("a", 1), sample("a", 2)), NODES, true, NOW)
                         .readings()
                         .get("a")
                         .value())
@@ -54,7 +54,7 @@ class MatchedTest {
 
     @Test
     void aLyingSourceGivesNoReading() {
-        Matched matched = Matched.of(
+        MatchedReadings matched = MatchedReadings.of(
                 "m",
                 List.of(new Sample("a", null, NOW), new Sample("b", BigDecimal.ONE, NOW.plusSeconds(3600))),
                 NODES,

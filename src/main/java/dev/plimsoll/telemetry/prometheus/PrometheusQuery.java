@@ -1,10 +1,15 @@
-package dev.plimsoll.telemetry;
+package dev.plimsoll.telemetry.prometheus;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.api.MetricSource;
 import dev.plimsoll.model.PodEffect;
+import dev.plimsoll.runtime.watch.Watch;
+import dev.plimsoll.telemetry.MetricQuery;
+import dev.plimsoll.telemetry.QueryResult;
+import dev.plimsoll.telemetry.RefreshRound;
+import dev.plimsoll.telemetry.Sample;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HashMap;
@@ -13,8 +18,12 @@ import java.util.Map;
 
 /** One metric of a MetricSource. */
 record PrometheusQuery(
-        String sourceName, MetricSource.Prometheus server, MetricSource.Definition definition, PrometheusClient client)
-        implements Query {
+        String sourceName,
+        MetricSource.Prometheus server,
+        MetricSource.Definition definition,
+        PrometheusClient client,
+        Watch<?> secrets)
+        implements MetricQuery {
     @Override
     public String source() {
         return "MetricSource " + sourceName;
@@ -26,16 +35,21 @@ record PrometheusQuery(
     }
 
     @Override
-    public Fetched fetch(Round round) {
+    public boolean ready() {
+        return server.secretName() == null || secrets.state() != Watch.State.LOADING;
+    }
+
+    @Override
+    public QueryResult fetch(RefreshRound round) {
         String label = requireNonNullElse(definition.nodeLabel(), "");
         List<String> nodeLabels = label.isEmpty() ? List.of("node", "instance") : List.of(label);
         if (!definition.dated()) {
             return client.query(server, definition.query(), nodeLabels);
         }
         // Ages first: asked second, they could belong to a newer scrape than the values.
-        Fetched ages = client.query(server, requireNonNull(definition.timestampQuery()), nodeLabels);
-        Fetched values = client.query(server, definition.query(), nodeLabels);
-        return new Fetched(
+        QueryResult ages = client.query(server, requireNonNull(definition.timestampQuery()), nodeLabels);
+        QueryResult values = client.query(server, definition.query(), nodeLabels);
+        return new QueryResult(
                 dated(values.samples(), ages.samples()),
                 values.warning().isEmpty() ? ages.warning() : values.warning());
     }

@@ -1,4 +1,4 @@
-package dev.plimsoll.telemetry;
+package dev.plimsoll.telemetry.prometheus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -10,6 +10,9 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.plimsoll.api.MetricSource;
 import dev.plimsoll.model.text.Durations;
+import dev.plimsoll.telemetry.QueryResult;
+import dev.plimsoll.telemetry.SourceException;
+import dev.plimsoll.telemetry.TelemetryOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -35,12 +38,12 @@ final class PrometheusClient {
     private static final int CONNECTIONS_PER_SERVER = 32;
 
     private final Vertx vertx;
-    private final Function<String, Credentials> secrets;
+    private final Function<String, PrometheusCredentials> secrets;
     private final Duration timeout;
     private final int replyLimit;
     private final LoadingCache<String, HttpClient> clientsByCa;
 
-    PrometheusClient(Vertx vertx, Function<String, Credentials> secrets, TelemetryOptions options) {
+    PrometheusClient(Vertx vertx, Function<String, PrometheusCredentials> secrets, TelemetryOptions options) {
         this.vertx = vertx;
         this.secrets = secrets;
         timeout = options.timeout();
@@ -61,9 +64,10 @@ final class PrometheusClient {
     }
 
     /** The series of an instant vector, undated. The first of the labels that a series has names its node. */
-    Fetched query(MetricSource.Prometheus server, String promql, List<String> nodeLabels) {
+    QueryResult query(MetricSource.Prometheus server, String promql, List<String> nodeLabels) {
         String secretName = requireNonNullElse(server.secretName(), "");
-        Credentials credentials = secretName.isEmpty() ? Credentials.NONE : secrets.apply(secretName);
+        PrometheusCredentials credentials =
+                secretName.isEmpty() ? PrometheusCredentials.NONE : secrets.apply(secretName);
         RequestOptions request = new RequestOptions()
                 .setMethod(HttpMethod.POST)
                 .setAbsoluteURI(server.url().replaceFirst("/+$", "") + "/api/v1/query")
@@ -71,7 +75,7 @@ final class PrometheusClient {
                 .putHeader("Content-Type", "application/x-www-form-urlencoded");
         credentials.authorization().ifPresent(value -> request.putHeader("Authorization", value));
         HttpClient client = clientsByCa.getUnchecked(credentials.caPem());
-        CompletableFuture<Fetched> reply = new CompletableFuture<>();
+        CompletableFuture<QueryResult> reply = new CompletableFuture<>();
         // On a Vert.x context, so that no part of the reply arrives before its handler is set.
         vertx.runOnContext(ignored -> Future.succeededFuture(request)
                 .compose(client::request)
@@ -96,7 +100,7 @@ final class PrometheusClient {
         }
     }
 
-    private void collect(HttpClientResponse response, PrometheusReply reader, CompletableFuture<Fetched> reply) {
+    private void collect(HttpClientResponse response, PrometheusReply reader, CompletableFuture<QueryResult> reply) {
         AtomicLong received = new AtomicLong();
         response.exceptionHandler(reply::completeExceptionally)
                 .endHandler(end -> unlessDone(reply, () -> reply.complete(reader.finish(response.statusCode()))))

@@ -7,8 +7,4 @@ import java.util.List;
  *
  * @param warning the source's own word that series may be missing, or empty
  */
-record Fetched(List<Sample> samples, String warning) {
-    Fetched(List<Sample> samples) {
-        this(samples, "");
-    }
-}
+public record QueryResult(List<Sample> samples, String warning) {}

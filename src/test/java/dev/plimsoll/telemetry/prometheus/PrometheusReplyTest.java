@@ -1,4 +1,4 @@
-package dev.plimsoll.telemetry;
+package dev.plimsoll.telemetry.prometheus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
+import dev.plimsoll.telemetry.QueryResult;
+import dev.plimsoll.telemetry.Sample;
+import dev.plimsoll.telemetry.SourceException;
 import dev.plimsoll.testing.Fuzz;
 import java.math.BigDecimal;
 import java.util.List;
@@ -59,7 +62,7 @@ class PrometheusReplyTest {
         PrometheusReply reply = new PrometheusReply(List.of("node"));
         reply.feed(
                 VECTOR.formatted(SERIES).replaceFirst("}$", "," + fields + "}").getBytes(UTF_8));
-        Fetched fetched = reply.finish(200);
+        QueryResult fetched = reply.finish(200);
         assertThat(fetched.warning()).isEqualTo(warning);
         assertThat(fetched.samples()).hasSize(3);
     }

@@ -9,7 +9,7 @@ import java.util.concurrent.ExecutorService;
  * The threads that fetch metrics, a fixed number however many there are. Each kind of source has its own, and within it
  * metrics that answer never queue behind those that are new, nor these behind those that fail.
  */
-final class Refreshers implements AutoCloseable {
+final class RefreshPools implements AutoCloseable {
     /** How a metric's last refresh went. */
     enum Health {
         ANSWERING(16),
@@ -23,11 +23,11 @@ final class Refreshers implements AutoCloseable {
         }
     }
 
-    private record Queue(Class<? extends Query> source, Health health) {}
+    private record Queue(Class<? extends MetricQuery> source, Health health) {}
 
     private final Map<Queue, ExecutorService> pools = new ConcurrentHashMap<>();
 
-    void execute(Feed feed, Runnable refresh) {
+    void execute(MetricFeed feed, Runnable refresh) {
         pools.computeIfAbsent(
                         new Queue(feed.query().getClass(), feed.health()),
                         queue -> Threads.pool("metric", queue.health().threads))

@@ -1,4 +1,4 @@
-package dev.plimsoll.telemetry;
+package dev.plimsoll.telemetry.prometheus;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -8,6 +8,9 @@ import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import com.google.common.base.Ascii;
 import dev.plimsoll.model.text.BoundedJson;
 import dev.plimsoll.model.text.Quantities;
+import dev.plimsoll.telemetry.QueryResult;
+import dev.plimsoll.telemetry.Sample;
+import dev.plimsoll.telemetry.SourceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -110,7 +113,7 @@ final class PrometheusReply {
     }
 
     /** After the last chunk: the series, undated, or a {@link SourceException}. */
-    Fetched finish(int httpStatus) {
+    QueryResult finish(int httpStatus) {
         if (malformed || !parser.getParsingContext().inRoot()) {
             headings.clear();
         }
@@ -126,6 +129,6 @@ final class PrometheusReply {
         }
         // Thanos and Mimir warn of a store that did not answer; VictoriaMetrics has a flag for it.
         String flag = "true".equals(headings.get("isPartial")) ? "isPartial is true" : "";
-        return new Fetched(samples, headings.getOrDefault("warnings", flag));
+        return new QueryResult(samples, headings.getOrDefault("warnings", flag));
     }
 }

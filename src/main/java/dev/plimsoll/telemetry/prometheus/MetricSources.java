@@ -1,11 +1,13 @@
-package dev.plimsoll.telemetry;
+package dev.plimsoll.telemetry.prometheus;
+
+import static dev.plimsoll.model.text.BadInputException.require;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.MetricSource;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.meta.Conditions;
-import dev.plimsoll.model.text.BadInputException;
+import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.model.text.Names;
 import java.net.URI;
@@ -16,53 +18,39 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A stored MetricSource, checked.
- *
- * @param spec null if it is invalid, and {@code invalid} then says why
- */
-record Source(ObjectNode object, MetricSource.@Nullable Spec spec, String invalid) {
+/** Checks MetricSources, and gives their status. Pure. */
+final class MetricSources {
     private static final int MOST_METRICS = 500;
 
-    static Source of(ObjectNode object) {
-        try {
-            MetricSource.Spec spec = Json.bind(object.path("spec"), MetricSource.Spec.class, "spec");
-            check(object.path("spec"));
-            return new Source(object, spec, "");
-        } catch (BadInputException e) {
-            return new Source(object, null, String.valueOf(e.getMessage()));
-        }
+    private MetricSources() {}
+
+    static Parsed<MetricSource.Spec> parse(JsonNode object) {
+        return Parsed.of(MetricSource.TYPE, object, whole -> {
+            MetricSource.Spec spec = Json.bind(whole.path("spec"), MetricSource.Spec.class, "spec");
+            check(whole.path("spec"));
+            return spec;
+        });
     }
 
     private static void check(JsonNode spec) {
-        if (!usable(spec.at("/prometheus/url").asText())) {
-            throw new BadInputException(
-                    "spec.prometheus.url: must be an http or https URL with no credentials, query or fragment");
-        }
+        require(
+                usable(spec.at("/prometheus/url").asText()),
+                "spec.prometheus.url: must be an http or https URL with no credentials, query or fragment");
         JsonNode metrics = spec.path("metrics");
-        if (metrics.isEmpty()) {
-            throw new BadInputException("spec.metrics: lists no metric");
-        }
-        if (metrics.size() > MOST_METRICS) {
-            throw new BadInputException(
-                    "spec.metrics: lists " + metrics.size() + " metrics, and the limit is " + MOST_METRICS);
-        }
+        require(!metrics.isEmpty(), "spec.metrics: lists no metric");
+        require(
+                metrics.size() <= MOST_METRICS,
+                "spec.metrics: lists " + metrics.size() + " metrics, and the limit is " + MOST_METRICS);
         Set<String> names = new HashSet<>();
         for (int i = 0; i < metrics.size(); i++) {
             String name = metrics.path(i).path("name").asText("");
-            if (name.isEmpty() || !names.add(name)) {
-                throw new BadInputException("spec.metrics[" + i + "].name: must be given, and differ from the others");
-            }
-            if (!Metric.isName(name)) {
-                throw new BadInputException("spec.metrics[" + i + "].name: " + Metric.NAME_RULE);
-            }
-            if (metrics.path(i).path("query").asText("").isBlank()) {
-                throw new BadInputException("spec.metrics[" + i + "].query: is empty");
-            }
+            require(
+                    !name.isEmpty() && names.add(name),
+                    "spec.metrics[" + i + "].name: must be given, and differ from the others");
+            require(Metric.isName(name), "spec.metrics[" + i + "].name: " + Metric.NAME_RULE);
+            require(!metrics.path(i).path("query").asText("").isBlank(), "spec.metrics[" + i + "].query: is empty");
         }
     }
 
@@ -75,29 +63,19 @@ record Source(ObjectNode object, MetricSource.@Nullable Spec spec, String invali
         }
     }
 
-    String name() {
-        return object.at("/metadata/name").asText();
-    }
-
-    String createdAt() {
-        return object.at("/metadata/creationTimestamp").asText();
-    }
-
-    List<MetricSource.Definition> definitions() {
-        return spec == null ? List.of() : spec.metrics();
-    }
-
-    /** The status that these metrics give it; empty while any of its own is still to be fetched for the first time. */
-    Optional<MetricSource.Status> status(Function<String, Metric> metrics, Instant now) {
+    /** Empty while any of its metrics is still to be fetched for the first time. */
+    static Optional<MetricSource.Status> status(Parsed<MetricSource.Spec> source, ClusterSnapshot cluster) {
+        Instant now = cluster.now();
         List<MetricSource.MetricStatus> states = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
-        Trouble first = spec == null ? new Trouble("Invalid", invalid) : null;
-        for (MetricSource.Definition definition : definitions()) {
-            Metric metric = metrics.apply(definition.name());
+        Trouble first = source.spec().isEmpty() ? new Trouble("Invalid", source.problem()) : null;
+        for (MetricSource.Definition definition :
+                source.spec().map(MetricSource.Spec::metrics).orElse(List.of())) {
+            Metric metric = cluster.metric(definition.name());
             if (metric.phase() == Metric.Phase.LOADING) {
                 return Optional.empty();
             }
-            boolean own = metric.source().equals("MetricSource " + name());
+            boolean own = metric.source().equals("MetricSource " + source.name());
             Optional<Trouble> trouble = own
                     ? trouble(metric, now)
                     : Optional.of(new Trouble("NameTaken", "already defined by " + metric.source()));
@@ -124,8 +102,8 @@ record Source(ObjectNode object, MetricSource.@Nullable Spec spec, String invali
                 : new Trouble("Incomplete", Names.few(warnings));
         Trouble shown = first == null ? working : first;
         return Optional.of(new MetricSource.Status(
-                object.at("/metadata/generation").asLong(),
-                new Conditions(object, now)
+                source.generation(),
+                new Conditions(source.object(), now)
                         .add("Ready", first == null, shown.reason(), shown.message())
                         .list(),
                 states));
