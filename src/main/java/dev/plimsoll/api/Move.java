@@ -81,27 +81,19 @@ public record Move(
     }
 
     public Move gone(Instant now) {
-        return new Move(
-                pod, uid, workload, replicas, node, excess, evictedAt, text(now), replacement, result, resultAt);
+        return with(text(now), replacement, result, resultAt);
     }
 
     public Move replacedBy(PodInfo next) {
-        return new Move(
-                pod,
-                uid,
-                workload,
-                replicas,
-                node,
-                excess,
-                evictedAt,
-                goneAt,
-                next.ref().key(),
-                result,
-                resultAt);
+        return with(goneAt, next.ref().key(), result, resultAt);
     }
 
     public Move ended(Result next, Instant now) {
-        return new Move(pod, uid, workload, replicas, node, excess, evictedAt, goneAt, replacement, next, text(now));
+        return with(goneAt, replacement, next, text(now));
+    }
+
+    private Move with(@Nullable String gone, @Nullable String successor, Result outcome, String at) {
+        return new Move(pod, uid, workload, replicas, node, excess, evictedAt, gone, successor, outcome, at);
     }
 
     /** Whether a reading taken then can show the node without the pod. */

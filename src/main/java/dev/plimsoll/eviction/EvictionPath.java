@@ -2,6 +2,8 @@ package dev.plimsoll.eviction;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.plimsoll.decide.Decision;
+import dev.plimsoll.decide.Evict;
 import dev.plimsoll.decide.eviction.EvictionGate;
 import dev.plimsoll.decide.eviction.EvictionReason;
 import dev.plimsoll.decide.eviction.EvictionVerdict;
@@ -20,8 +22,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
-/** The one way to evict a pod. A feature decides behind a {@link #gate}, and acts through a {@link #round}. */
+/** The one way to evict a pod. A feature decides behind a {@link #gate}, and acts through {@link #carryOut}. */
 @ApplicationScoped
 public class EvictionPath {
     private static final int PERIODS_BETWEEN_DRY_RUNS = 3;
@@ -73,13 +76,22 @@ public class EvictionPath {
         return new EvictionGate(hold(snapshot, current), guard::mayCover, pod -> refusal(pod, snapshot.now()));
     }
 
-    /** For the evictions that are decided on one snapshot. */
-    public EvictionRound round(EvictingFeature feature, ClusterSnapshot snapshot) {
+    /**
+     * Carries out the evictions of a decision on the snapshot. After any eviction or refusal it decides again, so that
+     * another pod can go instead. Returns the last decision, which knows of all that happened.
+     */
+    public <S> Decision<S> carryOut(
+            EvictingFeature feature, ClusterSnapshot snapshot, Decision<S> first, Supplier<Decision<S>> decideAgain) {
         Instant deadline = clock.instant().plus(LONGEST_ROUND);
         BooleanSupplier stopped = () -> clock.instant().isAfter(deadline)
                 || !leadership.leading()
                 || hold(cluster.snapshot(), feature.current()).isPresent();
-        return new EvictionRound(feature, snapshot, stopped, refusals.asMap(), writer, decisions, clock);
+        EvictionRound round = new EvictionRound(feature, snapshot, stopped, refusals.asMap(), writer, decisions, clock);
+        Decision<S> decision = first;
+        while (round.carryOut(decision.actions(Evict.class))) {
+            decision = decideAgain.get();
+        }
+        return decision;
     }
 
     private Optional<EvictionVerdict> hold(ClusterSnapshot snapshot, boolean current) {

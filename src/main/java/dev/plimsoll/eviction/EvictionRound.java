@@ -24,83 +24,70 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
-/** Carries out evictions: for each a dry run, then the stored record, and only then the eviction. For one thread. */
-public final class EvictionRound {
-    private final EvictingFeature feature;
-    private final ClusterSnapshot cluster;
-    private final BooleanSupplier stopped;
-    private final Map<String, Instant> refusals;
-    private final Writer writer;
-    private final DecisionStream decisions;
-    private final Clock clock;
-    private boolean changed;
+/**
+ * Carries out evictions: for each a dry run, then the stored record, and only then the eviction.
+ *
+ * @param refusals where it notes when each pod's eviction was refused, by UID
+ */
+record EvictionRound(
+        EvictingFeature feature,
+        ClusterSnapshot cluster,
+        BooleanSupplier stopped,
+        Map<String, Instant> refusals,
+        Writer writer,
+        DecisionStream decisions,
+        Clock clock) {
 
-    EvictionRound(
-            EvictingFeature feature,
-            ClusterSnapshot cluster,
-            BooleanSupplier stopped,
-            Map<String, Instant> refusals,
-            Writer writer,
-            DecisionStream decisions,
-            Clock clock) {
-        this.feature = feature;
-        this.cluster = cluster;
-        this.stopped = stopped;
-        this.refusals = refusals;
-        this.writer = writer;
-        this.decisions = decisions;
-        this.clock = clock;
+    private enum Attempt {
+        EVICTED,
+        REFUSED,
+        STOPPED
     }
 
     /** Returns whether a pod was evicted or refused, so that deciding again on the same snapshot gives something else. */
-    public boolean carryOut(List<Evict> evictions) {
-        changed = false;
+    boolean carryOut(List<Evict> evictions) {
+        boolean changed = false;
         Set<String> failedNodes = new HashSet<>();
         for (Evict eviction : evictions) {
             String node = eviction.pod().nodeName();
-            if (!failedNodes.contains(node) && !(allowed(eviction) && recordAndEvict(eviction))) {
+            Attempt attempt = failedNodes.contains(node) ? Attempt.STOPPED : attempt(eviction);
+            changed |= attempt != Attempt.STOPPED;
+            if (attempt != Attempt.EVICTED) {
                 failedNodes.add(node);
             }
         }
         return changed;
     }
 
-    /** By dry runs, as a real eviction that a guard denies would start its {@code maxWait}. The pod's own is the last. */
-    private boolean allowed(Evict eviction) {
+    private Attempt attempt(Evict eviction) {
+        String requester = eviction.requester();
+        // A real eviction that a guard denies would start its maxWait, so the pod's own dry run is the last.
         List<PodInfo> pods = new ArrayList<>(eviction.countsOn());
         if (!eviction.pod().equals(Iterables.getLast(pods, null))) {
             pods.add(eviction.pod());
         }
         for (PodInfo pod : pods) {
             if (stopped.getAsBoolean()) {
-                return false;
+                return Attempt.STOPPED;
             }
             Outcome outcome = writer.rehearse(new Step.Evict(pod.ref(), pod.uid(), ""));
             if (!outcome.done()) {
-                refused(eviction.requester(), pod, outcome);
-                return false;
+                return refused(requester, pod, outcome);
             }
         }
-        return true;
-    }
-
-    /** The record comes first, so that after a crash the rate limit counts one eviction too many rather than too few. */
-    private boolean recordAndEvict(Evict eviction) {
-        String requester = eviction.requester();
+        // Stored first, so that after a crash the rate limit counts one eviction too many rather than too few.
         EvictionHistory before = feature.history(requester);
         if (stopped.getAsBoolean() || !feature.store(requester, before.with(eviction.move(clock.instant())))) {
-            return false;
+            return Attempt.STOPPED;
         }
-        boolean evicted = !stopped.getAsBoolean() && evict(eviction);
-        if (!evicted) {
+        Attempt attempt = stopped.getAsBoolean() ? Attempt.STOPPED : evict(eviction);
+        if (attempt != Attempt.EVICTED) {
             feature.store(requester, before);
         }
-        changed |= evicted;
-        return evicted;
+        return attempt;
     }
 
-    /** False only if the pod is known to be still there. */
-    private boolean evict(Evict eviction) {
+    private Attempt evict(Evict eviction) {
         PodInfo pod = eviction.pod();
         Outcome outcome = writer.ensure(feature.name(), Plan.of(new Step.Evict(pod.ref(), pod.uid(), eviction.why())))
                 .get(0);
@@ -108,12 +95,11 @@ public final class EvictionRound {
         if (outcome.done()) {
             announce(eviction);
         } else if (error != null && error.code() != 0 && error.code() < 500) {
-            refused(eviction.requester(), pod, outcome);
-            return false;
+            return refused(eviction.requester(), pod, outcome);
         }
         // Without a clear answer it may have happened, and one pod too few is better than one too many. Under --dry-run
         // it counts as gone, so that the log shows the real choice and no more.
-        return true;
+        return Attempt.EVICTED;
     }
 
     private void announce(Evict eviction) {
@@ -127,8 +113,7 @@ public final class EvictionRound {
         decisions.happened(feature.name(), new Reason(node.ref(), node.uid(), false, "PodEvicted", message));
     }
 
-    private void refused(String requester, PodInfo pod, Outcome outcome) {
-        changed = true;
+    private Attempt refused(String requester, PodInfo pod, Outcome outcome) {
         boolean news = refusals.put(pod.uid(), clock.instant()) == null;
         // Otherwise the pod has gone, or been replaced under its name.
         if (outcome.result() == Outcome.Result.FAILED) {
@@ -139,5 +124,6 @@ public final class EvictionRound {
                 decisions.happened(feature.name(), new Reason(pod.ref(), pod.uid(), fault, "EvictionSkipped", message));
             }
         }
+        return Attempt.REFUSED;
     }
 }

@@ -2,6 +2,7 @@ package dev.plimsoll.decide.eviction;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import dev.plimsoll.api.Move;
 import dev.plimsoll.api.Move.Result;
 import dev.plimsoll.api.WorkloadBackoff;
@@ -94,6 +95,19 @@ public record MoveTracker(Duration backoff) {
                         of(move, backoffs),
                         Instant.parse(move.evictedAt()).plus(backoff)));
         return new EvictionHistory(moves.subList(surplus, moves.size()), kept(backoffs.values(), now));
+    }
+
+    /** Whether the last few moves from the node, all within one back-off, each brought no relief. */
+    public boolean inVain(EvictionHistory history, String node, Instant now) {
+        List<Result> results = history.moves().stream()
+                .filter(move ->
+                        move.node().equals(node) && move.result() != Result.MOVING && move.evictedWithin(backoff, now))
+                .map(Move::result)
+                .toList();
+        return Lists.reverse(results).stream()
+                        .takeWhile(Result.NO_RELIEF::equals)
+                        .count()
+                >= MOVES_WITHOUT_RELIEF;
     }
 
     private Backoff delays() {

@@ -3,7 +3,6 @@ package dev.plimsoll.decide.relief;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.decide.Evict;
-import dev.plimsoll.decide.eviction.EvictionGate;
 import dev.plimsoll.decide.eviction.EvictionPlanner;
 import dev.plimsoll.decide.eviction.EvictionReason;
 import dev.plimsoll.decide.eviction.EvictionVerdict;
@@ -30,15 +29,15 @@ final class NodeRelief {
 
     private final Relief relief;
     private final EvictionPlanner planner;
-    private final EvictionGate gate;
+    private final ReliefConfig config;
     private final ClusterSnapshot cluster;
     private final Excess excess;
     private @Nullable Outlook outlook;
     private int outlookRevision;
 
-    NodeRelief(Relief relief, EvictionGate gate, Excess excess) {
-        this.gate = gate;
+    NodeRelief(Relief relief, ReliefConfig config, Excess excess) {
         this.relief = relief;
+        this.config = config;
         this.planner = relief.planner();
         this.cluster = excess.cluster();
         this.excess = excess;
@@ -121,12 +120,16 @@ final class NodeRelief {
                 going.add(pod);
                 planned.put(pod, requireNonNull(cluster.nodes().get(verdict.destination())));
             } else if (verdict.reason() == EvictionReason.DENIED
-                    && gate.guarded().test(pod)) {
+                    && config.gate().guarded().test(pod)) {
                 busy.add(pod);
             }
         }
-        // A guard only delays its pod. But where such pods are most of the excess, the others would go in vain
-        // meanwhile.
+        // Where shares are unknown, only the last moves can show that the load is of pods that stay.
+        if (going.stream().anyMatch(excess::shareUnknown)
+                && config.tracker().inVain(relief.history(), excess.node().name(), cluster.now())) {
+            return new Outlook(going, false);
+        }
+        // A guard only delays its pod. But where such pods are most of the excess, the others would go in vain.
         busy.addAll(going);
         return new Outlook(going, excess.removedBy(going) || (excess.removedBy(busy) && excess.removedBy(going, 0.5)));
     }

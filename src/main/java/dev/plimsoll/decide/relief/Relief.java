@@ -201,7 +201,7 @@ public final class Relief implements Requester {
         List<Rule> broken = requireNonNull(hot.periods().get(name)).broken();
         boolean allOf = rules.threshold().allOf();
         return Optional.of(nodes.computeIfAbsent(
-                name, absent -> new NodeRelief(this, config.gate(), new Excess(cluster, node, broken, allOf))));
+                name, absent -> new NodeRelief(this, config, new Excess(cluster, node, broken, allOf))));
     }
 
     /** Why some of its rules cannot lead to an eviction. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.plimsoll.decide.Decision;
-import dev.plimsoll.decide.Evict;
 import dev.plimsoll.decide.Reason;
 import dev.plimsoll.decide.SetTaint;
 import dev.plimsoll.decide.eviction.EvictionHistory;
@@ -15,7 +14,6 @@ import dev.plimsoll.decide.relief.ReliefState;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.eviction.EvictingFeature;
 import dev.plimsoll.eviction.EvictionPath;
-import dev.plimsoll.eviction.EvictionRound;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -97,7 +95,7 @@ class RebalanceController implements Controller, EvictingFeature {
 
     @Override
     public boolean enabled(Settings settings) {
-        return settings.enabled(RebalanceFeature.NAME);
+        return settings.enabled(NAME);
     }
 
     @Override
@@ -153,16 +151,12 @@ class RebalanceController implements Controller, EvictingFeature {
     @Override
     public void reconcile() {
         Rebalancing.Inputs inputs = requireNonNull(pass).inputs;
-        Decision<ReliefState> decision = pass.decision;
         store.tidy(inputs.stored());
         if (inputs.config().gate().stale()) {
             return;
         }
-        taint(decision.actions(SetTaint.class));
-        EvictionRound round = path.round(this, inputs.cluster());
-        while (round.carryOut(decision.actions(Evict.class))) {
-            decision = decide(inputs);
-        }
+        taint(pass.decision.actions(SetTaint.class));
+        Decision<ReliefState> decision = path.carryOut(this, inputs.cluster(), pass.decision, () -> decide(inputs));
         decision.reasons().forEach(reason -> decisions.holds(NAME, reason));
         report(inputs, decision.state());
     }

@@ -11,6 +11,7 @@ import dev.plimsoll.decide.eviction.EvictionHistory;
 import dev.plimsoll.decide.eviction.EvictionReason;
 import dev.plimsoll.decide.eviction.EvictionVerdict;
 import dev.plimsoll.manifest.YamlText;
+import dev.plimsoll.model.PodEffect;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.Json;
 import java.time.Duration;
@@ -192,6 +193,19 @@ class MovesTest {
         }
         assertThat(loop.passes(10)).isEmpty();
         assertThat(loop.reason("web-4")).isEqualTo(EvictionReason.BACKING_OFF);
+    }
+
+    @Test
+    void whereSharesAreUnknownThreeMovesInVainSpareTheNodesOtherWorkloadsForOneBackoff() {
+        loop.effect = PodEffect.NONE;
+        IntStream.rangeClosed(1, 4).forEach(i -> loop.pod("w" + i + "-1", "1"));
+        for (int i = 1; i <= 3; i++) {
+            assertThat(loop.passes(3)).containsExactly("w" + i + "-1");
+            loop.replace("w" + i + "-1", "w" + i + "-2", "a");
+        }
+        assertThat(loop.passes(50)).isEmpty();
+        assertThat(loop.reason("w4-1")).isEqualTo(EvictionReason.CANNOT_COOL);
+        assertThat(loop.passes(10)).containsExactly("w4-1");
     }
 
     /** Each number is a pod's CPU in percent of a node, and also picks its workload. */
