@@ -85,7 +85,7 @@ public class EvictionPath {
         Instant deadline = clock.instant().plus(LONGEST_ROUND);
         BooleanSupplier stopped = () -> clock.instant().isAfter(deadline)
                 || !leadership.leading()
-                || hold(cluster.snapshot(), feature.current()).isPresent();
+                || hold(cluster.snapshot(), feature.current().getAsBoolean()).isPresent();
         EvictionRound round = new EvictionRound(feature, snapshot, stopped, refusals.asMap(), writer, decisions, clock);
         Decision<S> decision = first;
         while (round.carryOut(decision.actions(Evict.class))) {

@@ -76,13 +76,14 @@ record EvictionRound(
             }
         }
         // Stored first, so that after a crash the rate limit counts one eviction too many rather than too few.
-        EvictionHistory before = feature.history(requester);
-        if (stopped.getAsBoolean() || !feature.store(requester, before.with(eviction.move(clock.instant())))) {
+        EvictionHistory before = feature.history().apply(requester);
+        if (stopped.getAsBoolean() || !feature.store().test(requester, before.with(eviction.move(clock.instant())))) {
             return Attempt.STOPPED;
         }
         Attempt attempt = stopped.getAsBoolean() ? Attempt.STOPPED : evict(eviction);
         if (attempt != Attempt.EVICTED) {
-            feature.store(requester, before);
+            // If this fails too, the move is dropped later as one that was never made.
+            var unused = feature.store().test(requester, before);
         }
         return attempt;
     }
@@ -106,7 +107,7 @@ record EvictionRound(
         PodInfo pod = eviction.pod();
         NodeInfo node = cluster.node(pod.nodeName()).orElseThrow();
         String because = " because " + eviction.why();
-        feature.count(eviction.requester(), "evicted");
+        feature.count().accept(eviction.requester(), "evicted");
         decisions.acted(
                 feature.name(), eviction, new Reason(pod.ref(), pod.uid(), false, "Evicted", "Evicted" + because));
         String message = "Evicted " + pod.ref().key() + because;
@@ -117,7 +118,7 @@ record EvictionRound(
         boolean news = refusals.put(pod.uid(), clock.instant()) == null;
         // Otherwise the pod has gone, or been replaced under its name.
         if (outcome.result() == Outcome.Result.FAILED) {
-            feature.count(requester, "denied");
+            feature.count().accept(requester, "denied");
             if (news) {
                 boolean fault = requireNonNull(outcome.error()).code() != 429;
                 String message = "Stays on node " + pod.nodeName() + ": " + outcome.problem();

@@ -43,16 +43,14 @@ public class PodUsage {
 
     /**
      * Call it at every pass, as it also forgets old answers. It blocks for a short while, and leaves the pods that it does
-     * not reach to the next call. Returns whether any reading came or went.
+     * not reach to the next call.
      */
-    public synchronized boolean measure(List<PodInfo> pods) {
+    public synchronized void measure(List<PodInfo> pods) {
         Instant start = clock.instant();
         SharedMap<PodReading> readings = cluster.snapshot().podReadings();
-        boolean changed = false;
         for (Map.Entry<String, PodReading> known : readings.entrySet()) {
             if (known.getValue().askedAt().plus(forgetAfter).isBefore(start)) {
                 readings = readings.with(known.getKey(), null);
-                changed = true;
             }
         }
         boolean failing = false;
@@ -71,10 +69,8 @@ public class PodUsage {
                 failing = !e.notFound();
             }
             readings = readings.with(pod.uid(), new PodReading(usage, start));
-            changed = true;
         }
         cluster.setPodReadings(readings);
-        return changed;
     }
 
     private Optional<Size> fetch(PodInfo pod) {

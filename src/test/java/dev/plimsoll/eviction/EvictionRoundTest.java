@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class EvictionRoundTest implements EvictingFeature {
+class EvictionRoundTest {
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
 
     /** Every request and Event, in order. */
@@ -46,7 +46,7 @@ class EvictionRoundTest implements EvictingFeature {
     private int stopAfterCalls = Integer.MAX_VALUE;
 
     private final EvictionRound round = new EvictionRound(
-            this,
+            new EvictingFeature("test", () -> true, requester -> stored, this::store, (requester, result) -> {}),
             ClusterSnapshot.empty(NOW).with(node("a")).with(node("b")),
             () -> calls.size() >= stopAfterCalls,
             refusals,
@@ -152,29 +152,10 @@ class EvictionRoundTest implements EvictingFeature {
                 5);
     }
 
-    @Override
-    public String name() {
-        return "test";
-    }
-
-    @Override
-    public boolean current() {
-        return true;
-    }
-
-    @Override
-    public EvictionHistory history(String requester) {
-        return stored;
-    }
-
-    @Override
-    public boolean store(String requester, EvictionHistory history) {
+    private boolean store(String requester, EvictionHistory history) {
         String call = "store " + history.moves().size();
         calls.add(call);
         stored = failures.containsKey(call) ? stored : history;
         return !failures.containsKey(call);
     }
-
-    @Override
-    public void count(String requester, String result) {}
 }

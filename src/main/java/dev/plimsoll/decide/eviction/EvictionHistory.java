@@ -1,7 +1,6 @@
 package dev.plimsoll.decide.eviction;
 
 import dev.plimsoll.api.Move;
-import dev.plimsoll.api.Rebalancer;
 import dev.plimsoll.api.WorkloadBackoff;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
@@ -12,8 +11,8 @@ import java.util.stream.Stream;
 public record EvictionHistory(List<Move> moves, List<WorkloadBackoff> backoffs) {
     public static final EvictionHistory EMPTY = new EvictionHistory(List.of(), List.of());
 
-    // These keep a status well within the size of one object.
-    public static final int MOST_MOVES = 3 * Rebalancer.MOST_PER_MINUTE;
+    // These keep a status well within the size of one object. The moves must outnumber any requester's rate limit.
+    public static final int MOST_MOVES = 300;
     public static final int MOST_BACKOFFS = 1000;
 
     public EvictionHistory with(Move move) {

@@ -7,10 +7,8 @@ import java.util.Optional;
 public enum EvictionReason {
     EVICTABLE("it may be evicted, if its disruption budget and guard allow"),
 
-    FEATURE_OFF("rebalancing is turned off (--features)"),
-    NO_REBALANCER("no Rebalancer names the pod's policy"),
-    INVALID_SPEC("the Rebalancer cannot be used"),
-    OVER_LIMIT("there are too many Rebalancers"),
+    INVALID_SPEC("the spec cannot be used"),
+    OVER_LIMIT("there are too many of its kind"),
     NO_POLICY("the TASPolicy does not exist"),
     NO_DESCHEDULE_RULES("the TASPolicy has no usable deschedule rule"),
     CLUSTER_UNKNOWN("the view of the cluster is not up to date"),

@@ -182,6 +182,15 @@ public final class Relief implements Requester {
                 .map(period -> period.first().seenAt());
     }
 
+    public int hotNodes() {
+        return hot.periods().size();
+    }
+
+    /** Those whose usage a decision needs, the hottest node's first. */
+    public Stream<PodInfo> podsToMeasure() {
+        return nodes().stream().flatMap(node -> node.podsToMeasure().stream());
+    }
+
     /** The nodes that pods may leave, the hottest first. */
     List<NodeRelief> nodes() {
         Map<String, Double> excess =

@@ -18,14 +18,9 @@ public final class ReliefDecider implements Decider<ReliefConfig, ReliefState> {
     public Decision<ReliefState> decide(ClusterSnapshot cluster, ReliefConfig config, ReliefState last) {
         List<Relief> reliefs = Relief.all(cluster, config, last);
         ReliefState state = new ReliefState(
-                reliefs.stream()
-                        .collect(toUnmodifiableMap(relief -> relief.rules().uid(), Relief::hot)),
+                last.withHotNodes(reliefs).hot(),
                 reliefs.stream().collect(toUnmodifiableMap(Relief::name, Relief::history)),
-                reliefs.stream().collect(toUnmodifiableMap(Relief::name, ReliefReport::of)),
-                reliefs.stream()
-                        .flatMap(relief -> relief.nodes().stream())
-                        .flatMap(node -> node.podsToMeasure().stream())
-                        .toList());
+                reliefs.stream().collect(toUnmodifiableMap(Relief::name, ReliefReport::of)));
         List<Action> actions = new ArrayList<>();
         if (!config.gate().stale()) {
             config.memoryRelief().ifPresent(memory -> actions.addAll(memory.taints(cluster, reliefs.get(0))));

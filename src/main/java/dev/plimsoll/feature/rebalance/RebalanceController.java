@@ -6,14 +6,15 @@ import com.google.common.collect.Maps;
 import dev.plimsoll.decide.Decision;
 import dev.plimsoll.decide.Reason;
 import dev.plimsoll.decide.SetTaint;
-import dev.plimsoll.decide.eviction.EvictionHistory;
 import dev.plimsoll.decide.eviction.MoveTracker;
 import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.decide.relief.MemoryRelief;
+import dev.plimsoll.decide.relief.Relief;
 import dev.plimsoll.decide.relief.ReliefState;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.eviction.EvictingFeature;
 import dev.plimsoll.eviction.EvictionPath;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -37,14 +38,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Every replica follows which nodes are hot; the lease holder taints, evicts and writes status. */
 @ApplicationScoped
-class RebalanceController implements Controller, EvictingFeature {
+class RebalanceController implements Controller {
     private static final String NAME = RebalanceFeature.NAME;
-
-    private record Pass(Rebalancing.Inputs inputs, Decision<ReliefState> decision) {}
 
     private final Rebalancing rebalancing;
     private final ClusterState cluster;
@@ -58,7 +56,6 @@ class RebalanceController implements Controller, EvictingFeature {
     private final DecisionStream decisions;
     private final MeterRegistry meters;
     private final MultiGauge hotNodes;
-    private @Nullable Pass pass;
 
     RebalanceController(
             Rebalancing rebalancing,
@@ -127,38 +124,33 @@ class RebalanceController implements Controller, EvictingFeature {
 
     @Override
     public void observe() {
-        boolean inflated = cluster.snapshot().nodes().values().stream().anyMatch(memoryRelief::watches);
+        ClusterSnapshot snapshot = cluster.snapshot();
+        boolean inflated = snapshot.nodes().values().stream().anyMatch(memoryRelief::watches);
         telemetry.want(NAME, inflated ? Set.of(Metric.MEMORY_PERCENT) : Set.of());
-        ReliefState state = decide(rebalancing.inputs()).state();
-        // On every replica, so that each explains a pod as the leader would.
-        if (usage.measure(state.podsToMeasure())) {
-            state = decide(rebalancing.inputs()).state();
-        }
+        List<Relief> reliefs = rebalancing.observe(snapshot);
         hotNodes.register(
-                state.reports().entrySet().stream()
-                        .<MultiGauge.Row<?>>map(each -> MultiGauge.Row.of(
-                                Tags.of("rebalancer", each.getKey()),
-                                each.getValue().hotNodes()))
+                reliefs.stream()
+                        .<MultiGauge.Row<?>>map(
+                                relief -> MultiGauge.Row.of(Tags.of("rebalancer", relief.name()), relief.hotNodes()))
                         .toList(),
                 true);
-    }
-
-    private Decision<ReliefState> decide(Rebalancing.Inputs inputs) {
-        pass = new Pass(inputs, rebalancing.decide(inputs));
-        return pass.decision;
+        // On every replica, so that each explains a pod as the leader would.
+        usage.measure(reliefs.stream().flatMap(Relief::podsToMeasure).toList());
     }
 
     @Override
     public void reconcile() {
-        Rebalancing.Inputs inputs = requireNonNull(pass).inputs;
+        Rebalancing.Inputs inputs = rebalancing.inputs(cluster.snapshot());
         store.tidy(inputs.stored());
         if (inputs.config().gate().stale()) {
             return;
         }
-        taint(pass.decision.actions(SetTaint.class));
-        Decision<ReliefState> decision = path.carryOut(this, inputs.cluster(), pass.decision, () -> decide(inputs));
-        decision.reasons().forEach(reason -> decisions.holds(NAME, reason));
-        report(inputs, decision.state());
+        Decision<ReliefState> first = rebalancing.decide(inputs);
+        taint(first.actions(SetTaint.class));
+        Decision<ReliefState> last =
+                path.carryOut(evicting(inputs), inputs.cluster(), first, () -> rebalancing.decide(inputs));
+        last.reasons().forEach(reason -> decisions.holds(NAME, reason));
+        report(inputs, last.state());
     }
 
     private void taint(List<SetTaint> changes) {
@@ -203,25 +195,15 @@ class RebalanceController implements Controller, EvictingFeature {
                         .toList());
     }
 
-    @Override
-    public boolean current() {
-        return rebalancing.current();
-    }
-
-    @Override
-    public EvictionHistory history(String requester) {
-        return rebalancing.history(requireNonNull(pass).inputs, requester);
-    }
-
-    @Override
-    public boolean store(String requester, EvictionHistory history) {
-        return store.write(
-                requester, requireNonNull(requireNonNull(pass).inputs.stored().get(requester)), history);
-    }
-
-    @Override
-    public void count(String requester, String result) {
-        meters.counter("plimsoll.rebalance.evictions", "rebalancer", requester, "result", result)
-                .increment();
+    private EvictingFeature evicting(Rebalancing.Inputs inputs) {
+        return new EvictingFeature(
+                NAME,
+                rebalancing::current,
+                requester -> rebalancing.history(inputs, requester),
+                (requester, history) ->
+                        store.write(requester, requireNonNull(inputs.stored().get(requester)), history),
+                (requester, result) -> meters.counter(
+                                "plimsoll.rebalance.evictions", "rebalancer", requester, "result", result)
+                        .increment());
     }
 }

@@ -8,8 +8,6 @@ import com.google.common.collect.Maps;
 import dev.plimsoll.api.Rebalancer;
 import dev.plimsoll.decide.Decision;
 import dev.plimsoll.decide.eviction.EvictionHistory;
-import dev.plimsoll.decide.eviction.EvictionReason;
-import dev.plimsoll.decide.eviction.EvictionVerdict;
 import dev.plimsoll.decide.eviction.MoveTracker;
 import dev.plimsoll.decide.placement.TasPolicyId;
 import dev.plimsoll.decide.relief.MemoryRelief;
@@ -27,12 +25,10 @@ import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.Parsed;
 import dev.plimsoll.runtime.config.Settings;
-import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.runtime.watch.Watches;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,21 +38,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Gathers what the relief decision needs from the live caches, for the controller and for explanations. No I/O. */
 @ApplicationScoped
 public class Rebalancing {
     /** Each reads every node at every pass. */
     static final int MOST_REBALANCERS = 200;
-
-    /**
-     * What one Rebalancer, or memory relief, makes of a node.
-     *
-     * @param hotSince when the present run of hot readings was first seen; null if the node is not hot
-     */
-    public record NodeView(String rebalancer, @Nullable Instant hotSince, EvictionVerdict verdict) {}
 
     /**
      * What one pass, or one explanation, works from.
@@ -70,7 +57,6 @@ public class Rebalancing {
             List<Parsed<RebalancerSpec>> overLimit,
             Map<String, ObjectNode> stored) {}
 
-    private final ClusterState cluster;
     private final Placement placement;
     private final Callers callers;
     private final EvictionPath path;
@@ -84,7 +70,6 @@ public class Rebalancing {
     private volatile ReliefState last = ReliefState.EMPTY;
 
     Rebalancing(
-            ClusterState cluster,
             Watches watches,
             Placement placement,
             Callers callers,
@@ -92,7 +77,6 @@ public class Rebalancing {
             StatusStore store,
             Settings settings,
             RebalanceOptions options) {
-        this.cluster = cluster;
         this.placement = placement;
         this.callers = callers;
         this.path = path;
@@ -105,38 +89,17 @@ public class Rebalancing {
         memoryStatus = watches.prepare(memoryRef.type(), Watches.Scope.only(memoryRef), StatusStore::fromConfigMap);
     }
 
-    /** Whether the pod may be evicted now, and if not, why. */
-    public EvictionVerdict verdict(PodInfo pod) {
-        if (!settings.enabled(RebalanceFeature.NAME)) {
-            return EvictionVerdict.of(EvictionReason.FEATURE_OFF);
-        }
-        return about(pod.nodeName())
-                .filter(relief -> relief.covers(pod))
-                .map(relief -> relief.verdict(pod))
-                .min(Comparator.comparing(verdict -> !verdict.evictable()))
-                .orElse(EvictionVerdict.of(EvictionReason.NO_REBALANCER));
+    /** What the next decision would work from, memory relief first. It changes nothing. */
+    public List<Relief> preview(ClusterSnapshot cluster) {
+        Inputs inputs = inputs(cluster);
+        return Relief.all(cluster, inputs.config, state(inputs));
     }
 
-    /** One view for each Rebalancer, and one for memory relief while the node is short of memory. */
-    public List<NodeView> node(String name) {
-        if (!settings.enabled(RebalanceFeature.NAME)) {
-            return List.of();
-        }
-        return about(name)
-                .map(relief -> new NodeView(
-                        relief.name(),
-                        relief.hotSince(name)
-                                .map(since -> since.truncatedTo(ChronoUnit.SECONDS))
-                                .orElse(null),
-                        relief.verdict(name)))
-                .toList();
-    }
-
-    private Stream<Relief> about(String node) {
-        Inputs inputs = inputs();
-        return Relief.all(inputs.cluster, inputs.config, state(inputs)).stream()
-                .filter(relief -> !relief.name().equals(MemoryRelief.NAME)
-                        || relief.hotSince(node).isPresent());
+    /** As {@link #preview}, and keeps the hot nodes. */
+    List<Relief> observe(ClusterSnapshot cluster) {
+        List<Relief> reliefs = preview(cluster);
+        last = last.withHotNodes(reliefs);
+        return reliefs;
     }
 
     void start(Runnable wake) {
@@ -148,9 +111,8 @@ public class Rebalancing {
         return rebalancers.current() && placement.policies().current();
     }
 
-    Inputs inputs() {
+    Inputs inputs(ClusterSnapshot snapshot) {
         boolean current = current();
-        ClusterSnapshot snapshot = cluster.snapshot();
         List<Parsed<RebalancerSpec>> all = new ArrayList<>(rebalancers.values());
         if (all.size() > MOST_REBALANCERS) {
             all.sort(Comparator.<Parsed<RebalancerSpec>, Instant>comparing(Parsed::createdAt)
@@ -191,7 +153,6 @@ public class Rebalancing {
                         .map(node -> memoryRef.skeleton()));
     }
 
-    /** The next decision, and explanations, start from this one's hot nodes. */
     Decision<ReliefState> decide(Inputs inputs) {
         Decision<ReliefState> decision = new ReliefDecider().decide(inputs.cluster, inputs.config, state(inputs));
         last = decision.state();

@@ -207,7 +207,11 @@ final class ReliefLoop {
     }
 
     EvictionVerdict verdict(PodInfo pod) {
-        return Relief.all(cluster, config(), stored()).get(0).verdict(pod);
+        return relief().verdict(pod);
+    }
+
+    Relief relief() {
+        return Relief.all(cluster, config(), stored()).get(0);
     }
 
     EvictionReason reason(String pod) {

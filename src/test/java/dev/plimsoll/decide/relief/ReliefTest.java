@@ -233,7 +233,7 @@ class ReliefTest {
     void nothingIsEvictedUntilUsageHasBeenAskedFor() {
         loop.pod("web-1", "1").cluster = loop.cluster.withPodReadings(SharedMap.empty());
         assertThat(loop.passes(5)).isEmpty();
-        assertThat(loop.decide().state().podsToMeasure()).containsExactly(loop.pod("web-1"));
+        assertThat(loop.relief().podsToMeasure()).containsExactly(loop.pod("web-1"));
         assertThat(loop.uses("web-1", null).passes(1)).containsExactly("web-1");
     }
 

@@ -122,6 +122,7 @@ class RebalanceIT {
     }
 
     @Test
+    @Tag("native")
     void aClusterThatIsHotEverywhereThePauseAndABudgetEachKeepPodsInPlace() {
         watch("node_cpu_percent");
         startOnHotNode(Map.of("web", 2), "");
@@ -211,6 +212,8 @@ class RebalanceIT {
             awaitStaying("Job", "OnlyReplica", "CannotCool");
             assertThat(cluster.get(rebalancer).at("/status/nodes/0/cause").asText())
                     .startsWith(namespace + "/build-");
+            assertThat(plimsoll.get("/api/v1/nodes/hot").body())
+                    .contains(namespace + ": evicting the pods that can move would not", "(hot since ");
             eventually(() -> assertThat(cluster.events("hot"))
                     .anyMatch(event -> event.startsWith("StaysHot: " + namespace + "/build-")));
             assertThat(moves("pod")).isEmpty();
@@ -346,7 +349,7 @@ class RebalanceIT {
             eventually(() -> assertThat(Admin.condition(cluster.get(youngest), "Ready")
                             .path("message")
                             .asText())
-                    .isEqualTo("there are too many Rebalancers: Rebalancer x199 is not among the 200 oldest"));
+                    .isEqualTo("there are too many of its kind: Rebalancer x199 is not among the 200 oldest"));
             awaitCondition("Ready", "Watching");
         } finally {
             cluster.deleteAll(Rebalancer.TYPE, "");
