@@ -14,7 +14,6 @@ public class Admission {
     private final Map<String, PathProof> proofs = new ConcurrentHashMap<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile Runnable wake = () -> {};
-    private volatile String username = "";
 
     public Admission(Settings settings) {
         this.settings = settings;
@@ -37,17 +36,8 @@ public class Admission {
         wake.run();
     }
 
-    /** Whom the API server takes Plimsoll for. It is looked up before any webhook is registered; empty if unknown. */
-    public String username() {
-        return username;
-    }
-
     void wakeWith(Runnable action) {
         wake = action;
-    }
-
-    void identifiedAs(String name) {
-        username = name;
     }
 
     /** Returns whether that is news. */

@@ -7,24 +7,19 @@ import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Uninstaller;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Removes the webhook configurations, and certificates that Plimsoll made. A user's own Secret stays. */
 public final class AdmissionUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
-        List<Step> steps = new ArrayList<>();
-        for (WebhookConfiguration configuration : WebhookConfiguration.values()) {
-            api.find(configuration.ref())
-                    .ifPresent(stored -> steps.add(
-                            new Step.Delete(configuration.ref(), Precondition.of(stored), "unregister the webhooks")));
-        }
-        api.list(ResourceType.SECRET, namespace, CertificateSecret.LABEL).stream()
+        List<Step> secrets = api.list(ResourceType.SECRET, namespace, CertificateSecret.LABEL).stream()
                 .filter(CertificateSecret::issuedByPlimsoll)
-                .forEach(secret -> steps.add(new Step.Delete(
-                        ResourceType.SECRET.of(secret), Precondition.of(secret), "remove Plimsoll's certificate")));
-        return new Plan(steps);
+                .<Step>map(secret -> new Step.Delete(
+                        ResourceType.SECRET.of(secret), Precondition.of(secret), "remove Plimsoll's certificate"))
+                .toList();
+        return Plan.deleting(WebhookConfiguration.refs(), api::find, "unregister the webhooks")
+                .then(new Plan(secrets));
     }
 
     @Override

@@ -8,15 +8,12 @@ import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.Precondition;
-import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Writer;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Instance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Deletes, once, what a feature that is now turned off registered earlier, as that may go on refusing requests. */
 @ApplicationScoped
@@ -50,20 +47,12 @@ class LeftoverCleanup implements Controller {
     public void start(Runnable wake) {}
 
     @Override
-    public Optional<String> waitingFor() {
-        return Optional.empty();
-    }
-
-    @Override
     public void reconcile() {
         done = done || writer.ensure(name(), plan()).stream().allMatch(Outcome::done);
     }
 
     private Plan plan() {
-        List<ObjectRef> configurations = Stream.of(WebhookConfiguration.values())
-                .map(WebhookConfiguration::ref)
-                .toList();
-        if (configurations.stream()
+        if (WebhookConfiguration.refs().stream()
                 .flatMap(ref -> find(ref).stream())
                 .anyMatch(stored -> WebhookConfiguration.ofAnotherInstallation(stored, settings.namespace()))) {
             return Plan.EMPTY;
@@ -73,14 +62,9 @@ class LeftoverCleanup implements Controller {
                 .filter(webhook -> !webhook.enabled(settings))
                 .forEach(webhook -> leftovers.addAll(webhook.madeAtRunTime()));
         if (enabled.all().isEmpty()) {
-            leftovers.addAll(configurations);
+            leftovers.addAll(WebhookConfiguration.refs());
         }
-        return new Plan(leftovers.stream()
-                .<Step>flatMap(
-                        ref -> find(ref)
-                                .map(stored -> new Step.Delete(ref, Precondition.of(stored), "its feature is off"))
-                                .stream())
-                .toList());
+        return Plan.deleting(leftovers, this::find, "its feature is off");
     }
 
     /** Where the feature's role is gone, the garbage collector removes what that role {@linkplain InstalledOwner owned}. */

@@ -20,7 +20,6 @@ public record Review(
         String subresource,
         String namespace,
         String name,
-        String username,
         boolean dryRun,
         JsonNode object,
         JsonNode oldObject,
@@ -57,7 +56,6 @@ public record Review(
                 subresource,
                 request.path("namespace").asText(""),
                 request.path("name").asText(""),
-                request.at("/userInfo/username").asText(""),
                 request.path("dryRun").asBoolean()
                         || (subresource.equals("eviction")
                                 && !request.at("/object/deleteOptions/dryRun").isEmpty()),

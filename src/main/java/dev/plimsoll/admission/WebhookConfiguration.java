@@ -14,7 +14,6 @@ import dev.plimsoll.model.text.Names;
 import dev.plimsoll.runtime.kubeconfig.Pem;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
-import dev.plimsoll.runtime.write.Step;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
@@ -62,6 +61,10 @@ enum WebhookConfiguration {
                 .named(NAME);
     }
 
+    static List<ObjectRef> refs() {
+        return List.of(MUTATING.ref(), VALIDATING.ref());
+    }
+
     boolean holds(Registration registration) {
         return registration.mutates() == (this == MUTATING);
     }
@@ -71,9 +74,7 @@ enum WebhookConfiguration {
         JsonNode present = stored.orElseGet(Json::object);
         ArrayNode entries = entries(present, wanted);
         if (entries.isEmpty()) {
-            return stored.isEmpty()
-                    ? Plan.EMPTY
-                    : Plan.of(new Step.Delete(ref(), Precondition.of(present), "no webhook is needed"));
+            return Plan.deleting(List.of(ref()), ref -> stored, "no webhook is needed");
         }
         if (StoredFields.cover(
                         present.path("webhooks"),

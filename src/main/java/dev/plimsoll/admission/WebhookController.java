@@ -3,9 +3,7 @@ package dev.plimsoll.admission;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.admission.tls.ServingCertificate;
 import dev.plimsoll.model.meta.ObjectRef;
-import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.config.Settings;
-import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.Watch;
@@ -36,7 +34,6 @@ class WebhookController implements Controller {
     private final Admission admission;
     private final ServingCertificate certificate;
     private final Endpoint endpoint;
-    private final Api api;
     private final Writer writer;
     private final Settings settings;
     private final Clock clock;
@@ -59,7 +56,6 @@ class WebhookController implements Controller {
             PathSecrets secrets,
             AdmissionOptions options,
             Watches watches,
-            Api api,
             Writer writer,
             Settings settings,
             MeterRegistry meters,
@@ -68,7 +64,6 @@ class WebhookController implements Controller {
         this.admission = admission;
         this.certificate = certificate;
         this.endpoint = options.endpoint(settings.namespace());
-        this.api = api;
         this.writer = writer;
         this.settings = settings;
         this.clock = clock;
@@ -114,7 +109,6 @@ class WebhookController implements Controller {
 
     @Override
     public void observe() {
-        identify();
         certificate.follow(
                 configurations.stream()
                         .flatMap(tracked -> tracked.stored().stream())
@@ -129,21 +123,6 @@ class WebhookController implements Controller {
                                 Tags.of("webhook", name), admission.path(name).proven() ? 1 : 0))
                         .toList(),
                 true);
-    }
-
-    private void identify() {
-        if (admission.username().isEmpty() && configurations.get(0).watch().loaded()) {
-            ObjectNode question =
-                    Json.object().put("apiVersion", "authentication.k8s.io/v1").put("kind", "SelfSubjectReview");
-            admission.identifiedAs(api.send(
-                            "POST",
-                            "/apis/authentication.k8s.io/v1/selfsubjectreviews",
-                            Api.JSON,
-                            question,
-                            Api.TIMEOUT)
-                    .at("/status/userInfo/username")
-                    .asText());
-        }
     }
 
     private void prove(Tracked tracked) {
@@ -243,8 +222,7 @@ class WebhookController implements Controller {
     private boolean plannable(Tracked tracked, WebhookConfiguration.Wanted wanted) {
         return tracked.watch().current()
                 && owner.known()
-                && !wanted.authorities().isEmpty()
-                && !admission.username().isEmpty();
+                && !wanted.authorities().isEmpty();
     }
 
     @Override

@@ -239,7 +239,7 @@ class AdmissionIT {
         TlsIdentity server = authority.issue("plimsoll", List.of("127.0.0.1"), Instant.now(), DAY);
         Files.writeString(folder.resolve("tls.crt"), server.certificatePem());
         Files.writeString(folder.resolve("tls.key"), server.keyPem());
-        Files.writeString(folder.resolve("ca.crt"), authority.certificatePem());
+        Files.writeString(folder.resolve("ca.crt"), Pem.write(authority.certificate()));
         return server.certificate();
     }
 

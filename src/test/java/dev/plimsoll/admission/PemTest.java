@@ -69,8 +69,8 @@ class PemTest {
 
     @Test
     void readsBundlesAsEditorsAndCatLeaveThem() {
-        String one = FIRST.certificatePem();
-        String two = SECOND.certificatePem();
+        String one = Pem.write(FIRST.certificate());
+        String two = Pem.write(SECOND.certificate());
         for (byte[] file : List.of(
                 (one + two).replace("\n", "\r\n").getBytes(UTF_8),
                 (one + two).getBytes(UTF_16),
@@ -88,7 +88,7 @@ class PemTest {
                         "holds no BEGIN CERTIFICATE block",
                         FIRST.certificate().getEncoded(),
                         "not DER",
-                        FIRST.certificatePem().substring(0, 200).getBytes(UTF_8),
+                        Pem.write(FIRST.certificate()).substring(0, 200).getBytes(UTF_8),
                         "is not valid PEM",
                         block("CERTIFICATE", new byte[] {1, 2, 3}).getBytes(UTF_8),
                         "is not valid PEM")
@@ -102,7 +102,7 @@ class PemTest {
         Map.of(
                         SECOND.keyPem(),
                         "is not the certificate's key",
-                        FIRST.certificatePem(),
+                        Pem.write(FIRST.certificate()),
                         "holds no PRIVATE KEY",
                         encrypted,
                         "passphrase")

@@ -62,6 +62,10 @@ final class Pair implements AutoCloseable {
         int http = Ports.reserve();
         int https = Ports.reserve();
         List<String> command = new ArrayList<>(Cli.launcher(Cli.executable(), "-Xmx384m"));
+        if (!Cli.isNative()) {
+            // Or three in four full collections leave dead space behind, which the soak's histogram counts as live.
+            command.add(1, "-XX:MarkSweepAlwaysCompactCount=1");
+        }
         command.addAll(List.of(
                 "serve",
                 "--features=placement,overcommit,rebalance,guard,evaluation,resourcesets",

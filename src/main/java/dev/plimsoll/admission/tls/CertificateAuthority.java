@@ -80,10 +80,6 @@ public record CertificateAuthority(X509Certificate certificate, PrivateKey key) 
         }
     }
 
-    public String certificatePem() {
-        return Pem.write(certificate);
-    }
-
     public String keyPem() {
         return Pem.write(key);
     }

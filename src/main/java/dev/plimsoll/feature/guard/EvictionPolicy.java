@@ -12,9 +12,6 @@ import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.Precondition;
-import dev.plimsoll.runtime.write.Step;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -51,17 +48,9 @@ final class EvictionPolicy {
     /** The policy goes first: the API server looks its paramKind up to authorize the binding. */
     static Plan plan(OutageRules rules, Function<ObjectRef, Optional<ObjectNode>> stored, ArrayNode owners) {
         return rules.namespaces().isEmpty()
-                ? remove(stored, "no guard holds pods of unknown load")
+                ? Plan.deleting(OBJECTS, stored, "no guard holds pods of unknown load")
                 : ensure(POLICY, stored.apply(POLICY), policy(rules), owners)
                         .then(ensure(BINDING, stored.apply(BINDING), binding(), owners));
-    }
-
-    static Plan remove(Function<ObjectRef, Optional<ObjectNode>> stored, String reason) {
-        List<Step> steps = new ArrayList<>();
-        for (ObjectRef ref : OBJECTS) {
-            stored.apply(ref).ifPresent(found -> steps.add(new Step.Delete(ref, Precondition.of(found), reason)));
-        }
-        return new Plan(steps);
     }
 
     private static Plan ensure(ObjectRef ref, Optional<ObjectNode> stored, ObjectNode spec, ArrayNode owners) {

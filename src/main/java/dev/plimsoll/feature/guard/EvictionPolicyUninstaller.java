@@ -8,7 +8,7 @@ import dev.plimsoll.runtime.write.Uninstaller;
 public final class EvictionPolicyUninstaller implements Uninstaller {
     @Override
     public Plan plan(Api api, String namespace) {
-        return EvictionPolicy.remove(api::find, "stop holding guarded pods");
+        return Plan.deleting(EvictionPolicy.OBJECTS, api::find, "stop holding guarded pods");
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.plimsoll.decide.guard.DeletionTarget;
 import dev.plimsoll.decide.guard.DrainingMark;
 import dev.plimsoll.decide.guard.Guard;
 import dev.plimsoll.decide.guard.GuardIndex;
+import dev.plimsoll.eviction.EvictionGuard;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.Parsed;
@@ -33,7 +34,7 @@ import org.jboss.logging.Logger;
 
 /** The cluster's DeletionGuards, on every replica. It has a loop of its own, so that a deleted guard lets go at once. */
 @ApplicationScoped
-public class Guards implements Controller {
+public class Guards implements Controller, EvictionGuard {
     private static final Logger LOG = Logger.getLogger(Guards.class);
 
     /**
@@ -84,17 +85,25 @@ public class Guards implements Controller {
     }
 
     /** No I/O. */
-    public Protection protection(PodInfo pod) {
-        ClusterSnapshot snapshot = cluster.snapshot();
+    public Protection protection(ClusterSnapshot snapshot, PodInfo pod) {
         return new Protection(
                 index().selecting(pod),
                 DeletionTarget.in(snapshot, pod).exemption().orElse(""),
                 DrainingMark.on(pod, options.forgetAfter(), snapshot.now()));
     }
 
-    /** False while a pod's lack of guards may only mean that they could not be read. */
-    public boolean known() {
-        return !enabled(settings) || watch.current();
+    @Override
+    public boolean mayCover(PodInfo pod) {
+        return (enabled(settings) && !watch.current())
+                || (!index().selecting(pod).isEmpty()
+                        && DeletionTarget.in(cluster.snapshot(), pod)
+                                .exemption()
+                                .isEmpty());
+    }
+
+    @Override
+    public boolean askedAbout(PodInfo pod) {
+        return watch.current() && admission.path(GuardFeature.NAME).provenIn(pod.namespace());
     }
 
     Watch<Parsed<Guard>> watch() {

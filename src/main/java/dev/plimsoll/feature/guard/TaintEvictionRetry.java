@@ -25,7 +25,6 @@ import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 
@@ -77,11 +76,6 @@ class TaintEvictionRetry implements Controller {
     @Override
     public void start(Runnable wake) {
         brake.start(wake);
-    }
-
-    @Override
-    public Optional<String> waitingFor() {
-        return Optional.empty();
     }
 
     /** On every replica, so that a new leader knows how long a taint with no {@code timeAdded} has been there. */

@@ -28,7 +28,9 @@ public interface Controller {
     }
 
     /** What this replica still lacks to answer requests, if anything. */
-    Optional<String> waitingFor();
+    default Optional<String> waitingFor() {
+        return Optional.empty();
+    }
 
     /** The part of a pass that every replica runs, ready or not. */
     default void observe() {}

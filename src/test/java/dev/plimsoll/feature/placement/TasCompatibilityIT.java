@@ -16,6 +16,7 @@ import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
+import dev.plimsoll.runtime.kubeconfig.Pem;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.sandbox.simulation.AggregatedApi;
 import dev.plimsoll.testing.Cli;
@@ -177,7 +178,7 @@ class TasCompatibilityIT {
                         cluster.kubeconfig("default", "tas").toString(),
                         "-cert=" + Files.writeString(folder.resolve("tls.crt"), identity.certificatePem()),
                         "--key=" + Files.writeString(folder.resolve("tls.key"), identity.keyPem()),
-                        "--cacert=" + Files.writeString(folder.resolve("ca.crt"), authority.certificatePem()),
+                        "--cacert=" + Files.writeString(folder.resolve("ca.crt"), Pem.write(authority.certificate())),
                         "--",
                         "--bind-address=" + Ports.LOOPBACK),
                 -1,

@@ -35,7 +35,7 @@ public class GuardExplainer implements Explainer {
             findings.eviction = Permission.no(denial.group(1));
             findings.deletion = findings.eviction;
         } else {
-            findings.deletion = deletion(guards.protection(pod), findings.admissionFailure.isEmpty());
+            findings.deletion = deletion(guards.protection(cluster, pod), findings.admissionFailure.isEmpty());
         }
     }
 
@@ -44,7 +44,7 @@ public class GuardExplainer implements Explainer {
         if (!pod.labels().containsKey(DrainingMark.LABEL) || pod.terminating()) {
             return Optional.empty();
         }
-        Guards.Protection protection = guards.protection(pod);
+        Guards.Protection protection = guards.protection(cluster, pod);
         return protection
                 .mark()
                 .map(mark -> "on " + pod.nodeName()
