@@ -27,6 +27,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -49,6 +50,7 @@ class ConsoleWatches implements Controller {
     private static final Duration LINGER = Duration.ofMinutes(2);
     private static final Retry PATIENCE = Retry.every(Duration.ofMillis(25), Duration.ofSeconds(8));
     private static final int MOST_METRICS = 64;
+    private static final int EVENT_BYTES = 32 << 20;
 
     private final Telemetry telemetry;
     private final Watches watches;
@@ -60,6 +62,7 @@ class ConsoleWatches implements Controller {
     private final Map<String, Instant> metrics = new HashMap<>();
     private final Map<ResourceType, Watch<PolicySummary>> statuses = new HashMap<>();
     private @Nullable Watch<RecentDecision> decisions;
+    private volatile EventBudget eventBudget = new EventBudget(EVENT_BYTES);
     private Instant watchedAt = Instant.EPOCH;
 
     ConsoleWatches(
@@ -128,16 +131,21 @@ class ConsoleWatches implements Controller {
         }
     }
 
-    /** A sentence for each watch that fails. */
+    /** A sentence for each watch that fails or is incomplete. */
     List<String> problems() {
-        return ImmutableMap.<String, Watch<?>>of(
+        List<String> problems = new ArrayList<>();
+        ImmutableMap.<String, Watch<?>>of(
                         "Nodes", cluster.nodes(), "Pods", cluster.pods(), "Events", awaitFirstList(startEvents()))
-                .entrySet()
-                .stream()
-                .filter(kind -> !kind.getValue().problem().isEmpty())
-                .map(kind -> kind.getKey() + " cannot be read, so what is shown of them may be old or missing: "
-                        + kind.getValue().problem())
-                .toList();
+                .forEach((kind, watch) -> {
+                    if (!watch.problem().isEmpty()) {
+                        problems.add(kind + " cannot be read, so what is shown of them may be old or missing: "
+                                + watch.problem());
+                    }
+                });
+        if (eventBudget.full()) {
+            problems.add("Too many Events have the label " + Events.LABEL + ", so some recent decisions are not shown");
+        }
+        return problems;
     }
 
     /** From Plimsoll's Events, which are the same for every replica. The newest first. */
@@ -155,7 +163,11 @@ class ConsoleWatches implements Controller {
     private synchronized Watch<RecentDecision> startEvents() {
         watchedAt = clock.instant();
         if (decisions == null) {
-            decisions = watches.watch(ResourceType.EVENT, new Watches.Scope("", Events.LABEL, ""), RecentDecision::of);
+            eventBudget = new EventBudget(EVENT_BYTES);
+            decisions = watches.<RecentDecision>prepare(
+                            ResourceType.EVENT, new Watches.Scope("", Events.LABEL, ""), eventBudget::admit)
+                    .listen(eventBudget::changed)
+                    .start();
         }
         return decisions;
     }

@@ -1,6 +1,7 @@
 package dev.plimsoll.explanation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
 import dev.plimsoll.decisions.Events;
 import dev.plimsoll.model.meta.ObjectRef;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -21,18 +22,25 @@ public record RecentDecision(
         String reason,
         String message) {
 
+    private static final int LONGEST_TEXT = 1024;
+
     public static RecentDecision of(JsonNode event) {
         JsonNode subject = event.path("involvedObject");
         return new RecentDecision(
                 event.path("lastTimestamp")
                         .asText(event.at("/metadata/creationTimestamp").asText()),
                 event.at("/metadata/labels").path(Events.LABEL).asText(),
-                subject.path("kind").asText(),
-                subject.path("namespace").asText(),
-                subject.path("name").asText(),
-                event.path("type").asText().equals("Warning"),
-                event.path("reason").asText(),
-                event.path("message").asText());
+                text(subject, "kind"),
+                text(subject, "namespace"),
+                text(subject, "name"),
+                text(event, "type").equals("Warning"),
+                text(event, "reason"),
+                text(event, "message"));
+    }
+
+    /** The API server does not bound these fields of a core Event. */
+    private static String text(JsonNode object, String field) {
+        return Ascii.truncate(object.path(field).asText(), LONGEST_TEXT, "...");
     }
 
     public boolean concerns(ObjectRef ref) {

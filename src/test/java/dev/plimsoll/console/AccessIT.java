@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.Keys;
@@ -48,6 +49,7 @@ class AccessIT {
     }
 
     @Test
+    @Tag("native")
     void noTokenAWrongTokenAndATokenWithoutTheRightGetNoData() {
         Map.of("", 401, "wrong", 401, cluster.token("default", "nobody"), 403).forEach((token, status) -> {
             Caller caller = new Caller(plimsoll, token);
@@ -66,6 +68,7 @@ class AccessIT {
     }
 
     @Test
+    @Tag("slow")
     void thePageAsksForATokenAndForgetsTheClusterOnSigningOut() throws IOException {
         try (Browser browser = new Browser()) {
             browser.open(plimsoll.uri("/"));
@@ -97,6 +100,7 @@ class AccessIT {
     }
 
     @Test
+    @Tag("native")
     void saysWhatItCannotKnowAndRefusesBadInputByName() {
         eventually(() -> assertThat(viewer.read("overview", Overview.class).warnings())
                 .anyMatch(warning -> warning.contains("node_cpu_percent")));
@@ -122,6 +126,7 @@ class AccessIT {
     }
 
     @Test
+    @Tag("native")
     void openApiDescribesEveryRoute() {
         JsonNode document = Caller.parse(plimsoll.get("/q/openapi?format=json"), JsonNode.class);
         assertThat(document.path("paths").fieldNames())
@@ -147,6 +152,7 @@ class AccessIT {
     }
 
     @Test
+    @Tag("native")
     void explainForwardsToTheLeaseHolderWithAnyKubeconfig() {
         assertThat(cluster.plimsoll("explain", "node", "secret-node")
                         .run()
@@ -197,12 +203,31 @@ class AccessIT {
                             .asText())
                     .isEqualTo("secret-node");
 
+            cluster.patch(
+                    ResourceType.LEASE.named(NAMESPACE, "plimsoll"),
+                    "spec: {renewTime: '2020-01-01T00:00:00.000000Z', leaseDurationSeconds: 15}");
+            assertThat(cluster.plimsoll("explain", "node", "secret-node")
+                            .run()
+                            .ok()
+                            .stderr())
+                    .as("a replica answers, but none leads")
+                    .contains(
+                            "warning: no replica has renewed the Lease plimsoll-system/plimsoll since 2020-01-01",
+                            "stale");
+
             cluster.patch(ResourceType.LEASE.named(NAMESPACE, "plimsoll"), "spec: {holderIdentity: plimsoll-c_1}");
             assertThat(cluster.plimsoll("explain", "node", "secret-node")
                             .run()
                             .expect(1)
                             .stderr())
                     .contains("no answer from the port-forward", "plimsoll-c");
+
+            cluster.deleteAll(ResourceType.POD, NAMESPACE);
+            assertThat(cluster.plimsoll("explain", "node", "secret-node")
+                            .run()
+                            .expect(1)
+                            .stderr())
+                    .contains("no Plimsoll pod is running", "since 2020-01-01", "stale");
         }
     }
 

@@ -23,6 +23,7 @@ import dev.plimsoll.explanation.WhatIf.NodeEffect;
 import dev.plimsoll.feature.guard.StandIn;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.sandbox.Ports;
@@ -35,15 +36,10 @@ import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** What the console says is what the controllers then do. The scenes build on each other. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+/** What the console says is what the controllers then do. */
 class ExplainIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.KUBELETS, Part.METRICS, Part.SCHEDULER_WITH_EXTENDER);
@@ -70,8 +66,19 @@ class ExplainIT {
     private static Replica plimsoll;
     private static Caller api;
 
-    @BeforeAll
-    static void serve() {
+    /** One story, as each step needs the cluster that those before it leave. */
+    @Test
+    void theConsoleForetellsWhatTheControllersDo() throws IOException {
+        serve();
+        aPolicyDoesWhatItsWhatIfSaid();
+        aPodGoesWhereItsExplanationSaid();
+        aNodeGetsTheSizeThatTheWhatIfSaid();
+        aPodMayGoExactlyWhenItsExplanationSaysSo();
+        listsEveryKindOfPolicy();
+        theManualListsExactlyTheMetricsThatExist();
+    }
+
+    private static void serve() {
         Map.of("hot", "95%", "warm", "60%", "cold", "5%").forEach((name, cpu) -> {
             cluster.create(TestNode.node(name).label("katalyst.kubewharf.io/overcommit_node_pool", name));
             cluster.setUsage(name, cpu, "10%");
@@ -89,9 +96,7 @@ class ExplainIT {
                 .stdout();
     }
 
-    @Test
-    @Order(1)
-    void aPolicyDoesWhatItsWhatIfSaid() {
+    private static void aPolicyDoesWhatItsWhatIfSaid() {
         assertThat(api.whatIf(POLICY.replace("node_cpu_percent", "misspelt")).summary())
                 .anyMatch(line -> line.startsWith("has no fresh reading of misspelt for 3 nodes"));
         assertThat(api.read("overview", Overview.class).warnings()).isEmpty();
@@ -131,9 +136,7 @@ class ExplainIT {
                 .contains("blocked", "on warm: label cool=violating");
     }
 
-    @Test
-    @Order(2)
-    void aPodGoesWhereItsExplanationSaid() {
+    private static void aPodGoesWhereItsExplanationSaid() {
         cluster.create(pod("stuck").label("telemetry-policy", "cool").selecting("kubernetes.io/hostname", "hot"));
         eventually(() -> assertThat(api.pod("stuck").notes())
                 .singleElement()
@@ -163,9 +166,7 @@ class ExplainIT {
         }));
     }
 
-    @Test
-    @Order(3)
-    void aNodeGetsTheSizeThatTheWhatIfSaid() {
+    private static void aNodeGetsTheSizeThatTheWhatIfSaid() {
         assertThat(api.whatIf(CONFIG.formatted("warm", "99")).problems())
                 .singleElement()
                 .asString()
@@ -196,11 +197,12 @@ class ExplainIT {
         assertThat(run("", "explain", "node", "warm"))
                 .containsPattern("cpu +8 +15 +15 +4.8 \\(60%\\)")
                 .contains("8 x 1.5 = 12", "limit: Configured");
+        eventually(() -> assertThat(api.node("warm").marks())
+                .containsExactly(new NodeExplanation.LabelOrTaint(
+                        NodeTaint.OVER_TARGET.toString(), true, "its pods request more than its overcommit target")));
     }
 
-    @Test
-    @Order(4)
-    void aPodMayGoExactlyWhenItsExplanationSaysSo() throws IOException {
+    private static void aPodMayGoExactlyWhenItsExplanationSaysSo() throws IOException {
         ObjectNode guard = cluster.apply(Manifests.DEFAULT
                 .read(Path.of("examples/guard/workers.yaml"), false)
                 .get(0)
@@ -239,9 +241,7 @@ class ExplainIT {
         }
     }
 
-    @Test
-    @Order(5)
-    void listsEveryKindOfPolicy() {
+    private static void listsEveryKindOfPolicy() {
         cluster.apply(Path.of("examples/nodes-ready.yaml"));
         cluster.apply(
                 "{apiVersion: plimsoll.dev/v1alpha1, kind: Rebalancer, metadata: {name: mover}, spec: {policy: {namespace: default, name: cool}}}");
@@ -259,8 +259,8 @@ class ExplainIT {
     }
 
     @Test
-    @Order(6)
     void pagesOfOtherSitesAreKeptOutWhenNoTokenIsNeeded() throws IOException {
+        plimsoll = cluster.serve("--stateless", "--features=guard");
         assertThat(statusLine("localhost:" + plimsoll.httpPort())).contains(" 200 ");
         assertThat(statusLine("other.example:" + plimsoll.httpPort())).contains(" 403 ");
         assertThat(plimsoll.send(HttpRequest.newBuilder(plimsoll.uri("/api/v1/nodes"))
@@ -269,9 +269,7 @@ class ExplainIT {
                 .isEqualTo(403);
     }
 
-    @Test
-    @Order(7)
-    void theManualListsExactlyTheMetricsThatExist() {
+    private static void theManualListsExactlyTheMetricsThatExist() {
         String ofLeader = series(plimsoll);
         plimsoll.kill();
         // One metric has series only while a node has lost its inflated size and nobody mends that.

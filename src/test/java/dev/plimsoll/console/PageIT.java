@@ -18,10 +18,12 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /** The page and {@code explain}, as a new user meets them in the sandbox. */
+@Tag("slow")
 class PageIT {
     private static final String NODE_2 = "a.node[href='#node/node-2']";
 

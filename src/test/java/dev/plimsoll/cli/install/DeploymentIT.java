@@ -31,6 +31,7 @@ import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +56,7 @@ class DeploymentIT {
     }
 
     @Test
+    @Tag("slow")
     void aPausedLeaderUndoesNothingAndAKilledOneIsReplaced() {
         hot.coolDown();
         Replica first = cluster.serve(LEASE).awaitLeading();
@@ -190,6 +192,7 @@ class DeploymentIT {
     }
 
     @Test
+    @Tag("native")
     void aCopyRunsAsAPlainUserInAReadOnlyFolder(@TempDir Path folder) throws IOException {
         hot.coolDown();
         Path copy = folder.resolve(Cli.executable().getFileName());

@@ -23,13 +23,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class InstallIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(
@@ -51,9 +48,16 @@ class InstallIT {
         }
     }
 
+    /** One story: the first step needs a cluster that has never had Plimsoll, and the others leave some of it behind. */
     @Test
-    @Order(1)
-    void installUseAndPurgeLeaveTheClusterAsItWas() {
+    @Tag("native")
+    void plimsollIsInstalledAndRemovedInEachWay() {
+        installUseAndPurgeLeaveTheClusterAsItWas();
+        usersResourcesAndOtherToolsDefinitionsStayAlsoWhenTheDeploymentIsGone();
+        aGitOpsInstallIsWoundDownWithoutTouchingItsManifests();
+    }
+
+    private static void installUseAndPurgeLeaveTheClusterAsItWas() {
         Map<String, JsonNode> before = snapshot();
 
         assertThat(cluster.plimsoll("install", "--dry-run").run().ok().stdout())
@@ -89,9 +93,7 @@ class InstallIT {
                 () -> assertThat(Maps.difference(before, snapshot()).toString()).isEqualTo("equal"));
     }
 
-    @Test
-    @Order(2)
-    void usersResourcesAndOtherToolsDefinitionsStayAlsoWhenTheDeploymentIsGone() {
+    private static void usersResourcesAndOtherToolsDefinitionsStayAlsoWhenTheDeploymentIsGone() {
         ObjectNode theirs =
                 cluster.get(cluster.apply(Path.of("kubernetes/crds/taspolicies.telemetry.intel.com-v1.yml")));
         assertThat(cluster.plimsoll("install").run().ok().stdout())
@@ -133,9 +135,7 @@ class InstallIT {
                         "delete plimsoll-system");
     }
 
-    @Test
-    @Order(3)
-    void aGitOpsInstallIsWoundDownWithoutTouchingItsManifests() {
+    private static void aGitOpsInstallIsWoundDownWithoutTouchingItsManifests() {
         cluster.apply(Path.of("kubernetes/crds"));
         cluster.kubectl("apply", "--server-side", "--kustomize", "kubernetes/base")
                 .ok();
@@ -158,7 +158,6 @@ class InstallIT {
     }
 
     @Test
-    @Order(4)
     void installAppliesWhatKustomizeBuildsAndThatHoldsEveryRole() {
         List<ObjectNode> built = objects(Manifests.parse(
                 cluster.kubectl("kustomize", "kubernetes/base").ok().stdout(), "kustomize"));
@@ -170,7 +169,6 @@ class InstallIT {
     }
 
     @Test
-    @Order(5)
     void aBadFlagForServeIsRefusedAtOnce() {
         assertThat(cluster.plimsoll("install", "--", "--max-hot-percent=500")
                         .run()
