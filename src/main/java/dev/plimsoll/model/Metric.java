@@ -46,19 +46,6 @@ public record Metric(
         KNOWN
     }
 
-    /** With no warnings. */
-    public Metric(
-            String name,
-            String source,
-            Phase phase,
-            Map<String, Reading> readings,
-            Duration maxAge,
-            PodEffect perPod,
-            String problem,
-            List<String> notes) {
-        this(name, source, phase, readings, maxAge, perPod, problem, notes, List.of());
-    }
-
     /** Whether the text can name a metric. It then means the same in a URL's path, a message and a log. */
     public static boolean isName(String text) {
         return NAME.matcher(text).matches();
@@ -71,11 +58,11 @@ public record Metric(
 
     /** A metric with these readings and nothing amiss. */
     public static Metric of(String name, Map<String, Reading> readings, Duration maxAge, PodEffect perPod) {
-        return new Metric(name, "given", Phase.KNOWN, readings, maxAge, perPod, "", List.of());
+        return new Metric(name, "given", Phase.KNOWN, readings, maxAge, perPod, "", List.of(), List.of());
     }
 
     public static Metric loading(String name, Duration maxAge) {
-        return new Metric(name, "", Phase.LOADING, Map.of(), maxAge, PodEffect.NONE, "", List.of());
+        return new Metric(name, "", Phase.LOADING, Map.of(), maxAge, PodEffect.NONE, "", List.of(), List.of());
     }
 
     /** The node's reading, unless it has none or that has expired. */

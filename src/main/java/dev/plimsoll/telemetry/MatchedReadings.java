@@ -2,9 +2,12 @@ package dev.plimsoll.telemetry;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.Reading;
 import dev.plimsoll.model.text.Names;
+import dev.plimsoll.model.text.Quantities;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,6 +28,9 @@ import java.util.TreeSet;
 record MatchedReadings(Map<String, Reading> readings, List<String> notes, List<String> warnings) {
     /** A reading dated further ahead than clocks plausibly drift would never expire. */
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
+
+    /** Generous, because a hot node whose reading is discarded looks like one with no load. */
+    private static final double MOST_PERCENT_OF_CAPACITY = 200;
 
     static MatchedReadings of(
             String metric, List<Sample> samples, NodeDirectory directory, boolean lastSeriesWins, Instant now) {
@@ -48,7 +54,7 @@ record MatchedReadings(Map<String, Reading> readings, List<String> notes, List<S
             Instant takenAt = requireNonNullElse(sample.takenAt(), now);
             if (sample.value() == null) {
                 notNumbers.add(node);
-            } else if (!PossibleValues.include(metric, found, sample.value())) {
+            } else if (!possible(metric, found, sample.value())) {
                 impossible.add(node);
             } else if (takenAt.isAfter(now.plus(CLOCK_SKEW))) {
                 future.add(node);
@@ -71,6 +77,29 @@ record MatchedReadings(Map<String, Reading> readings, List<String> notes, List<S
         note(warnings, "discarded readings that are dated in the future", future);
         notes.addAll(warnings);
         return new MatchedReadings(readings, List.copyOf(notes), List.copyOf(warnings));
+    }
+
+    /** The two percentages mean the same whichever source gives them. */
+    private static boolean possible(String metric, NodeInfo node, BigDecimal value) {
+        return switch (metric) {
+            case Metric.CPU_PERCENT ->
+                percentage(
+                        value,
+                        Quantities.millis(node.capacity().get("cpu")),
+                        node.advertised().cpuMillis());
+            case Metric.MEMORY_PERCENT ->
+                percentage(
+                        value,
+                        Quantities.units(node.capacity().get("memory")),
+                        node.advertised().memoryBytes());
+            default -> Double.isFinite(value.doubleValue());
+        };
+    }
+
+    /** Use is in percent of allocatable, and includes what is reserved. Overcommit scales both sizes alike. */
+    private static boolean percentage(BigDecimal value, long capacity, long allocatable) {
+        double withReserved = allocatable > 0 ? Math.max(1, (double) capacity / allocatable) : 1;
+        return value.signum() >= 0 && value.doubleValue() <= MOST_PERCENT_OF_CAPACITY * withReserved;
     }
 
     private static void note(List<String> notes, String what, SortedSet<String> names) {

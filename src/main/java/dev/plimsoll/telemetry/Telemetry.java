@@ -1,32 +1,51 @@
 package dev.plimsoll.telemetry;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Sets;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.SharedMap;
+import dev.plimsoll.runtime.config.Service;
 import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.ClusterState;
+import dev.plimsoll.runtime.write.StatusWriter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.quarkus.arc.All;
+import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Where a feature says which metrics it wants. Their readings then appear in every replica's snapshots. */
+/** Fetches the metrics that features want, on every replica. Their readings appear in the cluster's snapshots. */
 @ApplicationScoped
-public class Telemetry {
-    private static final String ONLOOKER = "onlooker";
+public class Telemetry implements Controller {
+    private static final String CONSOLE = "console";
 
     private final ClusterState cluster;
     private final Duration maxAge;
     private final Duration period;
+    private final Duration timeout;
+    private final List<MetricProvider> providers;
+    private final StatusWriter statusWriter;
+    private final Clock clock;
+    private final MultiGauge freshNodes;
+    private final RefreshPools refreshers = new RefreshPools();
     private final Map<String, Set<String>> wanted = new ConcurrentHashMap<>();
     private final Map<String, MetricFeed> feeds = new ConcurrentHashMap<>();
     private final List<Runnable> refreshListeners = new CopyOnWriteArrayList<>();
@@ -34,10 +53,27 @@ public class Telemetry {
     private volatile @Nullable Stopwatch sinceRefresh;
     private volatile Runnable onDemand = () -> {};
 
-    public Telemetry(Settings settings, ClusterState cluster) {
+    Telemetry(
+            @All List<MetricProvider> providers,
+            ClusterState cluster,
+            StatusWriter statusWriter,
+            Settings settings,
+            TelemetryOptions options,
+            MeterRegistry meters,
+            Clock clock) {
+        this.providers = providers;
         this.cluster = cluster;
+        this.statusWriter = statusWriter;
         this.maxAge = settings.maxMetricAge();
         this.period = settings.period();
+        this.timeout = options.timeout();
+        this.clock = clock;
+        Gauge.builder("plimsoll.nodes", () -> cluster.snapshot().nodes().size())
+                .description("Nodes in the cluster")
+                .register(meters);
+        freshNodes = MultiGauge.builder("plimsoll.metric.fresh.nodes")
+                .description("Nodes with a fresh reading of the metric")
+                .register(meters);
     }
 
     /** Replaces what one feature wants. A new metric is fetched at once; one that nobody wants is dropped. */
@@ -49,7 +85,7 @@ public class Telemetry {
 
     /** Like {@link #want}, for metrics that are only shown or tried out. */
     public void peek(Set<String> metrics) {
-        want(ONLOOKER, metrics);
+        want(CONSOLE, metrics);
     }
 
     /** The metrics that are fetched, but for those only peeked at: a misspelt one in a what-if must raise no alarm. */
@@ -57,7 +93,7 @@ public class Telemetry {
         return feeds.keySet().stream()
                 .filter(metric -> defined.contains(metric)
                         || wanted.entrySet().stream()
-                                .anyMatch(by -> !by.getKey().equals(ONLOOKER)
+                                .anyMatch(by -> !by.getKey().equals(CONSOLE)
                                         && by.getValue().contains(metric)))
                 .sorted()
                 .toList();
@@ -74,12 +110,81 @@ public class Telemetry {
         return since != null && since.elapsed().compareTo(period) < 0;
     }
 
-    void onDemand(Runnable action) {
-        onDemand = action;
+    @Override
+    public String name() {
+        return "telemetry";
+    }
+
+    @Override
+    public boolean enabled(Settings settings) {
+        return settings.needed(Service.TELEMETRY);
+    }
+
+    @Override
+    public void start(Runnable wake) {
+        onDemand = wake;
+        onRefresh(wake);
+        cluster.nodes().start().onStateChange(wake);
+        providers.forEach(provider -> provider.start(wake));
+    }
+
+    @Override
+    public Optional<String> waitingFor() {
+        return cluster.nodes().loaded()
+                ? providers.stream()
+                        .flatMap(provider -> provider.waitingFor().stream())
+                        .findFirst()
+                : Optional.of("nodes");
+    }
+
+    @Override
+    public void observe() {
+        if (waitingFor().isPresent()) {
+            return;
+        }
+        Instant now = clock.instant();
+        follow(now);
+        // A dated metric is two queries.
+        feeds.values()
+                .forEach(feed -> feed.stopLoadingAfter(timeout.multipliedBy(2).plus(period), now));
+        publish();
+        ClusterSnapshot snapshot = cluster.snapshot();
+        RefreshRound round = new RefreshRound(snapshot.nodes().values());
+        feeds.values().stream()
+                .filter(feed -> feed.query().ready() && feed.claim(now, period))
+                .collect(groupingBy(
+                        feed -> feed.query().sharesRequest() ? feed.query().source() : feed))
+                .values()
+                .forEach(together -> refreshers.execute(together.get(0), () -> {
+                    together.forEach(feed -> feed.refresh(round, clock));
+                    refreshed();
+                }));
+        freshNodes.register(
+                inUse().stream()
+                        .<MultiGauge.Row<?>>map(metric -> MultiGauge.Row.of(
+                                Tags.of("metric", metric),
+                                snapshot.metric(metric).freshCount(now)))
+                        .toList(),
+                true);
+    }
+
+    @Override
+    public void reconcile() {
+        ClusterSnapshot snapshot = cluster.snapshot();
+        statusWriter.writeAll(
+                name(),
+                providers.stream()
+                        .flatMap(provider -> provider.statuses(snapshot).stream())
+                        .toList());
+    }
+
+    @PreDestroy
+    void close() {
+        refreshers.close();
     }
 
     /** Makes the wanted and the defined metrics those that exist, keeping the feed of each whose query is unchanged. */
-    Collection<MetricFeed> follow(List<MetricProvider> providers, Instant now) {
+    private void follow(Instant now) {
         Map<String, MetricQuery> queries = new HashMap<>();
         Set<String> unasked = new HashSet<>();
         for (MetricProvider provider : providers) {
@@ -99,12 +204,11 @@ public class Telemetry {
                         name, new MetricFeed(query, feed == null ? Metric.loading(name, maxAge) : feed.metric(), now));
             }
         });
-        return feeds.values();
     }
 
     /** One at a time, so that older readings never replace newer ones. Comparing by value would read every node's. */
     @SuppressWarnings("ReferenceEquality")
-    synchronized void publish() {
+    private synchronized void publish() {
         SharedMap<Metric> metrics = cluster.snapshot().metrics();
         for (String name : Sets.union(metrics.keySet(), feeds.keySet())) {
             MetricFeed feed = feeds.get(name);
@@ -116,7 +220,7 @@ public class Telemetry {
         cluster.setMetrics(metrics);
     }
 
-    void refreshed() {
+    private void refreshed() {
         publish();
         sinceRefresh = Stopwatch.createStarted();
         refreshListeners.forEach(Runnable::run);

@@ -27,7 +27,7 @@ final class EchoExtender {
     }
 
     private static Buffer zeros(Buffer body) {
-        ExtenderRequest request = ExtenderRequest.parse(body.getBytes());
+        ExtenderRequest request = new ExtenderRequest(body.getBytes());
         return Buffer.buffer(ByteBufUtil.getBytes(ExtenderReply.prioritize(request, new int[request.nodeCount()])));
     }
 }

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 @ApplicationScoped
 public class Placement {
     /** What applying a policy would do: its status, the nodes it would reject, and the writes to nodes. */
-    public record Preview(PlacementPolicy policy, TasPolicy.Status status, NodeVerdicts verdicts, Plan plan) {}
+    public record Preview(TasPolicy.Status status, NodeVerdicts verdicts, Plan plan) {}
 
     private final ClusterState cluster;
     private final StrategyRegistry registry;
@@ -119,8 +119,8 @@ public class Placement {
     }
 
     /** What the extender would say now for a pod under that policy. */
-    public NodeVerdicts verdicts(Optional<PlacementPolicy> policy) {
-        return new NodeVerdicts(policy.orElse(null), expected(cluster.snapshot()));
+    public NodeVerdicts verdicts(ClusterSnapshot snapshot, Optional<PlacementPolicy> policy) {
+        return new NodeVerdicts(policy.orElse(null), expected(snapshot));
     }
 
     /** The last pass's labels and taints, with their reasons. */
@@ -134,8 +134,8 @@ public class Placement {
     }
 
     /** Of a policy as {@link #policy} gives it. */
-    public TasPolicy.Status status(PlacementPolicy policy) {
-        return statuses(measured(cluster.snapshot()), decided).of(policy, Json.object());
+    public TasPolicy.Status status(ClusterSnapshot snapshot, PlacementPolicy policy) {
+        return statuses(measured(snapshot), decided).of(policy, Json.object());
     }
 
     PolicyStatus statuses(Readings readings, Decision<LabelState> decision) {
@@ -157,17 +157,16 @@ public class Placement {
     }
 
     /** The next pass, were this policy stored in place of its namesake. It changes nothing. */
-    public Preview preview(PlacementPolicy policy) {
+    public Preview preview(ClusterSnapshot snapshot, PlacementPolicy policy) {
         Stream<PlacementPolicy> others =
                 specs(policies.values()).filter(stored -> !stored.id().equals(policy.id()));
         AppliedPolicies all =
                 new AppliedPolicies(Stream.concat(others, Stream.of(policy)).toList(), settings.namespace());
-        ClusterSnapshot snapshot = cluster.snapshot();
         Readings readings = measured(snapshot);
         Decision<LabelState> trial = decide(snapshot, all, readings);
         PlacementPolicy shown = all.apply(policy);
         TasPolicy.Status status = statuses(readings, trial).of(shown, Json.object());
-        return new Preview(shown, status, new NodeVerdicts(shown, expected(snapshot)), plan(trial));
+        return new Preview(status, new NodeVerdicts(shown, expected(snapshot)), plan(trial));
     }
 
     public Placer placer() {

@@ -187,7 +187,8 @@ class PlacementController implements Controller {
                         name(),
                         new Reason(pod.ref(), pod.uid(), true, "PreemptingInVain", VainPreemptions.describe(pod))));
         Instant now = clock.instant();
-        if (now.isAfter(nextRequeue) && !writer.ensure(name(), requeue()).isEmpty()) {
+        if (now.isAfter(nextRequeue)
+                && !writer.ensure(name(), requeue(cluster.snapshot())).isEmpty()) {
             nextRequeue = now.plus(Requeue.INTERVAL);
         }
     }
@@ -213,7 +214,7 @@ class PlacementController implements Controller {
                         .toList());
     }
 
-    private Plan requeue() {
+    private Plan requeue(ClusterSnapshot snapshot) {
         Map<TasPolicyId, List<PodInfo>> waiting = new HashMap<>();
         unscheduled
                 .values()
@@ -223,8 +224,8 @@ class PlacementController implements Controller {
                                 .add(pod)));
         return Requeue.plan(
                 waiting,
-                id -> placement.verdicts(placement.policy(id)).passing(),
-                cluster.snapshot().nodes().values());
+                id -> placement.verdicts(snapshot, placement.policy(id)).passing(),
+                snapshot.nodes().values());
     }
 
     private static Reason reason(NodePatch written, LabelState labels) {

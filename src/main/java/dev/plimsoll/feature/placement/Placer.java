@@ -36,19 +36,11 @@ public final class Placer {
     public @Nullable String[] filter(ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates) {
         NodeVerdicts verdicts = verdicts(connection, pod, List.of());
         int[] rows = candidates.rowsIn(verdicts.readings().nodes());
-        @Nullable String[] rejections = new String[rows.length];
-        int passing = 0;
-        int last = 0;
-        for (int i = 0; i < rejections.length; i++) {
-            rejections[i] = verdicts.rejection(rows[i]);
-            if (rejections[i] == null) {
-                passing++;
-                last = i;
-            }
-        }
+        @Nullable String[] rejections = verdicts.rejections(rows);
+        int first = Arrays.asList(rejections).indexOf(null);
         // With one node left the scheduler does not ask for scores.
-        if (passing == 1) {
-            assume(connection, pod, verdicts, rows[last]);
+        if (first >= 0 && first == Arrays.asList(rejections).lastIndexOf(null)) {
+            assume(connection, pod, verdicts, rows[first]);
         }
         return rejections;
     }
@@ -76,9 +68,7 @@ public final class Placer {
     public @Nullable String[] preempt(
             ExtenderCalls.Connection connection, PodInfo pod, Candidates candidates, List<String> victimUids) {
         NodeVerdicts verdicts = verdicts(connection, pod, victimUids);
-        return Arrays.stream(candidates.rowsIn(verdicts.readings().nodes()))
-                .mapToObj(verdicts::rejection)
-                .toArray(String[]::new);
+        return verdicts.rejections(candidates.rowsIn(verdicts.readings().nodes()));
     }
 
     private void assume(ExtenderCalls.Connection connection, PodInfo pod, NodeVerdicts verdicts, int row) {

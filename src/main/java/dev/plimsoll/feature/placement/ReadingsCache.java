@@ -2,6 +2,8 @@ package dev.plimsoll.feature.placement;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Table;
+import com.google.common.collect.Tables;
 import dev.plimsoll.decide.placement.Column;
 import dev.plimsoll.decide.placement.NodeRows;
 import dev.plimsoll.decide.placement.Readings;
@@ -22,20 +24,27 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps columns and expected rises between requests, and redoes only what a new reading, node or pod has changed.
- * Thread-safe.
+ * Keeps columns, and the rises expected from recently bound pods, between requests. It redoes only what a new reading,
+ * node or pod has changed. Thread-safe.
  */
 final class ReadingsCache {
     private final Supplier<Collection<NodeInfo>> nodes;
-    private final Arrivals arrivals;
+    private final Duration warmup;
+    /** By node and UID, the pods that readings may not show yet. */
+    private final Table<String, String, Arrival> arrivals =
+            Tables.newCustomTable(new HashMap<>(), () -> new HashMap<>(2));
+
     private final Map<String, Column> columns = new HashMap<>();
     private final Map<String, double[]> rises = new HashMap<>();
     private @Nullable NodeRows rows;
 
-    /** {@code nodes} are the latest: rows made from a caller's older snapshot would miss a change for good. */
+    /**
+     * @param nodes the latest: rows made from a caller's older snapshot would miss a change for good
+     * @param warmup a pod counts until a reading is taken this long after it came
+     */
     ReadingsCache(Supplier<Collection<NodeInfo>> nodes, Duration warmup) {
         this.nodes = nodes;
-        this.arrivals = new Arrivals(warmup, this::recount);
+        this.warmup = warmup;
     }
 
     synchronized void nodeChanged(@Nullable NodeInfo before, @Nullable NodeInfo after) {
@@ -48,18 +57,20 @@ final class ReadingsCache {
 
     /** A pod that came before {@code oldestReading} could have been taken is of no interest. */
     synchronized void podChanged(@Nullable PodInfo before, @Nullable PodInfo after, Instant oldestReading) {
-        if (before != null && (after == null || after.finished() || !after.uid().equals(before.uid()))) {
-            arrivals.left(before);
+        if (before != null && arrivals.remove(before.nodeName(), before.uid()) != null) {
+            recount(before.nodeName());
         }
-        if (after != null && after.occupiesNode() && !arrivals.shownBy(after.scheduledAt(), oldestReading)) {
-            arrivals.bound(after);
+        if (after != null && after.occupiesNode() && !shownBy(after.scheduledAt(), oldestReading)) {
+            arrivals.put(after.nodeName(), after.uid(), Arrival.of(after, after.nodeName(), after.scheduledAt()));
+            recount(after.nodeName());
         }
     }
 
+    /** Forgets other metrics, and the pods that every fresh reading shows. */
     synchronized void tidy(Set<String> metricsInUse, Instant oldestReading) {
         columns.keySet().retainAll(metricsInUse);
         rises.keySet().retainAll(metricsInUse);
-        arrivals.forgetShownBy(oldestReading);
+        arrivals.values().removeIf(arrival -> shownBy(arrival.at(), oldestReading));
     }
 
     /** As {@link Readings#of}. */
@@ -71,21 +82,20 @@ final class ReadingsCache {
     /** With the pods bound since, as if the assumed ones were bound too and the victims, given by UID, were gone. */
     synchronized Readings expected(ClusterSnapshot cluster, List<Arrival> assumed, List<String> victims) {
         NodeRows current = rows();
-        List<Arrival> leaving = victims.isEmpty() ? List.of() : arrivals.among(victims);
+        List<Arrival> leaving = victims.isEmpty() ? List.of() : among(Set.copyOf(victims));
         return new Readings(current, cluster.now(), metric -> {
             Readings.Series series = series(current, cluster.metric(metric), true);
-            assumed.forEach(pod -> add(series, current, pod, 1));
-            leaving.forEach(victim -> add(series, current, victim, -1));
+            assumed.forEach(pod -> series.raise(current.row(pod.node()), rise(series.column(), current, pod)));
+            leaving.forEach(pod -> series.raise(current.row(pod.node()), -rise(series.column(), current, pod)));
             return series;
         });
     }
 
-    private void add(Readings.Series series, NodeRows layout, Arrival arrival, int sign) {
-        int row = layout.row(arrival.node());
-        Reading reading = series.column().reading(row);
-        if (reading != null && !arrivals.shownBy(arrival.at(), reading.takenAt())) {
-            series.raise(row, sign * series.column().metric().perPod().rise(1, arrival.size(), layout.real(row)));
-        }
+    private List<Arrival> among(Set<String> uids) {
+        return arrivals.cellSet().stream()
+                .filter(cell -> uids.contains(cell.getColumnKey()))
+                .map(Table.Cell::getValue)
+                .toList();
     }
 
     private NodeRows rows() {
@@ -99,38 +109,46 @@ final class ReadingsCache {
         String name = metric.name();
         boolean rising = withRise && !metric.perPod().equals(PodEffect.NONE);
         if (!asked.equals(rows)) {
-            // A node came or went since the snapshot was taken.
+            // A node came or went since the readings were asked for.
             Column column = new Column(metric, asked);
             return new Readings.Series(column, rising ? rises(column, asked) : null);
         }
-        Column column = columns.get(name);
-        if (column == null || !column.laysOut(metric)) {
-            column = new Column(metric, asked);
+        Column cached = columns.get(name);
+        Column column = cached != null && cached.laysOut(metric) ? cached : new Column(metric, asked);
+        if (!column.equals(cached)) {
             columns.put(name, column);
             rises.remove(name);
         }
-        if (rising && !rises.containsKey(name)) {
-            rises.put(name, rises(column, asked));
-        }
         return new Readings.Series(
-                column, rising ? requireNonNull(rises.get(name)).clone() : null);
+                column,
+                rising
+                        ? rises.computeIfAbsent(name, absent -> rises(column, asked))
+                                .clone()
+                        : null);
     }
 
     private double[] rises(Column column, NodeRows layout) {
-        double[] rise = new double[layout.count() + 1];
-        arrivals.nodes().forEach(node -> count(rise, column, layout, node));
-        return rise;
+        double[] byRow = new double[layout.count() + 1];
+        arrivals.values().forEach(pod -> byRow[layout.row(pod.node())] += rise(column, layout, pod));
+        return byRow;
     }
 
     private void recount(String node) {
-        rises.forEach((metric, rise) -> count(rise, requireNonNull(columns.get(metric)), rows(), node));
+        rises.forEach((metric, byRow) -> byRow[rows().row(node)] = arrivals.row(node).values().stream()
+                .mapToDouble(pod -> rise(requireNonNull(columns.get(metric)), rows(), pod))
+                .sum());
     }
 
-    private void count(double[] rise, Column column, NodeRows layout, String node) {
-        int row = layout.row(node);
+    /** How far the pod should raise its node's metric above the reading. */
+    private double rise(Column column, NodeRows layout, Arrival pod) {
+        int row = layout.row(pod.node());
         Reading reading = column.reading(row);
-        if (reading != null) {
-            rise[row] = arrivals.rise(node, layout.real(row), column.metric().perPod(), reading.takenAt());
-        }
+        return reading == null || shownBy(pod.at(), reading.takenAt())
+                ? 0
+                : column.metric().perPod().rise(1, pod.size(), layout.real(row));
+    }
+
+    private boolean shownBy(Instant arrivedAt, Instant readingAt) {
+        return arrivedAt.plus(warmup).isBefore(readingAt);
     }
 }

@@ -86,13 +86,13 @@ public class PlacementBenchmark {
 
     @Benchmark
     public ByteBuf filter() {
-        ExtenderRequest request = ExtenderRequest.parse(body);
+        ExtenderRequest request = new ExtenderRequest(body);
         return ExtenderReply.filter(request, placer.filter(connection, request.pod(), request));
     }
 
     @Benchmark
     public ByteBuf prioritize() {
-        ExtenderRequest request = ExtenderRequest.parse(body);
+        ExtenderRequest request = new ExtenderRequest(body);
         return ExtenderReply.prioritize(request, placer.prioritize(connection, request.pod(), request));
     }
 

@@ -49,6 +49,12 @@ class PlacementIT {
 
     private static final ObjectRef POLICY = TasPolicy.TYPE.named("default", "cool-nodes");
     private static final String FEATURES = "--features=placement,rebalance";
+    private static final String TAINTING = """
+            apiVersion: telemetry.intel.com/v1alpha1
+            kind: TASPolicy
+            metadata: {name: everyone, namespace: plimsoll-system, annotations: {plimsoll.dev/taint: "true"}}
+            spec: {strategies: {dontschedule: {rules: [{metricname: node_cpu_percent, operator: GreaterThan, target: 80}]}}}
+            """;
     private static Replica plimsoll;
 
     @BeforeEach
@@ -60,6 +66,7 @@ class PlacementIT {
         cluster.deleteAll(ResourceType.POD, "default");
         cluster.deleteAll(ResourceType.NODE, "");
         cluster.deleteAll(TasPolicy.TYPE, "tenant");
+        cluster.deleteAll(TasPolicy.TYPE, TestCluster.NAMESPACE);
         cluster.apply(Path.of("examples/cool-nodes.yaml"));
     }
 
@@ -155,6 +162,22 @@ class PlacementIT {
             cluster.stop(Part.SCHEDULER_WITH_EXTENDER);
             cluster.start(Part.SCHEDULER_WITH_EXTENDER);
         }
+    }
+
+    @Test
+    void theHottestNodeGetsTheTaintAndKeepsItWhileRepliesLeaveItOut() {
+        Map.of("warm-a", 82, "warm-b", 83, "warm-c", 99).forEach(PlacementIT::nodeAt);
+        awaitStatus("deschedule is violated by warm-c; dontschedule is violated by warm-a, warm-b, warm-c");
+        cluster.apply(TAINTING);
+        eventually(() -> assertThat(info("warm-c")).matches(NodeTaint.HOT::isOn));
+
+        cluster.silence("warm-c");
+        cluster.setUsage("warm-a", "10%", "1Gi");
+        awaitStatus("deschedule is violated by warm-c; dontschedule is violated by warm-b, warm-c");
+        Calls.awaitPasses(plimsoll, 2);
+        assertThat(List.of("warm-a", "warm-b", "warm-c"))
+                .filteredOn(node -> NodeTaint.HOT.isOn(info(node)))
+                .containsExactly("warm-c");
     }
 
     /** No kubelet would end its grace period. */
@@ -262,12 +285,7 @@ class PlacementIT {
         nodeAt("kept", 90);
         nodeAt("mild", 10);
         cluster.patch(ResourceType.NODE.named("mild"), "{metadata: {labels: {cool-nodes: theirs}}}");
-        ObjectNode tainting = cluster.apply("""
-                apiVersion: telemetry.intel.com/v1alpha1
-                kind: TASPolicy
-                metadata: {name: everyone, namespace: plimsoll-system, annotations: {plimsoll.dev/taint: "true"}}
-                spec: {strategies: {dontschedule: {rules: [{metricname: node_cpu_percent, operator: GreaterThan, target: 80}]}}}
-                """);
+        ObjectNode tainting = cluster.apply(TAINTING);
         nodeAt("third", 10);
         awaitStatus("deschedule is violated by kept; dontschedule is violated by kept");
         eventually(() -> assertThat(info("kept"))

@@ -9,6 +9,7 @@ import dev.plimsoll.decide.placement.Strategy;
 import dev.plimsoll.decide.placement.StrategyType;
 import dev.plimsoll.model.Size;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -67,8 +68,13 @@ public final class NodeVerdicts {
         return rejection(readings.nodes().row(node));
     }
 
-    @Nullable
-    public String rejection(int row) {
+    public @Nullable String[] rejections(int... rows) {
+        @Nullable String[] reasons = new String[rows.length];
+        Arrays.setAll(reasons, i -> rejection(rows[i]));
+        return reasons;
+    }
+
+    private @Nullable String rejection(int row) {
         for (int i = 0; i < rejections.size(); i++) {
             if (rejections.get(i).rows().get(row)) {
                 return rejections.get(i).reason();

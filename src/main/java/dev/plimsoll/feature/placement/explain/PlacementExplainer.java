@@ -81,7 +81,7 @@ public class PlacementExplainer implements Explainer {
             }
         });
         for (PlacementPolicy policy : applied()) {
-            NodeVerdicts verdicts = placement.verdicts(Optional.of(policy));
+            NodeVerdicts verdicts = placement.verdicts(cluster, Optional.of(policy));
             findings.policies.add(new NodeExplanation.PolicyVerdict(
                     policy.id().toString(),
                     verdicts.rejection(node.name()),
@@ -110,13 +110,14 @@ public class PlacementExplainer implements Explainer {
                         "Its scheduler has not been seen to call Plimsoll, and may not follow these verdicts.");
             }
             findings.nodes.addAll(
-                    candidates(policy.get(), placement.verdicts(policy).forRequests(pod.requests())));
+                    candidates(policy.get(), placement.verdicts(cluster, policy).forRequests(pod.requests())));
         }
     }
 
     @Override
     public Optional<List<PolicySummary>> policies(ClusterSnapshot cluster) {
-        return Optional.of(applied().stream().map(this::summary).toList());
+        return Optional.of(
+                applied().stream().map(policy -> summary(cluster, policy)).toList());
     }
 
     /** By name. */
@@ -124,8 +125,8 @@ public class PlacementExplainer implements Explainer {
         return on ? placement.applied() : List.of();
     }
 
-    private PolicySummary summary(PlacementPolicy policy) {
-        TasPolicy.Status status = placement.status(policy);
+    private PolicySummary summary(ClusterSnapshot cluster, PlacementPolicy policy) {
+        TasPolicy.Status status = placement.status(cluster, policy);
         return new PolicySummary(
                 TasPolicy.TYPE.kind(),
                 policy.id().toString(),

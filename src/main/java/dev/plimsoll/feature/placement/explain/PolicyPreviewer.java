@@ -40,7 +40,7 @@ public class PolicyPreviewer implements Previewer {
     @Override
     public WhatIf preview(ClusterSnapshot cluster, Manifest manifest) {
         PlacementPolicy policy = read(manifest);
-        Placement.Preview preview = placement.preview(policy);
+        Placement.Preview preview = placement.preview(cluster, policy);
         List<NodeEffect> filtered = preview.verdicts().readings().nodes().names().stream()
                 .flatMap(node ->
                         Stream.ofNullable(preview.verdicts().rejection(node)).map(why -> new NodeEffect(node, why)))

@@ -8,7 +8,6 @@ import dev.plimsoll.decide.placement.scheduling.Candidates;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.BadInputException;
 import java.util.BitSet;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A call from the scheduler. Only the pod is built: of each node it keeps where its name and its bytes lie. */
@@ -28,26 +27,26 @@ public final class ExtenderRequest implements Candidates {
 
     private final byte[] body;
     private final JsonCursor json;
-    private @Nullable PodInfo pod;
+    private final PodInfo pod;
     private @Nullable Listed names;
     private @Nullable Listed wholeNodes;
 
-    private ExtenderRequest(byte[] body) {
+    /** Throws a {@link BadInputException} that names what is wrong with the body. */
+    public ExtenderRequest(byte[] body) {
         this.body = body;
         json = new JsonCursor(body);
-    }
-
-    /** Throws a {@link BadInputException} that names what is wrong with the body. */
-    public static ExtenderRequest parse(byte[] body) {
-        ExtenderRequest request = new ExtenderRequest(body);
-        request.read();
-        require(request.pod != null, "Pod is missing");
-        require(request.names != null || request.wholeNodes != null, "Nodes and NodeNames are both missing");
-        return request;
+        pod = RequestPod.read(json, body, key -> {
+            switch (key) {
+                case "nodenames" -> names = readNames();
+                case "nodes" -> wholeNodes = readNodes();
+                default -> json.skipValue();
+            }
+        });
+        require(names != null || wholeNodes != null, "Nodes and NodeNames are both missing");
     }
 
     public PodInfo pod() {
-        return requireNonNull(pod);
+        return pod;
     }
 
     public int nodeCount() {
@@ -88,19 +87,6 @@ public final class ExtenderRequest implements Candidates {
 
     private Listed listed() {
         return wholeNodes != null ? wholeNodes : requireNonNull(names);
-    }
-
-    private void read() {
-        require(json.sees('{'), "the body must be a JSON object");
-        json.members(key -> {
-            switch (key.toLowerCase(Locale.ROOT)) {
-                case "pod" -> pod = RequestPod.read(json, body);
-                case "nodenames" -> names = readNames();
-                case "nodes" -> wholeNodes = readNodes();
-                default -> json.skipValue();
-            }
-        });
-        require(json.atEnd(), "the body goes on after its JSON object");
     }
 
     private Listed readNames() {

@@ -11,6 +11,7 @@ import dev.plimsoll.feature.placement.ExtenderCalls;
 import dev.plimsoll.feature.placement.Placement;
 import dev.plimsoll.feature.placement.PlacementFeature;
 import dev.plimsoll.feature.placement.PlacementOptions;
+import dev.plimsoll.feature.placement.Placer;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.runtime.config.Settings;
@@ -74,30 +75,25 @@ class ExtenderRoutes {
         if (!settings.enabled(PlacementFeature.NAME)) {
             return;
         }
+        Placer placer = placement.placer();
         route(router, "filter", (body, connection) -> {
-            ExtenderRequest request = ExtenderRequest.parse(body);
+            ExtenderRequest request = new ExtenderRequest(body);
             return new Question(
                     request.pod(),
-                    () -> ExtenderReply.filter(request, placement.placer().filter(connection, request.pod(), request)));
+                    () -> ExtenderReply.filter(request, placer.filter(connection, request.pod(), request)));
         });
         route(router, "prioritize", (body, connection) -> {
-            ExtenderRequest request = ExtenderRequest.parse(body);
+            ExtenderRequest request = new ExtenderRequest(body);
             return new Question(
                     request.pod(),
-                    () -> ExtenderReply.prioritize(
-                            request, placement.placer().prioritize(connection, request.pod(), request)));
+                    () -> ExtenderReply.prioritize(request, placer.prioritize(connection, request.pod(), request)));
         });
         route(router, "preempt", (body, connection) -> {
-            PreemptionRequest request = PreemptionRequest.parse(body);
+            PreemptionRequest request = new PreemptionRequest(body);
             return new Question(
                     request.pod(),
-                    () -> request.reply(placement
-                            .placer()
-                            .preempt(
-                                    connection,
-                                    request.pod(),
-                                    Candidates.named(request.nodes()),
-                                    request.victimUids())));
+                    () -> request.reply(placer.preempt(
+                            connection, request.pod(), Candidates.named(request.nodes()), request.victimUids())));
         });
     }
 

@@ -2,7 +2,6 @@ package dev.plimsoll.feature.placement.extender;
 
 import static dev.plimsoll.model.text.BadInputException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.primitives.Longs;
@@ -40,24 +39,24 @@ final class PreemptionRequest {
     private final byte[] body;
     private final JsonCursor json;
     private final Map<String, Victims> byNode = new LinkedHashMap<>();
-    private @Nullable PodInfo pod;
+    private final PodInfo pod;
     private int victimCount;
 
-    private PreemptionRequest(byte[] body) {
+    /** Throws a {@link BadInputException} that names what is wrong with the body. */
+    PreemptionRequest(byte[] body) {
         this.body = body;
         json = new JsonCursor(body);
-    }
-
-    /** Throws a {@link BadInputException} that names what is wrong with the body. */
-    static PreemptionRequest parse(byte[] body) {
-        PreemptionRequest request = new PreemptionRequest(body);
-        request.read();
-        require(request.pod != null, "Pod is missing");
-        return request;
+        pod = RequestPod.read(json, body, key -> {
+            switch (key) {
+                case "nodenametovictims" -> readNodes("NodeNameToVictims", true);
+                case "nodenametometavictims" -> readNodes("NodeNameToMetaVictims", false);
+                default -> json.skipValue();
+            }
+        });
     }
 
     PodInfo pod() {
-        return requireNonNull(pod);
+        return pod;
     }
 
     List<String> nodes() {
@@ -81,19 +80,6 @@ final class PreemptionRequest {
             }
         }
         return Unpooled.wrappedBuffer(kept.toString().getBytes(UTF_8));
-    }
-
-    private void read() {
-        require(json.sees('{'), "the body must be a JSON object");
-        json.members(key -> {
-            switch (key.toLowerCase(Locale.ROOT)) {
-                case "pod" -> pod = RequestPod.read(json, body);
-                case "nodenametovictims" -> readNodes("NodeNameToVictims", true);
-                case "nodenametometavictims" -> readNodes("NodeNameToMetaVictims", false);
-                default -> json.skipValue();
-            }
-        });
-        require(json.atEnd(), "the body goes on after its JSON object");
     }
 
     private void readNodes(String field, boolean wholePods) {

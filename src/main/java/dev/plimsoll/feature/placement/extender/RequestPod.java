@@ -1,6 +1,7 @@
 package dev.plimsoll.feature.placement.extender;
 
 import static dev.plimsoll.model.text.BadInputException.require;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -16,6 +17,9 @@ import dev.plimsoll.model.text.Json;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the pod that a call is about. */
 final class RequestPod {
@@ -28,8 +32,23 @@ final class RequestPod {
 
     private RequestPod() {}
 
-    /** Passes over the pod that the cursor is at. */
-    static PodInfo read(JsonCursor json, byte[] body) {
+    /** Passes over a whole body. {@code others} gets each other key, in lower case, and must pass over its value. */
+    static PodInfo read(JsonCursor json, byte[] body, Consumer<String> others) {
+        require(json.sees('{'), "the body must be a JSON object");
+        @Nullable PodInfo[] pod = {null};
+        json.members(key -> {
+            if (key.equalsIgnoreCase("pod")) {
+                pod[0] = pod(json, body);
+            } else {
+                others.accept(key.toLowerCase(Locale.ROOT));
+            }
+        });
+        require(json.atEnd(), "the body goes on after its JSON object");
+        require(pod[0] != null, "Pod is missing");
+        return requireNonNull(pod[0]);
+    }
+
+    private static PodInfo pod(JsonCursor json, byte[] body) {
         json.requireValue('{', "Pod must be an object");
         int from = json.offset();
         json.skipValue();

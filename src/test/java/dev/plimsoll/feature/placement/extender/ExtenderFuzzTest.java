@@ -25,7 +25,7 @@ class ExtenderFuzzTest {
             "{\"Pod\":{},\"Nodes\":{\"items\":[{\"metadata\":{\"name\":\"a\"},\"n\":[1.5,\"é\"]},{\"metadata\":{\"name\":\"b\"}}]}}");
 
     private static void assertAnswered(byte[] body) throws IOException {
-        ExtenderRequest request = ExtenderRequest.parse(body);
+        ExtenderRequest request = new ExtenderRequest(body);
         int count = request.nodeCount();
         List<String> names = IntStream.range(0, count).mapToObj(request::name).toList();
         JsonNode filtered = Json.MAPPER.readTree(
@@ -54,7 +54,7 @@ class ExtenderFuzzTest {
                 List.of(PreemptionRequestTest.UIDS, PreemptionRequestTest.WHOLE),
                 List.of("\"UID\":1,", "null"),
                 body -> {
-                    PreemptionRequest request = PreemptionRequest.parse(body);
+                    PreemptionRequest request = new PreemptionRequest(body);
                     JsonNode reply = Json.MAPPER.readTree(
                             request.reply(new String[request.nodes().size()]).toString(UTF_8));
                     assertThat(reply.path("NodeNameToMetaVictims")).hasSameSizeAs(request.nodes());
@@ -77,7 +77,7 @@ class ExtenderFuzzTest {
                         "{\"x\":" + "[".repeat(300), "too complex",
                         "{\"NodeNames\":[\"" + "n".repeat(254) + "\"]}", "longer than 253",
                         "{\"NodeNames\":[" + "\"n\",".repeat(100_001), "more than 100000 nodes")
-                .forEach((body, cause) -> assertThatThrownBy(() -> ExtenderRequest.parse(body.getBytes(UTF_8)))
+                .forEach((body, cause) -> assertThatThrownBy(() -> new ExtenderRequest(body.getBytes(UTF_8)))
                         .isInstanceOf(BadInputException.class)
                         .hasMessageContaining(cause));
     }

@@ -31,7 +31,7 @@ class ExtenderProtocolTest {
             + ",\"NodeNames\":null,\"Nodes\":{\"metadata\":{},\"items\":[ {\"spec\":{\"name\":\"é\"},\"metadata\":{\"labels\":{\"name\":\"x\"},\"name\":\"a\"},\"new\":[1.50]},\n{\"metadata\":{\"name\":\"b\"}}]}}";
 
     private static ExtenderRequest parse(String body) {
-        return ExtenderRequest.parse(body.getBytes(UTF_8));
+        return new ExtenderRequest(body.getBytes(UTF_8));
     }
 
     private static String text(ByteBuf reply) {

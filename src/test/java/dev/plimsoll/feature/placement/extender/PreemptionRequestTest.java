@@ -20,7 +20,7 @@ class PreemptionRequestTest {
              "b":{"pods":[{"metadata":{"uid":"3"}}]}}}""";
 
     private static PreemptionRequest parse(String body) {
-        return PreemptionRequest.parse(body.getBytes(UTF_8));
+        return new PreemptionRequest(body.getBytes(UTF_8));
     }
 
     @ParameterizedTest
