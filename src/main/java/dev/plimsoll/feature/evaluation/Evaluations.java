@@ -1,14 +1,12 @@
 package dev.plimsoll.feature.evaluation;
 
 import dev.plimsoll.feature.evaluation.ClassifierMatch.Answer;
-import dev.plimsoll.feature.evaluation.PolicyState.Stage;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.util.List;
 import java.util.Optional;
 
-/** What the policies say now, for other features. Every replica evaluates, so any can answer; nothing here does I/O. */
+/** What the Classifiers say now, for other features. Every replica evaluates, so any can answer; nothing here does I/O. */
 @ApplicationScoped
 public class Evaluations {
     private final PolicyStore store;
@@ -38,24 +36,5 @@ public class Evaluations {
     /** Runs after any change of a policy or of its outcome, on a thread that must not be held up. */
     public void onChange(Runnable action) {
         store.listen(action);
-    }
-
-    /** By kind, then name; empty when evaluation is off. */
-    public List<PolicyState> policies() {
-        return store.handled().stream().map(this::state).toList();
-    }
-
-    private PolicyState state(PolicyMetadata policy) {
-        PolicyOutcome outcome = store.outcome(policy);
-        Stage stage = outcome instanceof PolicyOutcome.Failed ? Stage.FAILED : Stage.PENDING;
-        List<String> degraded = List.of();
-        if (outcome instanceof PolicyOutcome.Succeeded done) {
-            stage = Stage.EVALUATED;
-            degraded = done.result().degraded();
-        }
-        List<String> warnings =
-                store.tracked(policy).map(TrackedPolicy::warnings).orElse(List.of());
-        PolicyKey id = policy.id();
-        return new PolicyState(id.kind(), id.name(), stage, outcome.summary(), degraded, warnings, policy.brake());
     }
 }

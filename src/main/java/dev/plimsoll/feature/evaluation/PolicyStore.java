@@ -83,6 +83,7 @@ public final class PolicyStore {
         return !policy.terminating() && (policy.deployedBySveltos() || !options.agent());
     }
 
+    /** By kind, then name; empty when evaluation is off. */
     public List<PolicyMetadata> handled() {
         return kinds().stream()
                 .flatMap(kind -> watch(kind).values().stream())

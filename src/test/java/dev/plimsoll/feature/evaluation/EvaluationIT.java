@@ -38,8 +38,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -278,6 +276,9 @@ class EvaluationIT {
                 .allSatisfy(check ->
                         assertThat(status(check, "agentFailureMessage")).contains("is not served")));
         assertThat(plimsoll.log().lines()).noneMatch(line -> line.startsWith("forged"));
+        assertThat(plimsoll.get("/api/v1/policies").body())
+                .contains("misspelt0", "Failed")
+                .doesNotContain("Passing");
     }
 
     @Test
@@ -285,12 +286,7 @@ class EvaluationIT {
         String maps = configMapsIn(cluster.createNamespace("overlap"));
         cluster.apply(configMap("overlap", "one", "{}"));
 
-        ObjectNode source = cluster.apply(eventSource(
-                "overlap",
-                IntStream.range(0, 40)
-                        .mapToObj(
-                                i -> maps.replace("}", ", labelFilters: [{key: k" + i + ", operation: DoesNotHave}]}"))
-                        .collect(Collectors.joining(","))));
+        ObjectNode source = cluster.apply(eventSource("overlap", Policies.overlapping(maps, 40)));
 
         eventually(() -> assertThat(matches(report(source))).hasSize(40));
         assertThat(plimsoll.metric("plimsoll_evaluation_watches")).isBetween(1.0, 17.0);

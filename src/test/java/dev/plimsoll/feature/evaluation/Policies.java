@@ -1,6 +1,7 @@
 package dev.plimsoll.feature.evaluation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Policies and objects for tests, written as YAML in flow style. */
@@ -48,6 +50,13 @@ public final class Policies {
 
     static String configMapsIn(String namespace) {
         return "{group: '', version: v1, kind: ConfigMap, namespace: " + namespace + "}";
+    }
+
+    /** Copies of a selector, each with another filter that no object fails. */
+    static String overlapping(String selector, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> selector.replace("}", ", labelFilters: [{key: k" + i + ", operation: DoesNotHave}]}"))
+                .collect(joining(","));
     }
 
     public static ObjectNode policy(PolicyKind kind, String name, String spec) {

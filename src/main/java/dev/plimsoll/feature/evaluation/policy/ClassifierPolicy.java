@@ -12,13 +12,13 @@ import java.util.Optional;
 final class ClassifierPolicy extends CompiledPolicy {
     private static final String OBJECTS = "spec.deployedResourceConstraint";
 
-    private final List<VersionConstraint> versions;
+    private final List<VersionRange> versions;
     private final Optional<ListScript> aggregate;
 
     ClassifierPolicy(Classifier.Spec spec, Compilation compilation) {
         super(compilation, compilation.selectors(constraint(spec).resourceSelectors(), OBJECTS + ".resourceSelectors"));
         versions = SpecFields.each(
-                spec.kubernetesVersionConstraints(), "spec.kubernetesVersionConstraints", VersionConstraint::of);
+                spec.kubernetesVersionConstraints(), "spec.kubernetesVersionConstraints", VersionRange::of);
         aggregate = compilation
                 .script(constraint(spec).aggregatedClassification(), OBJECTS + ".aggregatedClassification")
                 .map(script -> new ListScript(
@@ -42,7 +42,7 @@ final class ClassifierPolicy extends CompiledPolicy {
 
     @Override
     public PolicyResult evaluate(PolicyInput input) {
-        for (VersionConstraint constraint : versions) {
+        for (VersionRange constraint : versions) {
             KubernetesVersion version = input.version().get();
             if (!constraint.holds(version)) {
                 return result(false, "Kubernetes " + version + " is not " + constraint.text());

@@ -14,7 +14,7 @@ import org.semver4j.Semver;
  * One entry of {@code kubernetesVersionConstraints}. Upstream joins the comparison and the version into one expression
  * of Go's Masterminds syntax. That has commas and {@code !=}, which semver4j lacks, so it is given one term at a time.
  */
-record VersionConstraint(String text, List<List<Term>> alternatives) {
+record VersionRange(String text, List<List<Term>> alternatives) {
     private static final int LONGEST = 256;
     private static final Pattern TERM = Pattern.compile(
             "\\G[\\s,]*(!=|>=|=>|<=|=<|~>|[=<>~^]?)\\s*v?((?:\\d{1,9}|[xX*])(?:\\.(?:\\d{1,9}|[xX*])){0,2})"
@@ -23,7 +23,7 @@ record VersionConstraint(String text, List<List<Term>> alternatives) {
 
     record Term(String range, boolean wanted) {}
 
-    static VersionConstraint of(Classifier.VersionConstraint spec, String field) {
+    static VersionRange of(Classifier.VersionConstraint spec, String field) {
         String version = SpecFields.required(spec.version(), field + ".version");
         if (version.length() > LONGEST) {
             throw new PolicyException(field + ".version", "is longer than " + LONGEST + " characters");
@@ -38,7 +38,7 @@ record VersionConstraint(String text, List<List<Term>> alternatives) {
                     case LessThanOrEqualTo -> "<=";
                 };
         String text = operator + " " + version.strip();
-        return new VersionConstraint(
+        return new VersionRange(
                 text,
                 Splitter.on("||")
                         .trimResults()

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What one policy can take, and what its errors give away. */
-class PolicyLimitsTest {
+class EvaluationLimitsTest {
     private static final String MAPS = configMapsIn("a");
     private static final List<CachedObject> SECRET =
             List.of(CachedObject.of(configMap("a", "hunter2", "{key: hunter2}")));
