@@ -21,7 +21,7 @@ public final class CallBudget implements AutoCloseable {
     private int steps;
     private long live;
     private long fresh;
-    private long held;
+    private long reserved;
 
     /** {@code reachable} measures the live memory. It is asked only when the limit might have been passed. */
     public CallBudget(ScriptLimits limits, LongSupplier reachable) {
@@ -92,24 +92,24 @@ public final class CallBudget implements AutoCloseable {
     }
 
     /** Announces memory that cannot be measured, such as a library call's buffer. It counts until released. */
-    public void hold(long bytes) {
-        held += bytes;
+    public void reserve(long bytes) {
+        reserved += bytes;
         work(bytes);
         check(0);
     }
 
-    public long held() {
-        return held;
+    public long reserved() {
+        return reserved;
     }
 
-    /** What was held since the mark is by now either garbage or reachable. */
+    /** What was reserved since the mark is by now either garbage or reachable. */
     public void releaseTo(long mark) {
-        fresh += held - mark;
-        held = mark;
+        fresh += reserved - mark;
+        reserved = mark;
     }
 
     public long estimate() {
-        return live + fresh + held;
+        return live + fresh + reserved;
     }
 
     private void check(long pending) {
@@ -118,17 +118,17 @@ public final class CallBudget implements AutoCloseable {
             return;
         }
         // A script that lives just under the limit must not pay for a measurement at each allocation.
-        if (fresh < granted / 16 && live + held <= granted) {
+        if (fresh < granted / 16 && live + reserved <= granted) {
             return;
         }
         live = reachable.getAsLong() + pending;
         fresh = 0;
         long limit = limits.memoryBytes();
-        if (live + held > limit) {
+        if (live + reserved > limit) {
             String size = limit % (1 << 20) == 0 ? (limit >> 20) + "Mi" : limit + " bytes";
             throw exceed("stopped at the memory limit of " + size + " (--script-memory)");
         }
-        while (granted < limit && live + held > granted * 3 / 4) {
+        while (granted < limit && live + reserved > granted * 3 / 4) {
             take(limits.shared().above(granted));
         }
     }

@@ -15,7 +15,7 @@ public final class EvaluationMemory<K> {
     private static final int LARGE_FRACTION = 8;
 
     private final long limit;
-    private final Map<K, Long> held = new HashMap<>();
+    private final Map<K, Long> shares = new HashMap<>();
     /** Those with over an eighth of the limit, in the order in which they got that far. */
     private final Deque<K> large = new ArrayDeque<>();
 
@@ -32,7 +32,7 @@ public final class EvaluationMemory<K> {
      */
     public synchronized List<K> add(K holder, long bytes) {
         total += bytes;
-        if (held.merge(holder, bytes, Long::sum) <= limit / LARGE_FRACTION) {
+        if (shares.merge(holder, bytes, Long::sum) <= limit / LARGE_FRACTION) {
             large.remove(holder);
         } else if (!large.contains(holder)) {
             large.add(holder);
@@ -40,7 +40,7 @@ public final class EvaluationMemory<K> {
         List<K> evicted = new ArrayList<>();
         while (total > limit) {
             K next = large.isEmpty()
-                    ? Collections.max(held.entrySet(), Map.Entry.comparingByValue())
+                    ? Collections.max(shares.entrySet(), Map.Entry.comparingByValue())
                             .getKey()
                     : large.getLast();
             release(next);
@@ -51,11 +51,11 @@ public final class EvaluationMemory<K> {
 
     /** As {@link #add}, given all that the holder now has. */
     public synchronized List<K> set(K holder, long bytes) {
-        return add(holder, bytes - held.getOrDefault(holder, 0L));
+        return add(holder, bytes - shares.getOrDefault(holder, 0L));
     }
 
     public synchronized void release(K holder) {
-        total -= requireNonNullElse(held.remove(holder), 0L);
+        total -= requireNonNullElse(shares.remove(holder), 0L);
         large.remove(holder);
     }
 

@@ -3,6 +3,7 @@ package dev.plimsoll.feature.evaluation;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.feature.evaluation.policy.PolicyKey;
 import dev.plimsoll.feature.evaluation.policy.PolicyKind;
+import dev.plimsoll.runtime.write.Finalizers;
 import dev.plimsoll.runtime.write.Plan;
 
 /**

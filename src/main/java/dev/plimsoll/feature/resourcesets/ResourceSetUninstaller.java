@@ -10,6 +10,7 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Finalizers;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
@@ -62,7 +63,8 @@ public final class ResourceSetUninstaller implements Uninstaller {
 
     /** The set may itself be a member of another, which it stays. */
     static Plan release(ObjectNode set) {
-        ObjectNode patch = SetFinalizer.patch(set, false);
+        Finalizers finalizers = Finalizers.of(ResourceSet.TYPE, set);
+        ObjectNode patch = finalizers.patch(SetReconciler.FINALIZER, false);
         for (String map : List.of("/metadata/labels", "/metadata/annotations")) {
             set.at(map).forEachEntry((key, value) -> {
                 if (key.startsWith(CONVENTION) && !key.equals(Members.PART_OF)) {
@@ -70,7 +72,7 @@ public final class ResourceSetUninstaller implements Uninstaller {
                 }
             });
         }
-        return SetFinalizer.plan(set, patch, "take off its finalizer and inventory");
+        return finalizers.plan(patch, "take off its finalizer and inventory");
     }
 
     /** The steps run with the administrator's rights, so the set's account must have been able to run them. */

@@ -19,6 +19,7 @@ import dev.plimsoll.model.text.Names;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.write.Finalizers;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
@@ -41,6 +42,9 @@ import org.jboss.logging.Logger;
 /** One pass over one set. The set itself is written with Plimsoll's rights, its objects only with its account's. */
 @ApplicationScoped
 class SetReconciler {
+    /** Keeps a set until its objects are removed. */
+    static final String FINALIZER = "plimsoll.dev/resource-set";
+
     static final String SOURCE = ResourceSetsFeature.NAME;
     private static final Logger LOG = Logger.getLogger(SetReconciler.class);
     private static final int LONGEST_NOTICE = 1024;
@@ -81,7 +85,7 @@ class SetReconciler {
 
     /** Returns whether it went well; if not, the set's status says why. */
     boolean reconcile(Parsed<Spec> set, DesiredState desired) {
-        if (set.terminating() && !SetFinalizer.isOn(set.object())) {
+        if (set.terminating() && !hasFinalizer(set)) {
             return true;
         }
         SetContents contents = new SetContents(api, set);
@@ -117,7 +121,7 @@ class SetReconciler {
                 return SetStatus.failed("ServiceAccountMissing", contents.account() + " does not exist", members);
             }
             Converged before = new Converged(set.revision(), goal, contents.versions(members));
-            boolean mayHaveUnlisted = goal == Goal.PRESENT ? !SetFinalizer.isOn(set.object()) : members.isEmpty();
+            boolean mayHaveUnlisted = goal == Goal.PRESENT ? !hasFinalizer(set) : members.isEmpty();
             if (mayHaveUnlisted || !before.equals(converged.get(set.ref()))) {
                 converged.remove(set.ref());
                 Ensurer plan = goal == Goal.PRESENT
@@ -212,11 +216,14 @@ class SetReconciler {
         });
     }
 
+    private static boolean hasFinalizer(Parsed<Spec> set) {
+        return Finalizers.of(set.type(), set.object()).names().contains(FINALIZER);
+    }
+
     /** False if the set has been replaced, changed or deleted since the pass began. */
     private boolean setFinalizer(Parsed<Spec> set, boolean wanted) {
-        String reason = wanted ? "add its finalizer" : "remove its finalizer";
         return reread(set)
-                .map(now -> SetFinalizer.plan(now.object(), SetFinalizer.patch(now.object(), wanted), reason))
+                .map(now -> Finalizers.of(now.type(), now.object()).set(FINALIZER, wanted))
                 .filter(plan ->
                         writer.ensure(SOURCE, plan).stream().allMatch(outcome -> outcome.done() || settings.dryRun()))
                 .isPresent();

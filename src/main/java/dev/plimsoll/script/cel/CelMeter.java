@@ -18,7 +18,7 @@ record CelMeter(CallBudget budget) implements CelEvaluationListener {
         // One comparison of large values takes as long as many steps.
         budget.checkTime();
         if (makesItsValue(expression)) {
-            holdWrittenOut(value);
+            reserveWrittenOut(value);
         }
     }
 
@@ -41,19 +41,19 @@ record CelMeter(CallBudget budget) implements CelEvaluationListener {
      * A part counts each time that it appears. A few lists that share their items can stand for an enormous value,
      * which {@code ==} and {@code in} would walk with no way to stop them.
      */
-    private void holdWrittenOut(Object value) {
-        budget.hold(ITEM_BYTES);
+    private void reserveWrittenOut(Object value) {
+        budget.reserve(ITEM_BYTES);
         if (value instanceof Collection<?> items) {
-            items.forEach(this::holdWrittenOut);
+            items.forEach(this::reserveWrittenOut);
         } else if (value instanceof Map<?, ?> members) {
             members.forEach((key, member) -> {
-                holdWrittenOut(key);
-                holdWrittenOut(member);
+                reserveWrittenOut(key);
+                reserveWrittenOut(member);
             });
         } else if (value instanceof String text) {
-            budget.hold(text.length());
+            budget.reserve(text.length());
         } else if (value instanceof CelByteString bytes) {
-            budget.hold(bytes.size());
+            budget.reserve(bytes.size());
         }
     }
 }

@@ -24,7 +24,7 @@ final class CelObject extends AbstractMap<String, Object> {
     }
 
     static Object view(JsonNode node, CallBudget budget) {
-        budget.hold(Sizes.OBJECT_BYTES + (node.isTextual() ? node.asText().length() : 0));
+        budget.reserve(Sizes.OBJECT_BYTES + (node.isTextual() ? node.asText().length() : 0));
         if (node.isObject()) {
             return new CelObject(node, budget);
         } else if (node.isArray()) {

@@ -28,8 +28,8 @@ final class TextSearch {
             throw budget.exceed(
                     "a regular expression cannot ignore the case of U+1C80 to U+1C88, or of a range with them");
         }
-        long mark = budget.held();
-        budget.hold(size * INSTRUCTION_BYTES);
+        long mark = budget.reserved();
+        budget.reserve(size * INSTRUCTION_BYTES);
         try {
             return com.google.re2j.Pattern.compile(regex)
                     .matcher(new Metered(text, budget))

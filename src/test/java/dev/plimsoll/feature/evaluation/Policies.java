@@ -16,6 +16,7 @@ import dev.plimsoll.feature.evaluation.result.PolicyResult;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.write.Finalizers;
 import dev.plimsoll.script.ScriptLimits;
 import java.time.Duration;
 import java.util.Base64;

@@ -3,12 +3,15 @@ package dev.plimsoll.feature.resourcesets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.api.ResourceSet;
 import dev.plimsoll.feature.evaluation.ClassifierMatch;
 import dev.plimsoll.manifest.Manifest;
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.write.Finalizers;
 import dev.plimsoll.runtime.write.Plan;
 import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
@@ -64,11 +67,10 @@ class ResourceSetTest {
         ObjectNode free = set("finalizers: [theirs]", "");
         ObjectNode finalized = set("finalizers: [plimsoll.dev/resource-set, theirs]", "");
 
-        assertThat(SetFinalizer.patch(free, true).at("/metadata/finalizers"))
+        assertThat(finalizerPatch(free, true).at("/metadata/finalizers"))
                 .hasToString("[\"theirs\",\"plimsoll.dev/resource-set\"]");
-        assertThat(SetFinalizer.patch(finalized, false).at("/metadata/finalizers"))
-                .hasToString("[\"theirs\"]");
-        assertThat(List.of(SetFinalizer.patch(free, false), SetFinalizer.patch(finalized, true)))
+        assertThat(finalizerPatch(finalized, false).at("/metadata/finalizers")).hasToString("[\"theirs\"]");
+        assertThat(List.of(finalizerPatch(free, false), finalizerPatch(finalized, true)))
                 .allMatch(ObjectNode::isEmpty);
         assertThat(ResourceSetUninstaller.release(free).steps()).isEmpty();
     }
@@ -122,5 +124,9 @@ class ResourceSetTest {
                 .containsExactly("a");
         assertThatThrownBy(contents(map + ", {kind: Secret}")::manifests)
                 .hasMessageStartingWith("spec.resources[1]: apiVersion is missing");
+    }
+
+    private static ObjectNode finalizerPatch(JsonNode set, boolean wanted) {
+        return Finalizers.of(ResourceSet.TYPE, set).patch(SetReconciler.FINALIZER, wanted);
     }
 }

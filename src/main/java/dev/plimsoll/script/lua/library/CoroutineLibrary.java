@@ -26,7 +26,7 @@ final class CoroutineLibrary {
     private CoroutineLibrary() {}
 
     private static Coroutine create(Arguments a) {
-        a.budget.hold(3L * Sizes.OBJECT_BYTES);
+        a.budget.reserve(3L * Sizes.OBJECT_BYTES);
         return new Coroutine(a.function(1));
     }
 

@@ -95,7 +95,7 @@ public final class Environment {
         if (text.isEmpty()) {
             return BaseLibrary.failure("provided string is empty");
         }
-        a.budget.hold(4L * text.length());
+        a.budget.reserve(4L * text.length());
         try {
             return Values.of(new String(coding.apply(text.getBytes(ISO_8859_1)), ISO_8859_1));
         } catch (IllegalArgumentException e) {

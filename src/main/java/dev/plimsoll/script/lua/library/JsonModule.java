@@ -49,14 +49,14 @@ final class JsonModule {
 
     private static Object[] fromYaml(Arguments a) {
         if (a.string(1).contains("&") && a.string(1).contains("*")) {
-            a.budget.hold(ALIAS_BYTES);
+            a.budget.reserve(ALIAS_BYTES);
         }
         return read(a, text -> YamlText.parse(text, "YAML"));
     }
 
     private static Object[] read(Arguments a, Function<String, JsonNode> parser) {
         String text = a.string(1);
-        a.budget.hold((long) text.length() * TREE_BYTES_PER_BYTE);
+        a.budget.reserve((long) text.length() * TREE_BYTES_PER_BYTE);
         try {
             return new Object[] {JsonToLua.eager(parser.apply(Utf8.decode(text)), a.budget)};
         } catch (BadInputException e) {
@@ -94,7 +94,7 @@ final class JsonModule {
     /** The value as Java maps, lists and scalars. */
     private @Nullable Object plain(@Nullable Object value, int depth) {
         // An escape takes up to six bytes, and YAML indents each level.
-        budget.hold(Sizes.OBJECT_BYTES + 2L * depth + (value instanceof String text ? 6L * text.length() : 0));
+        budget.reserve(Sizes.OBJECT_BYTES + 2L * depth + (value instanceof String text ? 6L * text.length() : 0));
         if (value == null || value instanceof Boolean) {
             return value;
         } else if (value instanceof String text) {

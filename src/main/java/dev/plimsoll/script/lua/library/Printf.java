@@ -65,7 +65,7 @@ final class Printf {
         }
         String text = Values.text(value);
         if ("qxX".indexOf(verb) >= 0) {
-            budget.hold(8L * text.length());
+            budget.reserve(8L * text.length());
         }
         return switch (verb) {
             case 's', 'v' -> padded("", cut(text));

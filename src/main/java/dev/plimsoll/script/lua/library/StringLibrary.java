@@ -42,7 +42,7 @@ final class StringLibrary {
 
     static Library.Single mapping(IntUnaryOperator mapping) {
         return a -> {
-            a.budget.hold(2L * a.string(1).length());
+            a.budget.reserve(2L * a.string(1).length());
             return Utf8.mapRunes(a.string(1), mapping);
         };
     }
@@ -91,7 +91,7 @@ final class StringLibrary {
     }
 
     private static Builtin matches(Arguments a) {
-        a.budget.hold(MATCHER_BYTES);
+        a.budget.reserve(MATCHER_BYTES);
         PatternMatcher matcher = matcher(a, 0);
         return new Builtin(
                 "gmatch", call -> matcher.find() ? matcher.capturesOrWhole() : Values.NONE, a.string(1), a.string(2));

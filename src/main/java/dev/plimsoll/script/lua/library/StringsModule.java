@@ -151,7 +151,7 @@ final class StringsModule {
     private static Table cut(Arguments a) {
         String text = a.string(1);
         int at = index(a, a.string(2));
-        a.budget.hold(Sizes.stringBytes(text.length()));
+        a.budget.reserve(Sizes.stringBytes(text.length()));
         Table parts = new Table(a.budget);
         parts.set("before", at < 0 ? text : text.substring(0, at));
         parts.set("after", at < 0 ? "" : text.substring(at + a.string(2).length()));
@@ -225,7 +225,7 @@ final class StringsModule {
     }
 
     private static void addPiece(Arguments a, Table pieces, int from, int to) {
-        a.budget.hold(Sizes.stringBytes(to - from));
+        a.budget.reserve(Sizes.stringBytes(to - from));
         pieces.append(a.string(1).substring(from, to));
     }
 

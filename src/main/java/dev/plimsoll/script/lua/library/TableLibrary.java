@@ -57,7 +57,7 @@ final class TableLibrary {
     private static Object[] sort(Arguments a) {
         Table table = a.table(1);
         Object order = a.get(2) == null ? null : a.function(2);
-        a.budget.hold(2 * Sizes.arrayBytes(table.length()));
+        a.budget.reserve(2 * Sizes.arrayBytes(table.length()));
         Object[] items =
                 IntStream.rangeClosed(1, table.length()).mapToObj(table::at).toArray();
         mergeSort(items, 0, items.length, (x, y) -> {

@@ -69,7 +69,7 @@ public final class Code {
 
     /** Compiles a Lua string within the budget: some shapes of source take LuaJ quadratic time. */
     public static Code compile(String written, String chunk, CallBudget budget) {
-        budget.hold((long) written.length() * BYTES_PER_SOURCE_BYTE);
+        budget.reserve((long) written.length() * BYTES_PER_SOURCE_BYTE);
         String source = SourceRewriter.forLuaJ(written, budget::step);
         ByteArrayInputStream unread = new ByteArrayInputStream(source.getBytes(ISO_8859_1));
         InputStream bytes = new ProxyInputStream(unread) {

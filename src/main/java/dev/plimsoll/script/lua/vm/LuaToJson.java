@@ -32,7 +32,7 @@ public final class LuaToJson {
 
     public JsonNode value(@Nullable Object value) {
         // Counted each time it appears: a few shared tables can stand for an enormous document.
-        budget.hold(NODE_BYTES + (value instanceof String text ? text.length() : 0));
+        budget.reserve(NODE_BYTES + (value instanceof String text ? text.length() : 0));
         if (value instanceof Table table) {
             return table.filler() instanceof JsonToLua untouched ? withoutNulls(untouched.source()) : table(table);
         } else if (value instanceof Double number) {
@@ -76,7 +76,7 @@ public final class LuaToJson {
         ObjectNode object = Json.object();
         table.forEach((key, member) -> {
             String name = Values.text(key);
-            budget.hold(name.length());
+            budget.reserve(name.length());
             object.set(Utf8.decode(name), value(member));
         });
         return object;

@@ -88,7 +88,7 @@ public final class Machine {
     }
 
     Object[] callBuiltin(Builtin builtin, Object[] arguments) {
-        long mark = budget.held();
+        long mark = budget.reserved();
         pinned.add(arguments);
         try {
             Object[] results = builtin.body.apply(new Arguments(this, builtin.name, arguments));

@@ -17,7 +17,7 @@ public final class TextBuffer {
 
     public TextBuffer add(String source, int from, int to) {
         // Once for the builder and once for the string that is made of it.
-        budget.hold(2L * (to - from));
+        budget.reserve(2L * (to - from));
         text.append(source, from, to);
         return this;
     }
@@ -27,7 +27,7 @@ public final class TextBuffer {
     }
 
     public static String repeat(CallBudget budget, String piece, int times) {
-        budget.hold((long) piece.length() * Math.max(0, times));
+        budget.reserve((long) piece.length() * Math.max(0, times));
         return piece.repeat(Math.max(0, times));
     }
 }

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.evaluation;
+package dev.plimsoll.runtime.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -6,9 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
-import dev.plimsoll.runtime.write.Plan;
-import dev.plimsoll.runtime.write.Precondition;
-import dev.plimsoll.runtime.write.Step;
 import java.util.List;
 
 /**
@@ -29,15 +26,23 @@ public record Finalizers(ObjectRef owner, Precondition version, List<String> nam
 
     /** Empty if that is so already. */
     public Plan set(String finalizer, boolean wanted) {
-        if (names.contains(finalizer) == wanted) {
-            return Plan.EMPTY;
-        }
+        return plan(patch(finalizer, wanted), (wanted ? "add" : "remove") + " its finalizer");
+    }
+
+    /** The same as a merge patch, for a caller that changes more in that write. */
+    public ObjectNode patch(String finalizer, boolean wanted) {
         ObjectNode patch = Json.object();
-        ArrayNode list = patch.putObject("metadata").putArray("finalizers");
-        names.stream().filter(other -> !other.equals(finalizer)).forEach(list::add);
-        if (wanted) {
-            list.add(finalizer);
+        if (names.contains(finalizer) != wanted) {
+            ArrayNode list = patch.putObject("metadata").putArray("finalizers");
+            names.stream().filter(other -> !other.equals(finalizer)).forEach(list::add);
+            if (wanted) {
+                list.add(finalizer);
+            }
         }
-        return Plan.of(new Step.Patch(owner, "", version, patch, (wanted ? "add" : "remove") + " its finalizer"));
+        return patch;
+    }
+
+    public Plan plan(ObjectNode patch, String reason) {
+        return patch.isEmpty() ? Plan.EMPTY : Plan.of(new Step.Patch(owner, "", version, patch, reason));
     }
 }
