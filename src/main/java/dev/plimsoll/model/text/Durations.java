@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,12 +35,12 @@ public final class Durations {
 
     private static long nanosIn(String unit) {
         return switch (unit) {
-            case "h" -> TimeUnit.HOURS.toNanos(1);
-            case "m" -> TimeUnit.MINUTES.toNanos(1);
-            case "s" -> TimeUnit.SECONDS.toNanos(1);
-            case "ms" -> TimeUnit.MILLISECONDS.toNanos(1);
+            case "h" -> ChronoUnit.HOURS.getDuration().toNanos();
+            case "m" -> ChronoUnit.MINUTES.getDuration().toNanos();
+            case "s" -> ChronoUnit.SECONDS.getDuration().toNanos();
+            case "ms" -> ChronoUnit.MILLIS.getDuration().toNanos();
             case "ns" -> 1;
-            default -> TimeUnit.MICROSECONDS.toNanos(1);
+            default -> ChronoUnit.MICROS.getDuration().toNanos();
         };
     }
 

@@ -17,17 +17,16 @@ import java.util.List;
 public class Brake {
     private final Watch<String> pause;
     private final Instance<BrakeCause> causes;
+    private final MeterRegistry meters;
 
     public Brake(Watches watches, Settings settings, Instance<BrakeCause> causes, MeterRegistry meters) {
         this.causes = causes;
+        this.meters = meters;
         ObjectRef ref = pauseObject(settings.namespace());
         pause = watches.prepare(
                 ref.type(),
                 Watches.Scope.only(ref),
                 object -> object.at("/data/reason").asText());
-        Gauge.builder("plimsoll.brake", () -> on() ? 1 : 0)
-                .description("1 while the brake is on")
-                .register(meters);
     }
 
     /** The ConfigMap whose presence means "paused", with an optional {@code reason}. No manifest lists it. */
@@ -39,6 +38,9 @@ public class Brake {
     public void start(Runnable wake) {
         pause.onChange(wake).start();
         causes.forEach(BrakeCause::start);
+        Gauge.builder("plimsoll.brake", () -> on() ? 1 : 0)
+                .description("1 while the brake is on")
+                .register(meters);
     }
 
     public boolean on() {
