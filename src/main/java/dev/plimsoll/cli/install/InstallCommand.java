@@ -86,6 +86,7 @@ public final class InstallCommand implements Callable<Integer> {
             ObjectNode container = Installation.container(manifests);
             container.put("image", image(container.path("image").asText(), installed));
             flags.addTo(container);
+            InstalledFlags.keepVariables(installed, container);
 
             LeaseBlock block =
                     new LeaseBlock(api, ResourceType.LEASE.named(Installation.NAMESPACE, serve.settings.leaseName()));

@@ -96,6 +96,20 @@ record InstalledFlags(Map<String, List<String>> words) {
                 .forEach(word -> container.withArray("args").add(word.replace("$", "$$")));
     }
 
+    /** Variables set flags too, and an upgrade would drop those that {@code kubectl apply} has put there. */
+    static void keepVariables(JsonNode installed, ObjectNode container) {
+        List<String> bundled = container.path("env").findValuesAsText("name");
+        for (JsonNode variable : installed.path("env")) {
+            String name = variable.path("name").asText();
+            if (name.startsWith("PLIMSOLL_") && !bundled.contains(name)) {
+                container.withArray("env").add(variable);
+            }
+        }
+        if (installed.has("envFrom")) {
+            container.set("envFrom", installed.get("envFrom"));
+        }
+    }
+
     /**
      * By the checks of {@code serve} itself: an error should show here, not in a pod that keeps restarting.
      *

@@ -39,6 +39,16 @@ class UpgradeIT {
                 .contains("plimsoll-guard", "plimsoll-admission")
                 .doesNotContain("plimsoll-overcommit", "plimsoll-evaluation");
 
+        cluster.kubectl(
+                        "set",
+                        "env",
+                        "-n",
+                        TestCluster.NAMESPACE,
+                        "deployment/plimsoll",
+                        "PLIMSOLL_PERIOD=7s",
+                        "--field-manager=kubectl-client-side-apply")
+                .ok();
+
         assertThat(cluster.plimsoll("install", "--image=example.invalid/plimsoll:2", "--", "--features=placement")
                         .run()
                         .ok()
@@ -48,6 +58,10 @@ class UpgradeIT {
                         .at("/spec/template/spec/containers/0/args")
                         .toString())
                 .endsWith("\"serve\",\"--dry-run\",\"--features=placement\"]");
+        assertThat(cluster.get(DEPLOYMENT)
+                        .at("/spec/template/spec/containers/0/env")
+                        .findValuesAsText("value"))
+                .contains("7s");
         assertThat(bindings())
                 .contains("plimsoll-placement", "plimsoll-telemetry")
                 .doesNotContain("plimsoll-guard", "plimsoll-admission");
