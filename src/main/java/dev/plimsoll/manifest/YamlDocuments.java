@@ -13,6 +13,7 @@ import dev.plimsoll.model.text.Json;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import java.util.regex.Matcher;
@@ -107,7 +108,8 @@ final class YamlDocuments {
                     ? ""
                     : " (" + e.getContext() + " from line "
                             + (e.getContextMark().getLine() + 1) + ")";
-            throw error(e.getProblemMark().getLine() + 1, "not valid YAML: " + withoutText(e.getProblem()) + context);
+            int line = e.getProblemMark().getLine() + 1;
+            throw error(line, "not valid YAML: " + pastedBy(line).orElse(withoutText(e.getProblem()) + context));
         } catch (ReaderException e) {
             String before = text.substring(0, text.indexOf(e.getCodePoint()) + 1);
             throw error(
@@ -121,6 +123,15 @@ final class YamlDocuments {
             throw error(
                     reader.getLine() + 1, problem.startsWith("Nesting Depth") ? tooDeep(maxNesting) : "not valid YAML");
         }
+    }
+
+    /** What copying from a web page leaves in that line or the one before, which the parser's words would not explain. */
+    private Optional<String> pastedBy(int line) {
+        List<String> near = text.lines().limit(line).skip(Math.max(0, line - 2)).toList();
+        return near.stream().anyMatch(written -> written.startsWith("```"))
+                ? Optional.of("remove the ``` around it")
+                : Optional.of("a no-break space (U+00A0) follows a colon, here or one line up")
+                        .filter(cause -> near.stream().anyMatch(written -> written.contains(":\u00A0")));
     }
 
     /** Only wording that is known to be the parser's own is passed on. */

@@ -185,4 +185,12 @@ class ManifestsTest {
                 .withChars("yn01e.xo_:-#< \t\r\n\u0085\u001b'\"~é")
                 .ofMaxLength(4);
     }
+
+    @Test
+    void whatPastingLeavesBehindIsNamed() {
+        assertThatThrownBy(() -> Manifests.parse("```yaml\napiVersion: v1\nkind: Pod\n```\n", "f"))
+                .hasMessage("f:1: not valid YAML: remove the ``` around it");
+        assertThatThrownBy(() -> Manifests.parse("apiVersion:\u00A0v1\nkind: Pod\n", "f"))
+                .hasMessageStartingWith("f:2: not valid YAML: a no-break space");
+    }
 }

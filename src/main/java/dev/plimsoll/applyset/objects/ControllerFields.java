@@ -34,7 +34,7 @@ public final class ControllerFields {
     private ControllerFields() {}
 
     /** Those that are known by the kind alone. They are never applied, so the set never owns them. */
-    public static void removeKnown(ResourceType type, ObjectNode body) {
+    static void removeKnown(ResourceType type, ObjectNode body) {
         JsonNode spec = body.path("spec");
         switch (GroupKind.of(type).toString()) {
             case "ClusterRole.rbac.authorization.k8s.io" -> {

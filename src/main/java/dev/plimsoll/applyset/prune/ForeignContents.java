@@ -11,6 +11,7 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
+import dev.plimsoll.runtime.kube.Discovery;
 import dev.plimsoll.runtime.write.Precondition;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds what deleting a Namespace or a CRD would take with it, beyond the objects that are meant to go. */
 final class ForeignContents {
@@ -102,42 +104,17 @@ final class ForeignContents {
 
     /** Those that the namespace controller would delete. */
     private List<ResourceType> namespacedKinds() {
-        Map<GroupKind, ResourceType> types = new LinkedHashMap<>();
-        addKinds(types, "/api/v1", "", "v1");
-        for (JsonNode group : api.get("/apis").path("groups")) {
-            for (JsonNode version : group.path("versions")) {
-                addKinds(
-                        types,
-                        "/apis/" + version.path("groupVersion").asText(),
-                        group.path("name").asText(),
-                        version.path("version").asText());
-            }
-        }
-        return List.copyOf(types.values());
-    }
-
-    private void addKinds(Map<GroupKind, ResourceType> types, String path, String group, String version) {
-        // It stores nothing, and is the API that is most often down.
-        if (group.endsWith("metrics.k8s.io")) {
-            return;
-        }
-        for (JsonNode resource : api.find(path).orElseGet(Json::object).path("resources")) {
-            GroupKind kind = new GroupKind(group, resource.path("kind").asText());
-            List<String> verbs =
-                    resource.path("verbs").valueStream().map(JsonNode::asText).toList();
-            if (resource.path("namespaced").asBoolean()
-                    && verbs.containsAll(List.of("list", "delete"))
-                    && !TRANSIENT.contains(kind.toString())) {
-                types.putIfAbsent(
-                        kind,
-                        new ResourceType(
-                                group,
-                                version,
-                                kind.kind(),
-                                resource.path("name").asText(),
-                                true));
-            }
-        }
+        Set<GroupKind> found = new HashSet<>();
+        Discovery discovery = new Discovery(api);
+        return Stream.concat(Stream.of(""), api.get("/apis").findValuesAsText("name").stream())
+                // It stores nothing, and is the API that is most often down.
+                .filter(group -> !group.endsWith("metrics.k8s.io"))
+                .flatMap(group -> discovery.versions(group).stream()
+                        .flatMap(version -> discovery.types(group, version, List.of("list", "delete")).stream()))
+                .filter(type -> type.namespaced()
+                        && !TRANSIENT.contains(GroupKind.of(type).toString()))
+                .filter(type -> found.add(GroupKind.of(type)))
+                .toList();
     }
 
     private static boolean madeByTheCluster(ResourceType type, JsonNode object) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.runtime.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.model.meta.ResourceType;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +35,11 @@ public final class Discovery {
 
     /** The kinds of one group version, without subresources. */
     public List<ResourceType> types(String group, String version) {
+        return types(group, version, List.of());
+    }
+
+    /** Only those that support all of these verbs. */
+    public List<ResourceType> types(String group, String version, List<String> verbs) {
         // The API server decodes an escaped slash, so other text could lead to any path that this connection may read.
         if (!GROUP_VERSION.matcher(group + "/" + version).matches()) {
             return List.of();
@@ -41,6 +47,11 @@ public final class Discovery {
         return api.find(ResourceType.groupPath(group, version)).stream()
                 .flatMap(list -> list.path("resources").valueStream())
                 .filter(resource -> !resource.path("name").asText().contains("/"))
+                .filter(resource -> resource.path("verbs")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .toList()
+                        .containsAll(verbs))
                 .map(resource -> new ResourceType(
                         group,
                         version,
