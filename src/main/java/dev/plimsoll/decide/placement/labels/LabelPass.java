@@ -19,9 +19,11 @@ import dev.plimsoll.model.NodeTaint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,30 +108,40 @@ final class LabelPass {
         }
     }
 
+    /** Each row's in the order of their keys. */
     List<List<NodeMark>> desiredByRow() {
         List<List<NodeMark>> byRow = Stream.<List<NodeMark>>generate(ArrayList::new)
                 .limit(readings.nodes().count() + 1L)
                 .toList();
-        desired.forEach(mark ->
-                mark.finding().rows().stream().forEach(row -> byRow.get(row).add(mark.mark())));
+        Map<NodeMark, BitSet> rows = new LinkedHashMap<>();
+        desired.forEach(mark -> rows.computeIfAbsent(mark.mark(), absent -> new BitSet())
+                .or(mark.finding().rows()));
+        rows.entrySet().stream()
+                .sorted(Comparator.comparing(mark -> mark.getKey().key()))
+                .forEach(mark ->
+                        mark.getValue().stream().forEach(row -> byRow.get(row).add(mark.getKey())));
         return byRow;
     }
 
     /** True of nearly every node in nearly every pass, and far cheaper to see than to {@link #relabel} it. */
     boolean carriesJust(NodeInfo node, List<NodeMark> marks) {
-        SortedMap<String, String> labels = new TreeMap<>();
+        String stored = node.annotations().getOrDefault(OwnedLabels.ANNOTATION, "");
+        StringBuilder record = new StringBuilder(stored.length());
         for (NodeMark mark : marks) {
             if (mark.equals(NodeMark.TAINT)
                     || !mark.value().equals(node.labels().get(mark.key()))) {
                 return false;
             }
-            labels.put(mark.key(), mark.value());
+            record.append(record.isEmpty() ? "" : ",")
+                    .append(mark.key())
+                    .append('=')
+                    .append(mark.value());
         }
         int claimed = 0;
         for (String key : node.labels().keySet()) {
             claimed += claimedKeys.contains(key) ? 1 : 0;
         }
-        return claimed == labels.size() && !NodeTaint.HOT.isOn(node) && OwnedLabels.areRecorded(node, labels);
+        return claimed == marks.size() && !NodeTaint.HOT.isOn(node) && stored.contentEquals(record);
     }
 
     /** Empty if the node's labels, and its record of them, are as they should be. */
