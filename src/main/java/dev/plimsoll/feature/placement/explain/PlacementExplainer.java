@@ -105,12 +105,16 @@ public class PlacementExplainer implements Explainer {
             findings.notes.add("There is no TASPolicy " + named.get() + ", so every node passes.");
         } else {
             policy.get().problems().forEach(problem -> findings.notes.add("Part of its policy is skipped: " + problem));
-            if (!callers.consultedFor(pod)) {
+            findings.nodes.addAll(
+                    candidates(policy.get(), placement.verdicts(cluster, policy).forRequests(pod.requests())));
+            // A call is believed only once its pod is bound, but a scheduler that quotes a verdict has called too.
+            boolean quoted = findings.nodes.stream()
+                    .anyMatch(node ->
+                            node.rejection() != null && pod.whyUnscheduled().contains(node.rejection()));
+            if (!quoted && !callers.consultedFor(pod)) {
                 findings.notes.add(
                         "Its scheduler has not been seen to call Plimsoll, and may not follow these verdicts.");
             }
-            findings.nodes.addAll(
-                    candidates(policy.get(), placement.verdicts(cluster, policy).forRequests(pod.requests())));
         }
     }
 
