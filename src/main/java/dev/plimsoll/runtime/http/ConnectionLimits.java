@@ -24,6 +24,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -32,6 +33,7 @@ import org.jboss.logging.Logger;
  */
 @Singleton
 public final class ConnectionLimits {
+    private static final String DROPPED = "plimsoll.connections.dropped";
     private static final Logger LOG = Logger.getLogger(ConnectionLimits.class);
 
     /** A connection can hold about a third of this in headers and TLS buffers. The shipped heap allows 1,536. */
@@ -56,6 +58,9 @@ public final class ConnectionLimits {
 
     /** Once the ports are open. */
     public void enforce() {
+        // A series that first appears at 1 shows no increase, so an alert would miss the first drop.
+        Stream.of("slow_headers", "too_many", "unread_replies")
+                .forEach(reason -> meters.counter(DROPPED, "reason", reason));
         SingleThreadEventLoop acceptor = (SingleThreadEventLoop)
                 ((VertxInternal) vertx).getAcceptorEventLoopGroup().next();
         acceptor.submit(() -> acceptor.registeredChannelsIterator()
@@ -84,7 +89,7 @@ public final class ConnectionLimits {
 
     private void drop(Caller caller, String reason) {
         caller.hangUp.run();
-        meters.counter("plimsoll.connections.dropped", "reason", reason).increment();
+        meters.counter(DROPPED, "reason", reason).increment();
         if (warnings.tryAcquire()) {
             LOG.warnf(
                     "closing connections from %s (%s): at most %d may be open, and headers must arrive within %d s",
