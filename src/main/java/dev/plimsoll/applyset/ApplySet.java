@@ -132,7 +132,7 @@ public final class ApplySet {
                 during,
                 after.plus(later.keptOnRecord()),
                 now -> after.plus(sooner.remaining(now)).plus(later.remaining(now)));
-        return Ensurer.all(List.of(first, extension, rest.after(extension, sooner), later.asEnsurer(), shrinking));
+        return Ensurer.all(List.of(first, extension, rest.after(extension, sooner), later, shrinking));
     }
 
     /** A kind and namespace that cannot be listed this time is added to {@code staying}, so that it stays on record. */
@@ -186,7 +186,7 @@ public final class ApplySet {
         }
         Pruning pruning =
                 new Pruning(api, new Pruning.Rules(options, "", Set.of(), going, inventoryNamespace), members, true);
-        pass.add(pruning.asEnsurer());
+        pass.add(pruning);
         if (seen.isPresent()) {
             pass.add(store.shrinking(
                     during, SetInventory.of(pruning.keptOnRecord()), now -> SetInventory.of(pruning.remaining(now))));

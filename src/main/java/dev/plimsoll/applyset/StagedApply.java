@@ -38,7 +38,7 @@ final class StagedApply implements Ensurer {
     private final Prerequisites prerequisites;
     private final List<Item> items;
     private BiPredicate<Client, ObjectRef> onRecord = (client, ref) -> true;
-    private Ensurer removals = Ensurer.all(List.of());
+    private Destroyer removals = Destroyer.all(List.of());
 
     /** One object, with the latest that is known of it. */
     private static final class Item {
@@ -86,7 +86,7 @@ final class StagedApply implements Ensurer {
     /** An object is put off until the inventory lists it, and {@code first} precedes the objects that are put off. */
     StagedApply after(InventoryExtension inventory, Destroyer first) {
         onRecord = inventory::covers;
-        removals = first.asEnsurer();
+        removals = first;
         return this;
     }
 
@@ -114,7 +114,7 @@ final class StagedApply implements Ensurer {
             }
             written.add(item.planned.target());
         }
-        removals.ensure(client);
+        removals.destroy(client);
         retry(client, postponed);
     }
 

@@ -65,9 +65,7 @@ class CompositionTest {
 
     @Test
     void allQueriesComeBeforeAnyWriteHoweverTheyNest() {
-        Ensurer plan = query(
-                creating("a"),
-                Querier.all(List.of((api, queried) -> removing("b").asEnsurer(), creating("c"))));
+        Ensurer plan = query(creating("a"), Querier.all(List.of((api, queried) -> removing("b"), creating("c"))));
 
         assertThat(plan.plan().steps())
                 .map(Step::describe)

@@ -9,10 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The limits of commands that read files, at their defaults and as settings. */
+@Tag("slow")
 class FileLimitsIT {
     private static final String MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: m}\n";
     private static final String CHECK = """

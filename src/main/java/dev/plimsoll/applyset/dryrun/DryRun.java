@@ -198,14 +198,14 @@ final class DryRun {
     private List<List<String>> leftovers(Outcome refusal, ObjectNode live) {
         return invalidFields(refusal).stream()
                 .filter(field -> field.matches("[\\w.]+"))
-                .filter(field -> {
-                    String pointer = "/" + field.replace('.', '/');
-                    return !live.at(pointer).isMissingNode()
-                            && (body.at(pointer).isMissingNode()
-                                    || body.at(pointer).isNull());
-                })
+                .filter(field -> isSet(live, field) && !isSet(body, field))
                 .map(Splitter.on('.')::splitToList)
                 .toList();
+    }
+
+    private static boolean isSet(JsonNode object, String field) {
+        JsonNode value = object.at("/" + field.replace('.', '/'));
+        return !value.isMissingNode() && !value.isNull();
     }
 
     private Change refusedUpdate(ManagedFields ownership, Outcome refusal) {
@@ -349,7 +349,7 @@ final class DryRun {
 
     private List<FieldChange> diff(ObjectNode before, ObjectNode after) {
         List<FieldChange> fields = FieldDiff.between(comparable(before), comparable(after));
-        // The changes of a whole set are held at once, and the old values are as large as their writers like.
+        // The changes of a whole set are in memory at once, and the old values are as large as their writers like.
         return options.showsValues()
                 ? fields
                 : fields.stream()

@@ -93,17 +93,16 @@ public record InventoryStore(ObjectRef parent, @Nullable Api parentReader) {
 
             @Override
             public void ensure(Client client) {
-                DeadWebhook.retrying(
-                        client,
-                        () -> update(
-                                client,
-                                now -> now.filter(stored -> texts(SetInventory.recordedOn(now)
-                                                        .plus(during))
-                                                .equals(texts(during)))
-                                        .map(stored -> shrink(stored, left.apply(client.api())))
-                                        .orElse(Plan.EMPTY)));
+                Function<Optional<ObjectNode>, Plan> decide =
+                        now -> isWithin(now, during) ? shrink(now.orElseThrow(), left.apply(client.api())) : Plan.EMPTY;
+                DeadWebhook.retrying(client, () -> update(client, decide));
             }
         };
+    }
+
+    private boolean isWithin(Optional<ObjectNode> now, SetInventory bound) {
+        return now.isPresent()
+                && texts(SetInventory.recordedOn(now).plus(bound)).equals(texts(bound));
     }
 
     private Plan shrink(ObjectNode stored, SetInventory left) {

@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 
 /** Where a set's members may be: every kind, in every namespace. */
 public record SetInventory(Set<GroupKind> kinds, Set<String> namespaces) {
-    public static final SetInventory EMPTY = new SetInventory(Set.of(), Set.of());
     private static final String KINDS = "applyset.kubernetes.io/contains-group-kinds";
     private static final String NAMESPACES = "applyset.kubernetes.io/additional-namespaces";
     private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();

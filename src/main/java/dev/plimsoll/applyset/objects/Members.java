@@ -1,5 +1,6 @@
 package dev.plimsoll.applyset.objects;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,7 +14,6 @@ import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.write.Precondition;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,9 +51,7 @@ public final class Members {
                 }
             }
         }
-        Map<ObjectRef, Precondition> versions = new HashMap<>();
-        found.forEach(member -> versions.put(member.ref(), Precondition.of(member.body())));
-        return versions;
+        return found.stream().collect(toMap(SetObject::ref, member -> Precondition.of(member.body())));
     }
 
     public static void addTo(List<SetObject> members, Api api, String setId, ResourceType type, String namespace) {
