@@ -26,6 +26,10 @@ public record Size(long cpuMillis, long memoryBytes) {
         return new Size(Math.max(cpuMillis, other.cpuMillis), Math.max(memoryBytes, other.memoryBytes));
     }
 
+    public Size min(Size other) {
+        return new Size(Math.min(cpuMillis, other.cpuMillis), Math.min(memoryBytes, other.memoryBytes));
+    }
+
     public boolean fitsIn(Size room) {
         return cpuMillis <= room.cpuMillis && memoryBytes <= room.memoryBytes;
     }

@@ -15,8 +15,9 @@ final class PlimsollPolicy implements RatioPolicy {
     private static final int FEWEST_READINGS_IN_WINDOW = 12;
 
     private final DynamicRatio dynamic;
-    private final RatioTiming pace;
+    private final RatioTiming timing;
     private LoadHistory history;
+    private BigDecimal beforeSpike = BigDecimal.ONE;
     private BigDecimal ratio = BigDecimal.ONE;
 
     PlimsollPolicy(Scenario scenario, Duration step) {
@@ -25,19 +26,21 @@ final class PlimsollPolicy implements RatioPolicy {
         // A short window would hold too few of a coarse trace's samples to estimate anything.
         Duration window = Comparators.max(
                 Duration.ofMinutes(scenario.windowMinutes()), step.multipliedBy(FEWEST_READINGS_IN_WINDOW));
-        pace = new RatioTiming(usual.riseEvery(), window, usual.maxAge(), usual.staleAfter());
+        timing = new RatioTiming(usual.riseEvery(), window, usual.maxAge(), usual.staleAfter());
         history = LoadHistory.empty(scenario.resource(), Instant.EPOCH);
     }
 
     @Override
     public BigDecimal ratio() {
-        return dynamic.duringSpike(ratio, history).orElse(ratio);
+        return ratio;
     }
 
     @Override
     public void observe(Instant at, double used, double requested) {
         history = history.with(
-                new Reading(BigDecimal.valueOf(100 * used), 100 * used, at, true), requested, ratio(), pace);
-        ratio = dynamic.next(ratio, history, pace, at).ratio();
+                new Reading(BigDecimal.valueOf(100 * used), 100 * used, at, true), requested, ratio, timing);
+        DynamicRatio.Move move = dynamic.next(beforeSpike, history, timing, at);
+        beforeSpike = move.ratio();
+        ratio = dynamic.duringSpike(move, ratio, history).ratio();
     }
 }

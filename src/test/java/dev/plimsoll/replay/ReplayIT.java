@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReplayIT {
     @Test
+    @Tag("native")
     void printsATableAndWritesAPage(@TempDir Path folder) {
         String table = plimsoll("replay", "-f", "-", "--resource", "memory", "--html")
                 .stdin(Traces.csv(3, 48, (workload, sample) -> 25))
@@ -34,6 +36,7 @@ class ReplayIT {
     }
 
     @Test
+    @Tag("native")
     void beatsTheBestFixedRatioOnGooglesTraceWithinTheBudget() {
         String trace = upstream("traces/google-2011-jobs.csv.gz").toString();
         JsonNode policies = plimsoll("replay", "-f", trace, "--target=95", "--max-ratio=10", "-o=json")

@@ -1,5 +1,6 @@
 package dev.plimsoll.decide.overcommit;
 
+import dev.plimsoll.decide.overcommit.load.RatioLimit;
 import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,8 @@ public record NodeDecision(
     }
 
     /** Whether it keeps its former ratio until its turn comes. */
-    public boolean waitsToStepDown() {
-        return cpu.waitsToStepDown() || memory.waitsToStepDown();
+    boolean waitsToStepDown() {
+        return cpu.limit() == RatioLimit.WAITING_TO_STEP_DOWN || memory.limit() == RatioLimit.WAITING_TO_STEP_DOWN;
     }
 
     public Size advertised() {

@@ -10,9 +10,9 @@ import java.util.List;
  * @param extraNodes how many more nodes of its average size the pool needs to hold its pods with no overcommit
  */
 public record PoolTotals(List<String> nodesOverTarget, int extraNodes) {
-    public static final PoolTotals NONE = new PoolTotals(List.of(), 0);
+    static final PoolTotals NONE = new PoolTotals(List.of(), 0);
 
-    public static PoolTotals of(List<PoolMember> pool) {
+    static PoolTotals of(List<PoolMember> pool) {
         return new PoolTotals(
                 pool.stream()
                         .filter(PoolMember::overTarget)

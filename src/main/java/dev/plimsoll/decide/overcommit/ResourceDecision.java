@@ -25,8 +25,8 @@ public record ResourceDecision(
         @Nullable String realtimeCap,
         Sizing sizing) {
 
-    public boolean waitsToStepDown() {
-        return limit == RatioLimit.STEP_DOWN;
+    boolean steppingDown() {
+        return sizing.overTarget() || limit == RatioLimit.WAITING_TO_STEP_DOWN;
     }
 
     /** One line with the numbers, such as {@code cpu: 4 x 2.5 = 10 (set by demo)}. */

@@ -5,29 +5,29 @@ import com.google.common.cache.CacheBuilder;
 import dev.plimsoll.admission.Registration;
 import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
-import dev.plimsoll.admission.Webhook;
+import dev.plimsoll.decide.overcommit.CpuManagerPolicy;
+import dev.plimsoll.decide.overcommit.OversizedPod;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Refuses to bind a pod to an overcommitted node that cannot run it. A scheduler may then pick that node again, so this is
  * the last resort behind the extender's filter and {@link PodSizeWebhook}.
  */
 @ApplicationScoped
-class BindingWebhook implements Webhook {
+class BindingWebhook implements OvercommitWebhook {
     private static final Registration REGISTRATION = Registration.validating("pod-binding")
             .on(ResourceType.POD, "binding", "CREATE")
             .timeout(Duration.ofSeconds(2));
@@ -39,7 +39,8 @@ class BindingWebhook implements Webhook {
 
     private record Admitted(String node, String podKey) {}
 
-    private final Caches caches;
+    private final Overcommit overcommit;
+    private final OvercommitWatches watches;
     private final ClusterState cluster;
 
     /** Pods with exclusive CPUs, by UID, until the watch has shown them bound. */
@@ -48,19 +49,15 @@ class BindingWebhook implements Webhook {
             .expireAfterWrite(Duration.ofSeconds(10))
             .build();
 
-    BindingWebhook(Caches caches, ClusterState cluster) {
-        this.caches = caches;
+    BindingWebhook(Overcommit overcommit, OvercommitWatches watches, ClusterState cluster) {
+        this.overcommit = overcommit;
+        this.watches = watches;
         this.cluster = cluster;
     }
 
     @Override
-    public boolean enabled(Settings settings) {
-        return settings.enabled(OvercommitFeature.NAME);
-    }
-
-    @Override
     public Need need() {
-        return caches.webhooksNeeded();
+        return watches.webhooksNeeded();
     }
 
     @Override
@@ -70,17 +67,17 @@ class BindingWebhook implements Webhook {
 
     @Override
     public CompletionStage<Reply> review(Review review) {
-        return cluster.nodes()
-                .get(review.object().at("/target/name").asText())
-                .filter(caches::overcommits)
+        return cluster.snapshot()
+                .node(review.object().at("/target/name").asText())
+                .filter(watches::overcommits)
                 .map(node -> find(review.namespace() + "/" + review.name(), LOOKUPS)
-                        .thenApply(pod -> pod.map(found -> judge(found, node, review.dryRun()))
+                        .thenApply(pod -> pod.map(found -> review(found, node, review.dryRun()))
                                 .orElseGet(Reply::allow)))
                 .orElseGet(() -> CompletableFuture.completedFuture(Reply.allow()));
     }
 
     private CompletableFuture<Optional<PodInfo>> find(String key, int lookups) {
-        Optional<PodInfo> pod = cluster.pods().get(key);
+        Optional<PodInfo> pod = Optional.ofNullable(cluster.snapshot().pods().get(key));
         if (pod.isPresent() || lookups == 1) {
             return CompletableFuture.completedFuture(pod);
         }
@@ -89,29 +86,31 @@ class BindingWebhook implements Webhook {
                 .thenCompose(left -> find(key, left));
     }
 
-    private synchronized Reply judge(PodInfo pod, NodeInfo node, boolean dryRun) {
+    private synchronized Reply review(PodInfo pod, NodeInfo node, boolean dryRun) {
         // On a node with no static CPU manager such pods run well, so a guess must not keep them off it.
         boolean exclusive =
-                pod.shape().exclusiveCpuMillis() > 0 && caches.cpuManagers().of(node) == CpuManagers.Policy.STATIC;
-        Optional<Misfit> misfit = exclusive
-                ? Misfit.of(pod, node, CpuManagers.Policy.STATIC, neighbours(pod, node))
-                : Misfit.of(pod, node, CpuManagers.Policy.NONE, List.of());
-        if (misfit.isEmpty() && exclusive && !dryRun) {
+                pod.shape().exclusiveCpuMillis() > 0 && overcommit.cpuManager(node) == CpuManagerPolicy.STATIC;
+        Optional<OversizedPod> oversized = exclusive
+                ? OversizedPod.of(pod, node, CpuManagerPolicy.STATIC, takenByOthers(pod, node))
+                : OversizedPod.of(pod, node, CpuManagerPolicy.NONE, 0);
+        if (oversized.isEmpty() && exclusive && !dryRun) {
             justAdmitted.put(pod.uid(), new Admitted(node.name(), pod.ref().key()));
         }
-        return misfit.map(found -> Reply.forbid(pod.ref() + ": " + found.message()))
+        return oversized
+                .map(found -> Reply.forbid(pod.ref() + ": " + found.message()))
                 .orElseGet(Reply::allow);
     }
 
-    private Collection<PodInfo> neighbours(PodInfo pod, NodeInfo node) {
+    private long takenByOthers(PodInfo pod, NodeInfo node) {
+        ClusterSnapshot snapshot = cluster.snapshot();
         Map<String, PodInfo> byUid = new HashMap<>();
         justAdmitted.asMap().values().stream()
                 .filter(admitted -> admitted.node.equals(node.name()))
-                .flatMap(admitted -> cluster.pods().get(admitted.podKey).stream())
+                .flatMap(admitted -> Stream.ofNullable(snapshot.pods().get(admitted.podKey)))
                 .filter(other -> !other.finished())
                 .forEach(other -> byUid.put(other.uid(), other));
-        cluster.snapshot().podsOn(node.name()).forEach(other -> byUid.put(other.uid(), other));
+        snapshot.podsOn(node.name()).forEach(other -> byUid.put(other.uid(), other));
         byUid.remove(pod.uid());
-        return byUid.values();
+        return CpuManagerPolicy.exclusiveMillis(byUid.values());
     }
 }

@@ -3,38 +3,35 @@ package dev.plimsoll.feature.overcommit;
 import dev.plimsoll.admission.Registration;
 import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
-import dev.plimsoll.admission.Webhook;
 import dev.plimsoll.api.NodeOvercommitConfig;
-import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.model.meta.Parsed;
+import dev.plimsoll.runtime.watch.Watch;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** Refuses an invalid NodeOvercommitConfig, on Katalyst's own CRD too. */
 @ApplicationScoped
-class ConfigWebhook implements Webhook {
+class ConfigWebhook implements OvercommitWebhook {
     private static final Registration REGISTRATION = Registration.validating("overcommit-config")
             .on(NodeOvercommitConfig.TYPE, "", "CREATE", "UPDATE")
             // One that is stored invalid can still lose a finalizer or gain a label.
             .when("spec-differs", "oldObject == null || object.?spec != oldObject.?spec");
 
-    private final Caches caches;
+    private final OvercommitWatches watches;
+    private final OvercommitOptions options;
 
-    ConfigWebhook(Caches caches) {
-        this.caches = caches;
-    }
-
-    @Override
-    public boolean enabled(Settings settings) {
-        return settings.enabled(OvercommitFeature.NAME);
+    ConfigWebhook(OvercommitWatches watches, OvercommitOptions options) {
+        this.watches = watches;
+        this.options = options;
     }
 
     @Override
     public Need need() {
-        if (!caches.current()) {
+        if (!watches.current()) {
             return Need.UNKNOWN;
         }
-        return caches.configsServed() ? Need.YES : Need.NO;
+        return watches.configs().state() == Watch.State.SYNCED ? Need.YES : Need.NO;
     }
 
     @Override
@@ -44,11 +41,8 @@ class ConfigWebhook implements Webhook {
 
     @Override
     public CompletionStage<Reply> review(Review review) {
-        Config config = caches.parse(review.object());
+        Parsed<?> config = PoolConfig.of(review.object(), options.maxRatio()).parsed();
         return CompletableFuture.completedFuture(
-                config.valid()
-                        ? Reply.allow()
-                        : Reply.forbid(NodeOvercommitConfig.TYPE.named(config.name()) + ": "
-                                + String.join("; ", config.problems())));
+                config.spec().isPresent() ? Reply.allow() : Reply.forbid(config.ref() + ": " + config.problem()));
     }
 }

@@ -4,60 +4,55 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.admission.Registration;
 import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
-import dev.plimsoll.admission.Webhook;
+import dev.plimsoll.decide.overcommit.NodeDecider;
+import dev.plimsoll.decide.overcommit.size.NodeStatusRewrite;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
+import dev.plimsoll.feature.overcommit.outage.SizePolicy;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.runtime.config.Settings;
+import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.runtime.write.StepRunner;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Keeps a node inflated when the kubelet, or anyone else, writes its status. */
 @ApplicationScoped
-class NodeWebhook implements Webhook {
+class NodeWebhook implements OvercommitWebhook {
     static final String NAME = "node-size";
-
-    /** By field manager, not by user: outside a cluster Plimsoll may share its credentials with other writers. */
-    static final String NOT_OWN_WRITE = "!has(request.options) || !has(request.options.fieldManager)"
-            + " || request.options.fieldManager != '" + StepRunner.FIELD_MANAGER + "'";
 
     private static final Registration REGISTRATION = Registration.mutating(NAME)
             .on(ResourceType.NODE, "status", "UPDATE")
             .objectsLabelled(SizeRecord.MANAGED)
             // Giving up leaves the write to the admission policies, and a kubelet waits ten seconds for its write.
             .timeout(Duration.ofSeconds(7))
-            .when("not-plimsoll", NOT_OWN_WRITE)
+            .when("not-plimsoll", SizePolicy.NOT_OWN_WRITE)
             .when(
                     "size-or-record-differs",
                     Stream.of("status.?capacity", "status.?allocatable", "metadata.?annotations", "metadata.?labels")
                             .map(path -> "object.?" + path + " != oldObject.?" + path)
                             .collect(Collectors.joining(" || ")));
 
-    private final Caches caches;
+    private final Overcommit overcommit;
+    private final OvercommitWatches watches;
+    private final ClusterState cluster;
     private final ShrinkCheck shrinks;
-    private final Clock clock;
 
-    NodeWebhook(Caches caches, ShrinkCheck shrinks, Clock clock) {
+    NodeWebhook(Overcommit overcommit, OvercommitWatches watches, ClusterState cluster, ShrinkCheck shrinks) {
+        this.overcommit = overcommit;
+        this.watches = watches;
+        this.cluster = cluster;
         this.shrinks = shrinks;
-        this.caches = caches;
-        this.clock = clock;
-    }
-
-    @Override
-    public boolean enabled(Settings settings) {
-        return settings.enabled(OvercommitFeature.NAME);
     }
 
     @Override
     public Need need() {
-        return caches.webhooksNeeded();
+        return watches.webhooksNeeded();
     }
 
     @Override
@@ -83,12 +78,13 @@ class NodeWebhook implements Webhook {
     }
 
     private JsonNode rewrite(Review review, Size leastNeed) {
-        Instant now = clock.instant();
-        return StatusWrite.rewrite(
-                review.oldObject(),
-                review.object(),
-                () -> caches.needed(review.name(), now).max(leastNeed),
-                now);
+        ClusterSnapshot snapshot = cluster.snapshot();
+        Supplier<Size> needed = () -> overcommit
+                .deciders(Stream.of(review.name()), snapshot)
+                .map(node -> node.needed().max(leastNeed))
+                .findAny()
+                .orElse(NodeDecider.UNKNOWN_NEED);
+        return NodeStatusRewrite.rewrite(review.oldObject(), review.object(), needed, snapshot.now());
     }
 
     private static Size allocatable(JsonNode node) {

@@ -2,39 +2,45 @@ package dev.plimsoll.feature.overcommit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import dev.plimsoll.admission.Admission;
+import dev.plimsoll.decide.Decision;
+import dev.plimsoll.decide.overcommit.CpuManagerPolicy;
+import dev.plimsoll.decide.overcommit.NodeDecider;
 import dev.plimsoll.decide.overcommit.NodeDecision;
-import dev.plimsoll.decide.overcommit.PoolMember;
+import dev.plimsoll.decide.overcommit.NodeState;
+import dev.plimsoll.decide.overcommit.OvercommitConfig;
+import dev.plimsoll.decide.overcommit.OvercommitDecider;
+import dev.plimsoll.decide.overcommit.OvercommitInputs;
+import dev.plimsoll.decide.overcommit.OvercommitState;
 import dev.plimsoll.decide.overcommit.PoolTotals;
+import dev.plimsoll.decide.overcommit.SmallNodeAffinity;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
+import dev.plimsoll.feature.overcommit.outage.OutageProtection;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
-import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.Size;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Brake;
 import dev.plimsoll.runtime.watch.ClusterState;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What overcommit decides, on any replica and with no I/O. The controller acts on these very decisions. Everything is
- * empty while the feature is off or its caches are loading.
+ * Runs overcommit's decisions on the live cluster and keeps their state, on any replica and with no I/O. Everything is empty
+ * while the feature is off or its watches are loading.
  */
 @ApplicationScoped
 public class Overcommit {
     /** A node under the stored configs, if overcommit concerns it, and under the proposed ones. */
-    @RegisterForReflection
     public record Change(String node, @Nullable NodeDecision before, NodeDecision after) {}
 
     /**
@@ -46,7 +52,6 @@ public class Overcommit {
      * @param nodes every node that it would select, or selects now, by name
      * @param pools the totals of those nodes' pools, by the pool label's value
      */
-    @RegisterForReflection
     public record Preview(
             List<String> problems,
             List<String> selected,
@@ -54,175 +59,145 @@ public class Overcommit {
             List<Change> nodes,
             Map<String, PoolTotals> pools) {}
 
-    static final Comparator<NodeDecision> BY_NODE = Comparator.comparing(NodeDecision::node);
-
-    private final Caches caches;
+    private final OvercommitDecider decider = new OvercommitDecider();
+    private final OvercommitWatches watches;
     private final ClusterState cluster;
     private final OvercommitMatcher matcher;
     private final Admission admission;
     private final OutageProtection protection;
     private final Brake brake;
+    private final OvercommitOptions options;
     private final Settings settings;
-    private final Clock clock;
-    private volatile Map<String, StepDown> stepDowns = Map.of();
+
+    /** Only the controller's thread writes these. */
+    private volatile OvercommitState state = OvercommitState.EMPTY;
+
+    private volatile Optional<Size> smallestNode = Optional.empty();
 
     Overcommit(
-            Caches caches,
+            OvercommitWatches watches,
             ClusterState cluster,
             OvercommitMatcher matcher,
             Admission admission,
             OutageProtection protection,
             Brake brake,
-            Settings settings,
-            Clock clock) {
-        this.caches = caches;
+            OvercommitOptions options,
+            Settings settings) {
+        this.watches = watches;
         this.cluster = cluster;
         this.matcher = matcher;
         this.admission = admission;
         this.protection = protection;
         this.brake = brake;
+        this.options = options;
         this.settings = settings;
-        this.clock = clock;
     }
 
     /** Empty for a node that is unknown, or that overcommit leaves alone. */
     public Optional<NodeDecision> node(String name) {
-        return loaded() ? cluster.nodes().get(name).flatMap(node -> decide(node, brake.reasons())) : Optional.empty();
+        return deciders(Stream.of(name), cluster.snapshot())
+                .map(NodeDecider::decide)
+                .findAny();
     }
 
     /** Every node that overcommit concerns, by name. */
     public List<NodeDecision> nodes() {
-        return eachNode().sorted(BY_NODE).toList();
-    }
-
-    /** The same in no order, each decided as it is taken. */
-    Stream<NodeDecision> eachNode() {
-        if (!loaded()) {
-            return Stream.empty();
-        }
-        List<String> braking = brake.reasons();
-        return cluster.nodes().values().stream().flatMap(node -> decide(node, braking).stream());
+        ClusterSnapshot snapshot = cluster.snapshot();
+        return deciders(snapshot.nodes().keySet().stream().sorted(), snapshot)
+                .map(NodeDecider::decide)
+                .toList();
     }
 
     /** What applying this NodeOvercommitConfig would do now, given that the webhook can be reached. */
     public Preview preview(JsonNode object) {
         String name = object.at("/metadata/name").asText();
-        List<Config> configs = new ArrayList<>(caches.configs());
         ObjectNode applied = object.deepCopy();
         ObjectNode metadata = applied.putObject("metadata").put("name", name);
-        configs.stream()
-                .filter(stored -> stored.name().equals(name))
-                .forEach(stored ->
-                        metadata.put("creationTimestamp", stored.createdAt().toString()));
-        Config proposed = caches.parse(applied);
-        if (!proposed.valid() || !loaded()) {
-            return new Preview(proposed.problems(), List.of(), null, List.of(), Map.of());
+        watches.configs()
+                .get(name)
+                .ifPresent(stored -> metadata.put(
+                        "creationTimestamp", stored.parsed().createdAt().toString()));
+        PoolConfig proposed = PoolConfig.of(applied, options.maxRatio());
+        if (proposed.parsed().spec().isEmpty()) {
+            return new Preview(List.of(proposed.parsed().problem()), List.of(), null, List.of(), Map.of());
         }
-        configs.add(proposed);
+        if (watches.waitingFor().isPresent()) {
+            return new Preview(List.of(), List.of(), null, List.of(), Map.of());
+        }
+        ClusterSnapshot snapshot = cluster.snapshot();
         OvercommitMatcher rematched = new OvercommitMatcher();
-        rematched.rematchAll(configs, cluster.nodes().values());
+        watches.configs().values().forEach(rematched::matchConfig);
+        rematched.matchConfig(proposed);
+        snapshot.nodes().values().forEach(rematched::matchNode);
         List<String> selected = rematched.selectedBy(name);
-        List<String> braking = brake.reasons();
-        Map<String, StepDown> paces = planStepDowns(rematched, braking, Safeguards.ALL);
-        List<NodeInfo> affected = Stream.concat(selected.stream(), matcher.selectedBy(name).stream())
-                .distinct()
-                .sorted()
-                .flatMap(node -> cluster.nodes().get(node).stream())
-                .toList();
-        List<Change> changes = affected.stream()
-                .map(node -> new Change(
-                        node.name(),
-                        decide(node, braking).orElse(null),
-                        decide(node, rematched, braking, Safeguards.ALL, waitOf(node, paces))))
-                .toList();
+        Set<String> affected = new TreeSet<>(selected);
+        affected.addAll(matcher.selectedBy(name));
+
+        OvercommitInputs inputs = inputs(rematched, true);
+        OvercommitState after = decider.decide(snapshot, inputs, state).state();
+        Map<String, NodeDecision> before = Maps.uniqueIndex(
+                deciders(affected.stream(), snapshot).map(NodeDecider::decide).iterator(), NodeDecision::node);
+        List<Change> changes = new ArrayList<>();
         Map<String, PoolTotals> pools = new TreeMap<>();
-        affected.stream()
-                .map(SizeRecord::poolOf)
-                .forEach(pool -> pools.put(
-                        pool, paces.getOrDefault(pool, StepDown.UNPLANNED).totals()));
-        String winner = rematched.winnerOf(proposed.pool()).map(Config::name).orElse(name);
-        return new Preview(List.of(), selected, winner.equals(name) ? null : winner, changes, pools);
+        affected.stream().flatMap(node -> snapshot.node(node).stream()).forEach(node -> {
+            changes.add(new Change(
+                    node.name(),
+                    before.get(node.name()),
+                    NodeDecider.of(node, snapshot, inputs, after).decide()));
+            pools.computeIfAbsent(
+                    SizeRecord.poolOf(node), pool -> after.stepDown(pool).totals());
+        });
+        OvercommitConfig winner = rematched.winners().get(proposed.pool());
+        return new Preview(
+                List.of(),
+                selected,
+                winner == null || winner.name().equals(name) ? null : winner.name(),
+                changes,
+                pools);
     }
 
-    /** Works out which nodes may step down, for the decisions that follow. Gives that by the pool label's value. */
-    Map<String, StepDown> planStepDowns() {
-        Map<String, StepDown> planned = planStepDowns(matcher, brake.reasons(), safeguards());
-        stepDowns = planned;
-        return planned;
+    Decision<OvercommitState> pass(ClusterSnapshot snapshot) {
+        Decision<OvercommitState> decision = decider.decide(snapshot, inputs(matcher, false), state);
+        state = decision.state();
+        smallestNode =
+                SmallNodeAffinity.smallest(state.nodes().values().stream().map(NodeState::node));
+        return decision;
     }
 
-    private Map<String, StepDown> planStepDowns(
-            OvercommitMatcher configs, List<String> braking, Safeguards safeguards) {
-        Map<String, StepDown> planned = new HashMap<>();
-        cluster.nodes().values().stream()
-                .collect(Collectors.groupingBy(SizeRecord::poolOf))
-                .forEach((pool, nodes) -> {
-                    if (nodes.stream().anyMatch(node -> concerns(node, configs))) {
-                        List<PoolMember> members = nodes.stream()
-                                // A node that has left its pool can count on the ordinary nodes outside all pools.
-                                .filter(node -> !pool.isEmpty() || node.taints().isEmpty() || concerns(node, configs))
-                                .map(node -> caches.member(
-                                        node,
-                                        concerns(node, configs)
-                                                ? decide(node, configs, braking, safeguards, null)
-                                                : null,
-                                        clock.instant()))
-                                .toList();
-                        planned.put(pool, StepDown.plan(members, braking));
-                    }
-                });
-        return planned;
+    void written(List<NodeInfo> nodes) {
+        state = state.afterWriting(nodes);
     }
 
-    Optional<NodeDecision> decide(NodeInfo node, List<String> braking) {
-        return concerns(node, matcher)
-                ? Optional.of(decide(node, matcher, braking, safeguards(), waitOf(node, stepDowns)))
-                : Optional.empty();
+    /** For those of the named nodes that overcommit concerns. */
+    Stream<NodeDecider> deciders(Stream<String> names, ClusterSnapshot snapshot) {
+        if (watches.waitingFor().isPresent()) {
+            return Stream.empty();
+        }
+        OvercommitInputs inputs = inputs(matcher, false);
+        OvercommitState last = state;
+        return names.flatMap(name -> snapshot.node(name).stream())
+                .filter(node -> last.concerns(node, inputs))
+                .map(node -> NodeDecider.of(node, snapshot, inputs, last));
     }
 
-    private static boolean concerns(NodeInfo node, OvercommitMatcher configs) {
-        return Situation.concerns(
-                node, configs.winnerOf(SizeRecord.poolOf(node)).isPresent());
+    CpuManagerPolicy cpuManager(NodeInfo node) {
+        return state.cpuManager(node);
     }
 
-    private static @Nullable String waitOf(NodeInfo node, Map<String, StepDown> paces) {
-        return NodeTaint.OVER_TARGET.isOn(node)
-                ? null
-                : paces.getOrDefault(SizeRecord.poolOf(node), StepDown.UNPLANNED)
-                        .waitOf(node.name());
+    Optional<Size> smallestNode() {
+        return smallestNode;
     }
 
-    private NodeDecision decide(
-            NodeInfo node,
-            OvercommitMatcher configs,
-            List<String> braking,
-            Safeguards safeguards,
-            @Nullable String stepDownWait) {
-        Instant now = clock.instant();
-        return new Situation(
-                        node,
-                        configs.winnerOf(SizeRecord.poolOf(node)).orElse(null),
-                        caches.agent(node, now),
-                        caches.needed(node.name(), now),
-                        resource -> caches.history(node, resource, now),
-                        braking,
-                        safeguards,
-                        stepDownWait,
-                        caches.pace(),
-                        now)
-                .decide();
-    }
-
-    /** A dry run registers no webhook and no policy, and shows what would happen with them. */
-    Safeguards safeguards() {
-        return settings.writes()
-                ? new Safeguards(
-                        admission.path(NodeWebhook.NAME).proven(),
-                        protection.proof().proven())
-                : Safeguards.ALL;
-    }
-
-    private boolean loaded() {
-        return caches.waitingFor().isEmpty();
+    private OvercommitInputs inputs(OvercommitMatcher configs, boolean preview) {
+        // A dry run registers no webhook and no policy, and shows what would happen with them.
+        boolean assumed = preview || !settings.writes();
+        return new OvercommitInputs(
+                configs.winners(),
+                watches.agents(),
+                brake.reasons(),
+                assumed || admission.path(NodeWebhook.NAME).proven(),
+                assumed || protection.proof().proven(),
+                options.timing(settings),
+                options.daemonSetGrace());
     }
 }

@@ -1,65 +1,66 @@
 package dev.plimsoll.feature.overcommit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.plimsoll.admission.Admission;
+import dev.plimsoll.decide.Action;
+import dev.plimsoll.decide.Decision;
 import dev.plimsoll.decide.Reason;
-import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.SetNodeSize;
+import dev.plimsoll.decide.SetTaint;
+import dev.plimsoll.decide.overcommit.OvercommitState;
 import dev.plimsoll.decisions.DecisionStream;
+import dev.plimsoll.feature.overcommit.outage.OutageProtection;
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
-import dev.plimsoll.model.Size;
+import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Brake;
 import dev.plimsoll.runtime.loop.Controller;
 import dev.plimsoll.runtime.watch.ClusterState;
 import dev.plimsoll.runtime.write.Outcome;
 import dev.plimsoll.runtime.write.Plan;
+import dev.plimsoll.runtime.write.Precondition;
 import dev.plimsoll.runtime.write.Step;
 import dev.plimsoll.runtime.write.Writer;
+import dev.plimsoll.taint.TaintPatch;
 import dev.plimsoll.telemetry.Telemetry;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 
-/** Brings every node to its decision, and reports in the configs' status. */
+/** Carries out what overcommit decides, and reports in the configs' status. */
 @ApplicationScoped
 class OvercommitController implements Controller {
-    static final String NAME = "overcommit";
-
     /** Nodes are decided again just before they are written, as writing a large pool takes long and pods keep coming. */
     private static final int NODES_PER_BATCH = 32;
 
-    /** What a node that needed no write was planned from, so that it is not planned again while that holds. */
-    private record Settled(String resourceVersion, NodeDecision decision, Safeguards safeguards) {}
-
     private final Overcommit overcommit;
-    private final Caches caches;
+    private final OvercommitWatches watches;
     private final ClusterState cluster;
     private final ConfigStatuses statuses;
     private final Admission admission;
     private final Telemetry telemetry;
     private final Brake brake;
-    private final Writer writer;
-    private final DecisionStream decisionStream;
-    private final Clock clock;
-    private final OvercommitMetrics metrics;
-    private final OutageProtection protection;
     private final ShrinkCheck shrinks;
+    private final OutageProtection protection;
+    private final Writer writer;
+    private final DecisionStream decisions;
+    private final OvercommitMetrics metrics;
+
     private volatile Runnable wake = () -> {};
-    private List<NodeDecision> decisions = List.of();
-    private Map<String, StepDown> stepDowns = Map.of();
-    private Map<String, Settled> settled = Map.of();
+    private Decision<OvercommitState> decision = new Decision<>(List.of(), OvercommitState.EMPTY, List.of());
     private List<Object> webhooksNeeded = List.of();
 
     OvercommitController(
             Overcommit overcommit,
-            Caches caches,
+            OvercommitWatches watches,
             ClusterState cluster,
             ConfigStatuses statuses,
             Admission admission,
@@ -68,27 +69,25 @@ class OvercommitController implements Controller {
             ShrinkCheck shrinks,
             OutageProtection protection,
             Writer writer,
-            DecisionStream decisionStream,
-            MeterRegistry meters,
-            Clock clock) {
+            DecisionStream decisions,
+            MeterRegistry meters) {
         this.overcommit = overcommit;
-        this.caches = caches;
+        this.watches = watches;
         this.cluster = cluster;
         this.statuses = statuses;
         this.admission = admission;
         this.telemetry = telemetry;
         this.brake = brake;
-        this.writer = writer;
-        this.decisionStream = decisionStream;
-        this.clock = clock;
         this.shrinks = shrinks;
-        metrics = new OvercommitMetrics(meters);
         this.protection = protection;
+        this.writer = writer;
+        this.decisions = decisions;
+        metrics = new OvercommitMetrics(meters);
     }
 
     @Override
     public String name() {
-        return NAME;
+        return OvercommitFeature.NAME;
     }
 
     @Override
@@ -99,9 +98,9 @@ class OvercommitController implements Controller {
     @Override
     public void start(Runnable wakeUp) {
         wake = wakeUp;
-        caches.open(wakeUp);
-        statuses.open(wakeUp);
-        protection.open(wakeUp);
+        watches.start(wakeUp);
+        statuses.start(wakeUp);
+        protection.start(wakeUp);
         admission.onChange(wakeUp);
         telemetry.onRefresh(wakeUp);
         brake.start(wakeUp);
@@ -109,7 +108,7 @@ class OvercommitController implements Controller {
 
     @Override
     public Optional<String> waitingFor() {
-        return caches.waitingFor();
+        return watches.waitingFor();
     }
 
     @Override
@@ -122,119 +121,81 @@ class OvercommitController implements Controller {
         if (waitingFor().isPresent()) {
             return;
         }
-        protection.probe(caches.inUse(), clock.instant());
-        caches.observe(decisions.stream().anyMatch(NodeDecision::waitsToStepDown), clock.instant());
-        List<Object> needed = List.of(caches.webhooksNeeded(), caches.configsServed(), caches.smallestNode());
+        ClusterSnapshot snapshot = cluster.snapshot();
+        protection.probe(watches.inUse(), snapshot);
+        decision = overcommit.pass(snapshot);
+        telemetry.want(OvercommitFeature.NAME, decision.state().metrics());
+        metrics.update(decision.state(), watches.configs().values());
+        List<Object> needed =
+                List.of(watches.webhooksNeeded(), watches.configs().state(), overcommit.smallestNode());
         if (!needed.equals(webhooksNeeded)) {
             webhooksNeeded = needed;
             admission.wake();
         }
-        stepDowns = overcommit.planStepDowns();
-        decisions = overcommit
-                .eachNode()
-                .map(this::lastIfEqual)
-                .sorted(Overcommit.BY_NODE)
-                .toList();
-        metrics.update(decisions, cluster.nodes(), caches.configs(), stepDowns);
-    }
-
-    /** Keeping thousands of fresh copies at every pass would fill the old generation, and collecting that stalls requests. */
-    private NodeDecision lastIfEqual(NodeDecision decision) {
-        int last = Collections.binarySearch(decisions, decision, Overcommit.BY_NODE);
-        return last >= 0 && decisions.get(last).equals(decision) ? decisions.get(last) : decision;
     }
 
     @Override
     public void reconcile() {
-        if (!trustworthy()) {
+        ClusterSnapshot snapshot = cluster.snapshot();
+        if (!watches.current() || !snapshot.current()) {
             return;
         }
-        protection.register(caches.inUse(), clock.instant());
-        restoreWipedRecords();
-        for (List<String> batch : Lists.partition(due(), NODES_PER_BATCH)) {
-            if (trustworthy()) {
-                write(batch);
-            }
-        }
-        writer.ensureEach(NAME, caches.cpuManagers().record());
-        statuses.report(decisions, stepDowns, clock.instant());
+        protection.register(watches.inUse(), snapshot.now());
+        Lists.partition(decision.actions(), NODES_PER_BATCH).forEach(this::carryOut);
+        decision.reasons().forEach(reason -> decisions.holds(OvercommitFeature.NAME, reason));
+        statuses.report(decision.state(), cluster.snapshot());
         metrics.policyInForce(protection.proof().proven());
     }
 
-    /** The nodes that need a write. Lowering a size and restoring a floor protect pods; a rise can wait. */
-    private List<String> due() {
-        Safeguards safeguards = overcommit.safeguards();
-        Map<String, Settled> still = new HashMap<>();
-        List<String> urgent = new ArrayList<>();
-        List<String> gains = new ArrayList<>();
-        for (NodeDecision decision : decisions) {
-            cluster.nodes().get(decision.node()).ifPresent(node -> {
-                Settled state = new Settled(node.resourceVersion(), decision, safeguards);
-                if (state.equals(settled.get(node.name()))
-                        || plan(node, decision).isEmpty()) {
-                    still.put(node.name(), state);
-                } else {
-                    (onlyGains(node, decision) ? gains : urgent).add(node.name());
-                }
-            });
+    private void carryOut(List<Action> batch) {
+        ClusterSnapshot snapshot = cluster.snapshot();
+        if (!watches.current() || !snapshot.current()) {
+            return;
         }
-        settled = still;
-        urgent.addAll(gains);
-        return urgent;
-    }
-
-    private void restoreWipedRecords() {
-        writer.ensureEach(
-                NAME,
-                Plan.concat(cluster.nodes().values().stream()
-                        .flatMap(node -> caches.wipedFrom(node).map(record -> NodePlan.restore(node, record)).stream())
-                        .toList()));
-    }
-
-    private boolean trustworthy() {
-        return caches.current() && cluster.pods().current();
-    }
-
-    private static boolean onlyGains(NodeInfo node, NodeDecision decision) {
-        Size floor = new Size(
-                decision.cpu().sizing().floor(), decision.memory().sizing().floor());
-        return floor.fitsIn(node.advertised()) && node.advertised().fitsIn(decision.advertised());
-    }
-
-    private void write(List<String> names) {
-        List<String> braking = brake.reasons();
-        List<CompletableFuture<Plan>> confirming = names.stream()
-                .flatMap(name -> cluster.nodes().get(name).stream())
-                .flatMap(node ->
-                        overcommit
-                                .decide(node, braking)
-                                .map(decision -> shrinks.confirm(node, decision, plan(node, decision)))
-                                .stream())
-                .toList();
-        List<Plan> plans = confirming.stream().map(CompletableFuture::join).toList();
-        for (Outcome outcome : writer.ensureEach(NAME, Plan.concat(plans))) {
+        Map<ObjectRef, Action> actions = Maps.uniqueIndex(
+                shrinks.confirmed(overcommit
+                        .deciders(batch.stream().map(action -> action.target().name()), snapshot)
+                        .flatMap(node -> node.action().stream())
+                        .toList()),
+                Action::target);
+        List<NodeInfo> written = new ArrayList<>();
+        for (Outcome outcome : writer.ensureEach(OvercommitFeature.NAME, plan(actions.values()))) {
             if (outcome.result() == Outcome.Result.CONFLICT) {
                 // The change that got in the way may be one that wakes no pass.
                 wake.run();
             } else if (outcome.done()) {
-                Step step = outcome.step();
-                boolean tainting =
-                        step instanceof Step.Patch patch && patch.patch().has("spec");
-                decisionStream.happened(
-                        NAME,
+                NodeInfo node = NodeInfo.of(outcome.object());
+                Action action = requireNonNull(actions.get(node.ref()));
+                String code = action instanceof SetTaint ? "OverTargetTaint" : "OvercommitResized";
+                decisions.acted(
+                        OvercommitFeature.NAME,
+                        action,
                         new Reason(
-                                step.target(),
-                                outcome.object().at("/metadata/uid").asText(),
+                                node.ref(),
+                                node.uid(),
                                 false,
-                                tainting ? "OverTargetTaint" : "OvercommitResized",
-                                step.reason()));
+                                code,
+                                outcome.step().reason()));
+                written.add(node);
             }
         }
+        overcommit.written(written);
     }
 
-    private Plan plan(NodeInfo node, NodeDecision decision) {
-        return caches.wipedFrom(node).isPresent()
-                ? Plan.EMPTY
-                : NodePlan.next(node, decision, overcommit.safeguards(), clock.instant());
+    /** Each step is conditional on its node being as it was read. */
+    static Plan plan(Collection<Action> actions) {
+        return new Plan(actions.stream()
+                .map(action -> action instanceof SetTaint taint ? TaintPatch.of(taint) : patch((SetNodeSize) action))
+                .toList());
+    }
+
+    /**
+     * Labels and annotations persist through the status subresource, so the record and the size change together. A change
+     * of the record alone goes through the node, where Katalyst's webhook cannot spoil it again.
+     */
+    private static Step patch(SetNodeSize resize) {
+        String subresource = resize.quantities().isEmpty() ? "" : "status";
+        return new Step.Patch(
+                resize.target(), subresource, Precondition.of(resize.node()), resize.mergePatch(), resize.why());
     }
 }

@@ -40,7 +40,7 @@ public final class OvercommitOptions {
     @Option(
             names = "--daemonset-grace",
             paramLabel = "DURATION",
-            description = "How long a held node keeps the room of a DaemonSet pod that has left (2m).")
+            description = "How long a node that is stepping down keeps the room of a DaemonSet pod that has left (2m).")
     private Duration daemonSetGrace = Duration.ofMinutes(2);
 
     /** Throws a {@link BadInputException} that names a flag whose value cannot work. */
@@ -48,8 +48,8 @@ public final class OvercommitOptions {
         if (maxRatio.compareTo(BigDecimal.ONE) < 0 || maxRatio.compareTo(BigDecimal.valueOf(1000)) > 0) {
             throw new BadInputException("--max-overcommit-ratio must be from 1 to 1000");
         }
-        RatioTiming pace = pace(settings);
-        if (pace.riseEvery().isZero() || pace.window().compareTo(pace.riseEvery()) < 0) {
+        RatioTiming timing = timing(settings);
+        if (timing.riseEvery().isZero() || timing.window().compareTo(timing.riseEvery()) < 0) {
             throw new BadInputException(
                     "--overcommit-rise-every must be above 0, and no longer than --overcommit-window");
         }
@@ -63,7 +63,7 @@ public final class OvercommitOptions {
         return daemonSetGrace;
     }
 
-    RatioTiming pace(Settings settings) {
+    RatioTiming timing(Settings settings) {
         RatioTiming usual = RatioTiming.of(settings.period(), settings.maxMetricAge());
         return new RatioTiming(
                 requireNonNullElse(riseEvery, usual.riseEvery()),

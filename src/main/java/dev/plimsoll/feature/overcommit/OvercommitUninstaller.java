@@ -1,9 +1,10 @@
 package dev.plimsoll.feature.overcommit;
 
-import com.google.common.collect.Lists;
+import dev.plimsoll.decide.Action;
+import dev.plimsoll.decide.overcommit.NodeActions;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
+import dev.plimsoll.feature.overcommit.outage.OutageProtection;
 import dev.plimsoll.model.NodeInfo;
-import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
@@ -39,22 +40,10 @@ public final class OvercommitUninstaller implements Uninstaller {
 
     @Override
     public Plan plan(Api api, String namespace) {
-        List<Plan> plans = new ArrayList<>();
-        Stream.of(SizePolicy.values())
-                .flatMap(policy -> Lists.reverse(policy.served(api)).stream())
-                .forEach(ref -> plans.add(PolicyKeeper.remove(ref, api.find(ref))));
-        for (NodeInfo node : nodes(api)) {
-            if (SizeRecord.byPlimsoll(node)) {
-                plans.add(NodePlan.release(node, false));
-            } else if (NodeTaint.OVER_TARGET.isOn(node)) {
-                plans.add(NodePlan.taint(node, false, "Plimsoll is being removed"));
-            } else if (node.annotations().containsKey(CpuManagers.KEY)) {
-                plans.add(CpuManagers.annotate(node, null, "Plimsoll is being removed"));
-            } else {
-                plans.add(NodePlan.removeRatiosLeft(node));
-            }
-        }
-        return Plan.concat(plans);
+        List<Action> actions = nodes(api).stream()
+                .flatMap(node -> NodeActions.uninstall(node).stream())
+                .toList();
+        return OutageProtection.removal(api).then(OvercommitController.plan(actions));
     }
 
     private static List<NodeInfo> nodes(Api api) {

@@ -4,12 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.admission.Registration;
 import dev.plimsoll.admission.Reply;
 import dev.plimsoll.admission.Review;
-import dev.plimsoll.admission.Webhook;
+import dev.plimsoll.decide.overcommit.SmallNodeAffinity;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
-import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.ClusterState;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
@@ -19,29 +18,26 @@ import java.util.stream.Stream;
 
 /** Adds the {@link SmallNodeAffinity}. It is called only for pods about as large as the smallest overcommitted node. */
 @ApplicationScoped
-class PodSizeWebhook implements Webhook {
-    private final Caches caches;
+class PodSizeWebhook implements OvercommitWebhook {
+    private final Overcommit overcommit;
+    private final OvercommitWatches watches;
     private final ClusterState cluster;
 
-    PodSizeWebhook(Caches caches, ClusterState cluster) {
-        this.caches = caches;
+    PodSizeWebhook(Overcommit overcommit, OvercommitWatches watches, ClusterState cluster) {
+        this.overcommit = overcommit;
+        this.watches = watches;
         this.cluster = cluster;
     }
 
     @Override
-    public boolean enabled(Settings settings) {
-        return settings.enabled(OvercommitFeature.NAME);
-    }
-
-    @Override
     public Need need() {
-        Need need = caches.webhooksNeeded();
-        return need == Need.YES && caches.smallestNode().isEmpty() ? Need.UNKNOWN : need;
+        Need need = watches.webhooksNeeded();
+        return need == Need.YES && overcommit.smallestNode().isEmpty() ? Need.UNKNOWN : need;
     }
 
     @Override
     public Registration registration() {
-        Size smallest = caches.smallestNode().orElse(Size.ZERO);
+        Size smallest = overcommit.smallestNode().orElse(Size.ZERO);
         return Registration.mutating("pod-size")
                 .on(ResourceType.POD, "", "CREATE")
                 .timeout(Duration.ofSeconds(2))
@@ -67,7 +63,8 @@ class PodSizeWebhook implements Webhook {
         if (!pod.isObject()) {
             return CompletableFuture.completedFuture(Reply.allow());
         }
-        Stream<NodeInfo> overcommitted = cluster.nodes().values().stream().filter(caches::overcommits);
+        Stream<NodeInfo> overcommitted =
+                cluster.snapshot().nodes().values().stream().filter(watches::overcommits);
         return CompletableFuture.completedFuture(Reply.patch(pod, SmallNodeAffinity.addTo(pod, overcommitted)));
     }
 }

@@ -1,15 +1,15 @@
 package dev.plimsoll.feature.overcommit;
 
 import com.google.common.base.Throwables;
-import dev.plimsoll.decide.overcommit.NodeDecision;
+import dev.plimsoll.decide.Action;
+import dev.plimsoll.decide.SetNodeSize;
+import dev.plimsoll.decide.overcommit.NodeDecider;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
-import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.loop.Threads;
-import dev.plimsoll.runtime.write.Plan;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -17,12 +17,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -55,28 +55,29 @@ class ShrinkCheck {
         this.lister = lister;
     }
 
-    /** The plan, or none if it would take the room of pods that the decision did not know of. */
-    CompletableFuture<Plan> confirm(NodeInfo node, NodeDecision decision, Plan plan) {
-        Size before = node.advertised();
-        Size after = decision.advertised();
-        if (plan.isEmpty() || before.fitsIn(after)) {
-            return CompletableFuture.completedFuture(plan);
-        }
-        // No deadline of its own: one would also count the wait for a reader, and the same nodes would miss it each
-        // pass.
-        return orUnknown(node.name(), CompletableFuture.supplyAsync(() -> lister.apply(node.name()), readers))
-                .thenApply(requested -> covers(before, after, requested) ? plan : Plan.EMPTY);
+    /** Without the actions that would take the room of pods which their decision did not know of. It blocks. */
+    List<Action> confirmed(List<Action> actions) {
+        List<CompletableFuture<Optional<Action>>> checks =
+                actions.stream().map(this::confirm).toList();
+        return checks.stream().flatMap(check -> check.join().stream()).toList();
     }
 
-    private static boolean covers(Size before, Size after, Size requested) {
-        return Stream.of(ResourceName.values())
-                .allMatch(resource -> resource.of(after) >= Math.min(resource.of(before), resource.of(requested)));
+    private CompletableFuture<Optional<Action>> confirm(Action action) {
+        if (!(action instanceof SetNodeSize resize)
+                || resize.node().advertised().fitsIn(resize.allocatable())) {
+            return CompletableFuture.completedFuture(Optional.of(action));
+        }
+        NodeInfo node = resize.node();
+        // No deadline: one would also count the wait for a reader, and the same nodes would miss it at each pass.
+        return orUnknown(node.name(), CompletableFuture.supplyAsync(() -> lister.apply(node.name()), readers))
+                .thenApply(requested -> requested.min(node.advertised()).fitsIn(resize.allocatable()))
+                .thenApply(covered -> covered ? Optional.of(action) : Optional.empty());
     }
 
     /** For the webhook. With no answer in time the node needs all that it has, and the controller lowers it later. */
     CompletableFuture<Size> requestedOn(String node) {
         if (!reviewsWaiting.tryAcquire()) {
-            return CompletableFuture.completedFuture(Caches.UNKNOWN_NEED);
+            return CompletableFuture.completedFuture(NodeDecider.UNKNOWN_NEED);
         }
         // A read whose future has timed out is skipped when its turn comes.
         CompletableFuture<Size> read = CompletableFuture.supplyAsync(
@@ -93,7 +94,7 @@ class ShrinkCheck {
             LOG.warnf(
                     "%s keeps its size for now, as its pods could not be listed: %s",
                     node, Throwables.getRootCause(failure));
-            return Caches.UNKNOWN_NEED;
+            return NodeDecider.UNKNOWN_NEED;
         });
     }
 

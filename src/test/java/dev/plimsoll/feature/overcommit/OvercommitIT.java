@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.NodeOvercommitConfig;
+import dev.plimsoll.decide.overcommit.CpuManagerPolicy;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
@@ -25,15 +26,12 @@ import io.fabric8.kubernetes.api.model.Taint;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** On a cluster with no MutatingAdmissionPolicy, where the webhook does all the work. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OvercommitIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.SCHEDULER, Part.KUBELETS, Part.METRICS, Part.BALANCER)
@@ -49,16 +47,18 @@ class OvercommitIT {
         "--max-metric-age=5s"
     };
     private static final String ORIGINAL_CPU = "katalyst.kubewharf.io/original_allocatable_cpu";
-    private static final int LAST = Integer.MAX_VALUE;
     private static final Pools pools = new Pools(cluster);
     private static Replica plimsoll;
 
-    @BeforeAll
-    static void serve() {
-        plimsoll = cluster.serve(FLAGS).awaitLeading();
+    @BeforeEach
+    void serve() {
+        if (plimsoll == null || !plimsoll.alive()) {
+            plimsoll = cluster.serveForClass(FLAGS).awaitLeading();
+        }
     }
 
     @Test
+    @Tag("native")
     void theSchedulerFillsAnInflatedNode() {
         cluster.create(node("demo", "4", "8151352Ki").label(SizeRecord.POOL, "demo"));
         ObjectRef config = pools.config("demo", "demo", "resourceOvercommitRatio: {cpu: '2.5', memory: '2.5'}");
@@ -255,6 +255,7 @@ class OvercommitIT {
     }
 
     @Test
+    @Tag("native")
     void aPodLargerThanTheMachineGoesElsewhereOrIsReported() {
         cluster.create(
                 node("small").withoutKubelet().label(SizeRecord.POOL, "small").label("size", "any"));
@@ -289,7 +290,7 @@ class OvercommitIT {
         cluster.create(node("pinning")
                 .withoutKubelet()
                 .label(SizeRecord.POOL, "pinning")
-                .annotation(CpuManagers.KEY, "static"));
+                .annotation(CpuManagerPolicy.KEY, "static"));
         pools.cpuRatio("pinning", "4");
         pools.awaitCpu("pinning", "32");
 
@@ -310,6 +311,25 @@ class OvercommitIT {
     }
 
     @Test
+    void aResizeThatIsInfeasibleDoesNotKeepANodeLarge() {
+        cluster.create(node("infeasible").withoutKubelet().label(SizeRecord.POOL, "infeasible"));
+        pools.cpuRatio("infeasible", "4");
+        pools.awaitCpu("infeasible", "32");
+        cluster.create(pod("resizing").on("infeasible").requests("24", "1Mi"));
+        pools.cpuRatio("infeasible", "1.5");
+        pools.awaitCpu("infeasible", "24");
+
+        cluster.patchStatus(ResourceType.POD.named("default", "resizing"), """
+                status:
+                  conditions: [{type: PodResizePending, status: 'True', reason: Infeasible}]
+                  containerStatuses: [{name: main, allocatedResources: {cpu: '3'}, resources: {requests: {cpu: '3'}}}]
+                """);
+
+        pools.awaitCpu("infeasible", "12");
+    }
+
+    @Test
+    @Tag("native")
     void invalidConfigsAreRefused() {
         eventually(() -> assertThat(cluster.kubectlCommand("apply", "--dry-run=server", "-f", "-")
                         .stdin(Pools.yaml("bad", "bad", "resourceOvercommitRatio: {cpu: '11'}"))
@@ -395,16 +415,15 @@ class OvercommitIT {
     }
 
     @Test
-    @Order(LAST)
     void aRollingRestartNeverDeflatesAndLosingBothRecovers() {
         cluster.create(node("rolling").withoutKubelet().label(SizeRecord.POOL, "rolling"));
         cluster.create(node("orphan").withoutKubelet().label(SizeRecord.POOL, "orphan"));
-        Stream.of("shrunk", "mounting", "rebooted")
+        Stream.of("shrunk", "mounting", "rebooted", "restarted")
                 .forEach(name -> cluster.create(node(name).withoutKubelet().label(SizeRecord.POOL, "rolling")));
         pools.config("rolling", "rolling", "resourceOvercommitRatio: {cpu: '2', memory: '2'}");
         ObjectRef deletedUnseen = pools.cpuRatio("orphan", "2");
         pools.awaitCpu("rolling", "16");
-        Stream.of("orphan", "shrunk", "mounting", "rebooted").forEach(name -> pools.awaitCpu(name, "16"));
+        Stream.of("orphan", "shrunk", "mounting", "rebooted", "restarted").forEach(name -> pools.awaitCpu(name, "16"));
 
         Replica second = cluster.serve(FLAGS);
         stopUnderKubeletWrites(plimsoll);
@@ -451,6 +470,14 @@ class OvercommitIT {
                         .ready())
                 .as("before its pods are evicted")
                 .isTrue();
+
+        cluster.patchStatus(
+                ResourceType.NODE.named("restarted"),
+                "status: {conditions: [{type: Ready, status: Unknown, lastTransitionTime: '2026-01-01T00:00:00Z'}]}");
+        String sameBoot = "conditions: [{type: Ready, status: 'True', lastHeartbeatTime: '2026-01-01T00:01:00Z'}]";
+        assertThat(pools.kubeletTries("restarted", "8", "32Gi", sameBoot).advertised())
+                .as("while a kubelet that was down for long admits its pods")
+                .isEqualTo(inflated);
     }
 
     /** One write follows another with no pause, so that a review is in flight whenever the replica hangs up. */

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.api.NodeOvercommitConfig;
+import dev.plimsoll.decide.overcommit.AgentReport;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
@@ -27,14 +28,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** On CRDs like Katalyst's, which validate nothing and prune Plimsoll's fields, and with MutatingAdmissionPolicy. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OvercommitTakeoverIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with().withoutCrds();
@@ -75,6 +72,7 @@ class OvercommitTakeoverIT {
     void clear() {
         cluster.deleteAll(NodeOvercommitConfig.TYPE, "");
         cluster.deleteAll(ResourceType.NODE, "");
+        cluster.deleteAll(ResourceType.POD, "default");
     }
 
     @Test
@@ -136,7 +134,6 @@ class OvercommitTakeoverIT {
     }
 
     @Test
-    @Order(Integer.MAX_VALUE)
     void thePolicyKeepsNodesInflatedWithNoReplicaUntilUninstall() {
         cluster.create(node("kept").label(SizeRecord.POOL, "kept"));
         cluster.create(node("idle").label(SizeRecord.POOL, "kept"));

@@ -90,7 +90,7 @@ record Pools(TestCluster cluster) {
                     "status: {capacity: %1$s, allocatable: %1$s, %2$s}"
                             .formatted("{cpu: '" + cpu + "', memory: " + memory + "}", more));
         } catch (ApiException e) {
-            assertThat(e).hasMessageContaining(ValidatingSizePolicy.REFUSAL);
+            assertThat(e).hasMessageContaining("would shrink an overcommitted node");
         }
         return node(node);
     }

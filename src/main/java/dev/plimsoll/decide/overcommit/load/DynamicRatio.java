@@ -5,7 +5,6 @@ import dev.plimsoll.model.text.Ratios;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +27,16 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
             BigDecimal ratio,
             RatioLimit limit,
             String reason,
-            @Nullable BigDecimal supported) {}
+            @Nullable BigDecimal supported) {
+        public Move to(BigDecimal other, RatioLimit because, String why) {
+            return new Move(other, because, why, supported);
+        }
+    }
 
-    public Move next(BigDecimal current, LoadHistory history, RatioTiming pace, Instant now) {
-        BigDecimal held = current.min(max).max(BigDecimal.ONE);
-        if (!history.fresh(now, pace)) {
-            return withoutReadings(held, history, pace, now);
+    public Move next(BigDecimal current, LoadHistory history, RatioTiming timing, Instant now) {
+        BigDecimal bounded = current.min(max).max(BigDecimal.ONE);
+        if (!history.fresh(now, timing)) {
+            return withoutReadings(bounded, history, timing, now);
         }
         double peak = history.peak();
         BigDecimal supported = supportedAt(peak);
@@ -41,39 +44,45 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
                 + "% supports " + Ratios.format(supported);
         boolean overTarget =
                 history.lastPercent() > targetLoad && history.spike().isEmpty();
-        if (supported.compareTo(overTarget ? held : held.multiply(FALL_BELOW)) < 0) {
+        if (supported.compareTo(overTarget ? bounded : bounded.multiply(FALL_BELOW)) < 0) {
             return new Move(supported, RatioLimit.LOAD, load, supported);
         }
         BigDecimal sure = supportedAt(peak * (1 + UNSEEN_MARGIN * history.unseen()));
         boolean roomToRise = !overTarget
                 && history.spike().isEmpty()
-                && sure.compareTo(held) > 0
-                && sure.compareTo(held.multiply(RISE_ABOVE).min(max)) >= 0;
+                && sure.compareTo(bounded) > 0
+                && sure.compareTo(bounded.multiply(RISE_ABOVE).min(max)) >= 0;
         if (!roomToRise) {
-            return settled(held, load, supported);
+            return settled(bounded, load, supported);
         }
         if (!history.dated()) {
             return new Move(
-                    held, RatioLimit.NO_READINGS, load + ", but a reading of unknown age raises nothing", supported);
+                    bounded, RatioLimit.NO_READINGS, load + ", but a reading of unknown age raises nothing", supported);
         }
-        BigDecimal raised = history.proves(current, pace)
-                ? sure.min(held.multiply(LARGEST_RISE).setScale(2, RoundingMode.DOWN))
-                : held;
+        BigDecimal raised = history.proves(current, timing)
+                ? sure.min(bounded.multiply(LARGEST_RISE).setScale(2, RoundingMode.DOWN))
+                : bounded;
         return settled(raised, raised.compareTo(supported) < 0 ? load + "; rising in steps" : load, supported);
     }
 
-    /** The lower ratio that a spike calls for while it lasts. {@link #next} goes on from the one before it. */
-    public Optional<BigDecimal> duringSpike(BigDecimal ratio, LoadHistory history) {
-        return history.spike().stream()
-                .mapToObj(this::supportedAt)
-                .filter(supported -> supported.compareTo(ratio.multiply(FALL_BELOW)) < 0)
-                .findFirst();
+    /** What to put in force after that move, which is less while a spike lasts. {@link #next} goes on from the move. */
+    public Move duringSpike(Move move, BigDecimal inForce, LoadHistory history) {
+        // A spike that a restart has forgotten is not known to be over.
+        BigDecimal ratio = move.limit == RatioLimit.NO_READINGS ? move.ratio.min(inForce.max(fallback)) : move.ratio;
+        if (history.spike().isPresent()) {
+            BigDecimal supported = supportedAt(history.spike().getAsDouble());
+            if (supported.compareTo(ratio.multiply(FALL_BELOW)) < 0) {
+                String reason = "use peaks at a spike, so it is lowered from " + Ratios.format(move.ratio)
+                        + " while that lasts";
+                return move.to(supported, RatioLimit.LOAD, reason);
+            }
+        }
+        return move.to(ratio, move.limit, move.reason);
     }
 
     private BigDecimal supportedAt(double peak) {
         double ratio = Math.min(targetLoad / 100.0 / peak, max.doubleValue() + 1);
-        // Rounding to four decimals takes off the error of binary arithmetic, which could cost a step in cutting to
-        // two.
+        // Rounding to four decimals first takes off the error of binary arithmetic, which could cost a hundredth.
         return BigDecimal.valueOf(Math.round(ratio * 10_000) / 100, 2).min(max).max(BigDecimal.ONE);
     }
 
@@ -83,13 +92,13 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
                 : new Move(ratio, RatioLimit.LOAD, load, supported);
     }
 
-    private Move withoutReadings(BigDecimal held, LoadHistory history, RatioTiming pace, Instant now) {
+    private Move withoutReadings(BigDecimal bounded, LoadHistory history, RatioTiming timing, Instant now) {
         String metric = history.resource().metric();
-        if (now.isAfter(history.lastHeard().plus(pace.staleAfter()))) {
-            String reason = "no reading of " + metric + " for " + Durations.format(pace.staleAfter())
+        if (now.isAfter(history.lastHeard().plus(timing.staleAfter()))) {
+            String reason = "no reading of " + metric + " for " + Durations.format(timing.staleAfter())
                     + ", so no more than the static ratio";
-            return new Move(held.min(fallback), RatioLimit.NO_READINGS, reason, null);
+            return new Move(bounded.min(fallback), RatioLimit.NO_READINGS, reason, null);
         }
-        return new Move(held, RatioLimit.NO_READINGS, "no fresh reading of " + metric + ", so it cannot rise", null);
+        return new Move(bounded, RatioLimit.NO_READINGS, "no fresh reading of " + metric + ", so it cannot rise", null);
     }
 }

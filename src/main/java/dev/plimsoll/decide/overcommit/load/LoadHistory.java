@@ -13,37 +13,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node's recent use of one resource, as an immutable value. It keeps use per unit requested, so that a peak from an
  * hour ago still says something after pods have come and gone.
+ *
+ * @param watchedSince since when readings have come without a gap, at this {@code ratio}
  */
-public final class LoadHistory {
+public record LoadHistory(
+        ResourceName resource,
+        Peaks peaks,
+        Spikes spikes,
+        @Nullable Last last,
+        Instant watchedSince,
+        BigDecimal ratio) {
     private static final Duration LONGEST_LAG = Duration.ofMinutes(2);
 
     /** Use can exceed the real allocatable, and replay shows demand that would be throttled, but never by this much. */
     private static final double HIGHEST_PERCENT = 1000;
 
     /** {@code requested} is a share of the real allocatable. */
-    private record Last(Instant takenAt, boolean dated, double percent, double requested, Instant firstTakenAt) {}
-
-    private final ResourceName resource;
-    private final Peaks peaks;
-    private final Spikes spikes;
-    private final @Nullable Last last;
-    private final Instant watchedSince;
-    private final BigDecimal ratio;
-
-    private LoadHistory(
-            ResourceName resource,
-            Peaks peaks,
-            Spikes spikes,
-            @Nullable Last last,
-            Instant watchedSince,
-            BigDecimal ratio) {
-        this.resource = resource;
-        this.peaks = peaks;
-        this.spikes = spikes;
-        this.last = last;
-        this.watchedSince = watchedSince;
-        this.ratio = ratio;
-    }
+    record Last(Instant takenAt, boolean dated, double percent, double requested, Instant firstTakenAt) {}
 
     public static LoadHistory empty(ResourceName resource, Instant now) {
         return new LoadHistory(resource, Peaks.NONE, Spikes.NONE, null, now, BigDecimal.ONE);
@@ -56,15 +42,15 @@ public final class LoadHistory {
      * @param requested the pods' requests over the real allocatable
      * @param inForce the node's ratio now
      */
-    public LoadHistory with(Reading reading, double requested, BigDecimal inForce, RatioTiming pace) {
+    public LoadHistory with(Reading reading, double requested, BigDecimal inForce, RatioTiming timing) {
         if (!isNews(reading)) {
             return this;
         }
         Instant at = reading.takenAt();
-        PeakMargin caution = PeakMargin.of(resource);
+        PeakMargin margin = PeakMargin.of(resource);
         Instant since = at;
         double served = requested;
-        if (last != null && last.dated && !at.isAfter(last.takenAt.plus(pace.maxAge()))) {
+        if (last != null && last.dated && !at.isAfter(last.takenAt.plus(timing.maxAge()))) {
             since = inForce.compareTo(ratio) == 0 ? watchedSince : last.takenAt;
         }
         if (last != null && at.isBefore(last.takenAt.plus(LONGEST_LAG))) {
@@ -73,19 +59,19 @@ public final class LoadHistory {
         }
         // A node with few pods shows little about a full one, so its empty part counts as fairly busy.
         double perRequest =
-                (reading.approximate() / 100 + Math.max(0, 1 - served) * caution.assumedUse()) / Math.max(served, 1);
-        long slot = at.toEpochMilli() / Math.max(1, caution.window(pace).toMillis() / Peaks.SLOTS_PER_WINDOW);
+                (reading.approximate() / 100 + Math.max(0, 1 - served) * margin.assumedUse()) / Math.max(served, 1);
+        long slot = at.toEpochMilli() / Math.max(1, margin.window(timing).toMillis() / Peaks.SLOTS_PER_WINDOW);
         Last latest =
                 new Last(at, reading.dated(), reading.approximate(), requested, last == null ? at : last.firstTakenAt);
         if (last == null
-                || (at.isBefore(last.firstTakenAt.plus(pace.longestSpike())) && Spikes.isSpike(peak(), perRequest))) {
+                || (at.isBefore(last.firstTakenAt.plus(timing.longestSpike())) && Spikes.isSpike(peak(), perRequest))) {
             // With nothing before them, the first readings turn out to be a spike only once it is over.
             return new LoadHistory(resource, Peaks.NONE.with(slot, perRequest), spikes.over(), latest, since, inForce);
         }
         if (Spikes.isSpike(perRequest, peak())) {
-            Duration covered = fresh(at, pace) ? Duration.between(last.takenAt, at) : Duration.ZERO;
-            Spikes more = spikes.with(perRequest, covered, at, caution.window(pace));
-            if (more.total().compareTo(pace.longestSpike()) < 0) {
+            Duration covered = fresh(at, timing) ? Duration.between(last.takenAt, at) : Duration.ZERO;
+            Spikes more = spikes.with(perRequest, covered, at, margin.window(timing));
+            if (more.total().compareTo(timing.longestSpike()) < 0) {
                 return new LoadHistory(resource, peaks, more, latest, since, inForce);
             }
             return new LoadHistory(resource, peaks.with(slot, perRequest), Spikes.NONE, latest, since, inForce);
@@ -100,12 +86,8 @@ public final class LoadHistory {
                 && (last == null || reading.takenAt().isAfter(last.takenAt));
     }
 
-    public ResourceName resource() {
-        return resource;
-    }
-
-    boolean fresh(Instant now, RatioTiming pace) {
-        return last != null && !now.isAfter(last.takenAt.plus(pace.maxAge()));
+    boolean fresh(Instant now, RatioTiming timing) {
+        return last != null && !now.isAfter(last.takenAt.plus(timing.maxAge()));
     }
 
     /** The last reading's time, or when the wait for the first began. */
@@ -122,10 +104,10 @@ public final class LoadHistory {
     }
 
     /** Whether this ratio has been seen at work for long enough, by the readings' own clock, to go above it. */
-    boolean proves(BigDecimal current, RatioTiming pace) {
+    boolean proves(BigDecimal current, RatioTiming timing) {
         return current.compareTo(ratio) == 0
                 && !lastHeard()
-                        .isBefore(watchedSince.plus(PeakMargin.of(resource).riseEvery(pace)));
+                        .isBefore(watchedSince.plus(PeakMargin.of(resource).riseEvery(timing)));
     }
 
     /** The use per unit requested to plan for. */

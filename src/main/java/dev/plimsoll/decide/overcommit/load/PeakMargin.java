@@ -18,12 +18,12 @@ record PeakMargin(double deviations, int slower, double assumedUse) {
         return resource == ResourceName.CPU ? THROTTLED : KILLED;
     }
 
-    Duration window(RatioTiming pace) {
-        return slowed(pace.window());
+    Duration window(RatioTiming timing) {
+        return slowed(timing.window());
     }
 
-    Duration riseEvery(RatioTiming pace) {
-        return slowed(pace.riseEvery());
+    Duration riseEvery(RatioTiming timing) {
+        return slowed(timing.riseEvery());
     }
 
     /** {@link Duration#multipliedBy} goes through BigDecimal, and this runs for every reading. */

@@ -1,24 +1,23 @@
 package dev.plimsoll.decide.overcommit.load;
 
+import com.google.common.base.CaseFormat;
+
 /** What keeps a ratio from being higher. */
 public enum RatioLimit {
-    NO_CONFIG("NoConfig"),
-    CONFIGURED("Configured"),
-    LOAD("Load"),
-    MAX_RATIO("MaxRatio"),
-    NO_READINGS("NoReadings"),
-    REALTIME_CAP("RealtimeCap"),
-    STEP_DOWN("WaitingToStepDown"),
-    BRAKE("Brake"),
-    NOT_READY("NodeNotReady"),
-    WEBHOOK_UNPROVEN("WebhookUnproven"),
-    NO_OUTAGE_PROTECTION("NoOutageProtection");
+    NO_CONFIG,
+    CONFIGURED,
+    LOAD,
+    MAX_RATIO,
+    NO_READINGS,
+    REALTIME_CAP,
+    WAITING_TO_STEP_DOWN,
+    BRAKE,
+    NODE_NOT_READY,
+    WEBHOOK_UNPROVEN,
+    NO_OUTAGE_PROTECTION;
 
-    private final String word;
-
-    RatioLimit(String word) {
-        this.word = word;
-    }
+    /** Users see it in status, metrics and annotations. */
+    private final String word = CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, name());
 
     /** Whether a fall for this reason says nothing of the node's load, and so hits a whole pool at once and can wait. */
     public boolean fallsGradually() {

@@ -15,7 +15,7 @@ public record RatioTiming(Duration riseEvery, Duration window, Duration maxAge, 
     private static final int PERIODS_PER_WINDOW = 720;
     private static final int AGES_UNTIL_STALE = 5;
 
-    /** The pace that the flags give by default: at a period of 5s, a rise a minute and a window of an hour. */
+    /** The timing that the flags give by default: at a period of 5s, a rise a minute and a window of an hour. */
     public static RatioTiming of(Duration period, Duration maxAge) {
         return new RatioTiming(
                 period.multipliedBy(PERIODS_PER_RISE),

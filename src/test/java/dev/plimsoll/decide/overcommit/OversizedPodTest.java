@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
 import static dev.plimsoll.testing.TestPod.pod;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,19 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
-import dev.plimsoll.runtime.write.Step;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-class MisfitTest {
-    private final NodeInfo node = inflated("small");
-
-    private static NodeInfo inflated(String name) {
-        Scene scene = new Scene(name, "8", "32Gi").ratio("2").settle();
-        scene.edit(object -> object.withObject("/metadata/labels").put(SmallNodeAffinity.HOSTNAME, name));
-        return scene.node();
-    }
+class OversizedPodTest {
+    private final DecisionLoop loop = new DecisionLoop()
+            .add("small", "8", "32Gi")
+            .add("neighbour", "8", "32Gi")
+            .ratio("2")
+            .settle();
+    private final NodeInfo node = loop.cluster.nodes().get("small");
 
     private static PodInfo guaranteed(String name, String cpu) {
         return PodInfo.of(pod(name)
@@ -31,8 +32,8 @@ class MisfitTest {
     void aPodLargerThanTheMachineIsNamedWithBothSizes() {
         PodInfo large = PodInfo.of(pod("large").requests("12", "48Gi").get());
 
-        assertThat(Misfit.among(List.of(large), node, CpuManagers.Policy.NONE))
-                .extracting(Misfit::message)
+        assertThat(OversizedPod.among(List.of(large), node, CpuManagerPolicy.NONE))
+                .extracting(OversizedPod::message)
                 .containsExactly(
                         "it requests 12 CPUs and 48Gi, and the overcommitted node small really has 8 CPUs and 32Gi");
     }
@@ -46,28 +47,49 @@ class MisfitTest {
                 guaranteed("d", "4"),
                 guaranteed("e", "3"));
 
-        assertThat(Misfit.among(pods, node, CpuManagers.Policy.UNKNOWN))
+        assertThat(OversizedPod.among(pods, node, CpuManagerPolicy.UNKNOWN))
                 .extracting(misfit -> misfit.pod().name())
                 .containsExactly("d");
-        assertThat(Misfit.among(pods, node, CpuManagers.Policy.NONE)).isEmpty();
+        assertThat(OversizedPod.among(pods, node, CpuManagerPolicy.NONE)).isEmpty();
     }
 
     @Test
-    void oneRejectionMarksItsNodeAndCountsForThePool() {
-        CpuManagers managers = new CpuManagers();
-        NodeInfo neighbour = inflated("neighbour");
-        managers.podChanged(PodInfo.of(pod("rejected")
+    void exclusiveCpusAreCountedByContainer() {
+        PodInfo pod = PodInfo.of(pod("with-sidecar")
+                .requests("4", "1Gi")
+                .edit(spec -> spec.withArray("/spec/containers")
+                        .addObject()
+                        .put("name", "proxy")
+                        .withObject("/resources/requests")
+                        .put("cpu", "100m"))
+                .edit(status -> status.withObject("/status").put("qosClass", "Guaranteed"))
+                .get());
+
+        assertThat(CpuManagerPolicy.exclusiveMillis(List.of(pod))).isEqualTo(4000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "UnexpectedAdmissionError, Allocate failed due to not enough cpus available to satisfy request, STATIC",
+        "SMTAlignmentError, not enough free physical CPUs, STATIC",
+        "UnexpectedAdmissionError, Allocate failed due to no healthy devices present, UNKNOWN",
+        "Evicted, The node was low on resource, UNKNOWN",
+        "'', '', UNKNOWN"
+    })
+    void onlyTheCpuManagersRejectionMarksItsNodeAndCountsForThePool(
+            String reason, String message, CpuManagerPolicy policy) {
+        loop.with(pod("failed")
                 .on("small")
                 .edit(pod -> pod.withObject("/status")
                         .put("phase", "Failed")
-                        .put("reason", "UnexpectedAdmissionError")
-                        .put("message", "Allocate failed due to not enough cpus available to satisfy request"))
-                .get()));
+                        .put("reason", reason)
+                        .put("message", message)));
 
-        managers.observe(List.of(node, neighbour), any -> false);
+        Map<String, NodeInfo> nodes = loop.settle().cluster.nodes();
 
-        assertThat(managers.of(neighbour)).isEqualTo(CpuManagers.Policy.STATIC);
-        assertThat(managers.record().steps()).extracting(Step::target).containsExactly(node.ref());
+        assertThat(loop.last.state().cpuManager(nodes.get("neighbour"))).isEqualTo(policy);
+        assertThat(CpuManagerPolicy.annotatedOn(nodes.get("small"))).isEqualTo(policy);
+        assertThat(nodes.get("neighbour").annotations()).doesNotContainKey(CpuManagerPolicy.KEY);
     }
 
     @Test

@@ -1,11 +1,10 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.ResourceName;
-import dev.plimsoll.model.Size;
 import dev.plimsoll.model.SizeField;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -40,22 +39,22 @@ class AnyOrderTest {
         WAIT
     }
 
-    record Action(Kind kind, int choice) {}
+    record Occurrence(Kind kind, int choice) {}
 
     @Provide
-    Arbitrary<List<Action>> histories() {
+    Arbitrary<List<Occurrence>> histories() {
         Arbitrary<Kind> kinds = Arbitraries.oneOf(
                 Arbitraries.of(Kind.class),
                 Arbitraries.of(Kind.PASS, Kind.PASS, Kind.BIND, Kind.SET_RATIO, Kind.KUBELET));
         return Combinators.combine(kinds, Arbitraries.integers().between(0, 999))
-                .as(Action::new)
+                .as(Occurrence::new)
                 .list()
                 .ofMinSize(20)
                 .ofMaxSize(80);
     }
 
     @Property(tries = 400, seed = "4")
-    void theOriginalIsKeptAndTheFloorHolds(@ForAll("histories") List<Action> history) {
+    void theOriginalIsKeptAndTheFloorHolds(@ForAll("histories") List<Occurrence> history) {
         World world = new World();
         history.forEach(world::run);
         world.assertItSettles();
@@ -63,60 +62,60 @@ class AnyOrderTest {
 
     private static final class World {
         private String real = REAL_CPUS.get(2);
-        private final Scene scene = new Scene(real, MEMORY);
+        private final DecisionLoop loop = DecisionLoop.ofOneNode(real, MEMORY);
         private final List<Long> pods = new ArrayList<>();
         private final List<ObjectNode> copies = new ArrayList<>();
         /** A kubelet wrote while no webhook was up, and nothing has made up for it yet. */
         private boolean deflated;
 
-        void run(Action action) {
-            copies.add(scene.stored);
-            scene.now = scene.now.plusSeconds(1);
-            long before = SizeRecord.lastAdvertised(scene.node(), ResourceName.CPU);
-            act(action.kind, action.choice);
-            scene.needed = new Size(requested(), 0);
+        void run(Occurrence occurrence) {
+            copies.add(loop.stored());
+            loop.after(1);
+            long before = SizeRecord.lastAdvertised(loop.node(), ResourceName.CPU);
+            act(occurrence.kind, occurrence.choice);
+            loop.requests(requested() + "m");
 
-            assertThat(scene.realCpu()).as("the original after %s", action).isEqualTo(real);
-            assertThat(SizeField.MEMORY_CAPACITY.real(scene.node())).isEqualTo(MEMORY);
+            assertThat(loop.realCpu()).as("the original after %s", occurrence).isEqualTo(real);
+            assertThat(SizeField.MEMORY_CAPACITY.real(loop.node())).isEqualTo(MEMORY);
             deflated &= advertised() < requested();
-            assertThat(deflated ? SizeRecord.lastAdvertised(scene.node(), ResourceName.CPU) : advertised())
-                    .as("the floor after %s", action)
+            assertThat(deflated ? SizeRecord.lastAdvertised(loop.node(), ResourceName.CPU) : advertised())
+                    .as("the floor after %s", occurrence)
                     .isGreaterThanOrEqualTo(requested());
             assertThat(advertised())
-                    .as("the ceiling after %s", action)
-                    .isLessThanOrEqualTo(Math.max(before, target(SizeRecord.ratio(scene.node(), ResourceName.CPU))));
+                    .as("the ceiling after %s", occurrence)
+                    .isLessThanOrEqualTo(Math.max(before, target(SizeRecord.ratio(loop.node(), ResourceName.CPU))));
         }
 
         private void act(Kind kind, int choice) {
             switch (kind) {
-                case PASS -> scene.pass();
+                case PASS -> loop.pass();
                 case KUBELET -> {
-                    scene.kubeletReports(real, MEMORY);
-                    deflated |= !scene.webhookUp;
+                    loop.kubeletReports(real, MEMORY);
+                    deflated |= !loop.webhookUp;
                 }
                 case REAL_RESIZE -> {
                     real = REAL_CPUS.get(choice % REAL_CPUS.size());
-                    scene.kubeletReports(real, MEMORY);
-                    deflated |= !scene.webhookUp;
+                    loop.kubeletReports(real, MEMORY);
+                    deflated |= !loop.webhookUp;
                     // With or without overcommit, an older copy's real size passes for the present one.
                     copies.clear();
-                    if (!SizeRecord.byPlimsoll(scene.node()) && requested() > advertised()) {
+                    if (!SizeRecord.byPlimsoll(loop.node()) && requested() > advertised()) {
                         pods.clear();
                     }
                 }
                 case WRITE_WITHOUT_SIZES ->
-                    scene.writeStatus(
+                    loop.writeStatus(
                             sent -> sent.withObject("/status/allocatable").put("example.com/dongle", "" + choice));
                 case STALE_PUT -> {
-                    if (scene.webhookUp) {
-                        scene.putStatus(copies.get(choice % copies.size()));
+                    if (loop.webhookUp) {
+                        loop.putStatus(copies.get(choice % copies.size()));
                     }
                 }
-                case SET_RATIO -> scene.ratio(RATIOS.get(choice % RATIOS.size()));
-                case DELETE_CONFIG -> scene.config = null;
+                case SET_RATIO -> loop.ratio(RATIOS.get(choice % RATIOS.size()));
+                case DELETE_CONFIG -> loop.deleteConfig();
                 case BIND -> {
                     long size = (advertised() - requested()) / (1 + choice % 3) / 250 * 250;
-                    if (size > 0 && !scene.tainted()) {
+                    if (size > 0 && !loop.tainted()) {
                         pods.add(size);
                     }
                 }
@@ -125,22 +124,25 @@ class AnyOrderTest {
                         pods.remove(choice % pods.size());
                     }
                 }
-                case OUTAGE -> scene.webhookUp = choice % 2 == 0;
+                case OUTAGE -> loop.webhookUp = choice % 2 == 0;
                 case RESTART -> {
-                    scene.restart();
-                    scene.webhookUp = true;
+                    loop.restart();
+                    loop.webhookUp = true;
                 }
-                case KATALYST -> scene.katalystWebhookUp = !scene.katalystWebhookUp;
-                case WAIT -> scene.now = scene.now.plusSeconds(choice);
+                case KATALYST -> loop.katalystWebhookUp = !loop.katalystWebhookUp;
+                case WAIT -> loop.after(choice);
             }
         }
 
         void assertItSettles() {
-            scene.webhookUp = true;
-            scene.settle();
-            long target = target(scene.config == null ? BigDecimal.ONE : scene.config.ratio(ResourceName.CPU));
+            loop.webhookUp = true;
+            loop.settle();
+            long target = target(
+                    loop.configs.isEmpty()
+                            ? BigDecimal.ONE
+                            : new BigDecimal(loop.configs.get("pool").ratio(ResourceName.CPU)));
             assertThat(advertised()).isEqualTo(Math.max(target, requested()));
-            assertThat(scene.tainted()).isEqualTo(requested() > target);
+            assertThat(loop.tainted()).isEqualTo(requested() > target);
         }
 
         private long target(BigDecimal ratio) {
@@ -149,7 +151,7 @@ class AnyOrderTest {
         }
 
         private long advertised() {
-            return scene.node().advertised().cpuMillis();
+            return loop.node().advertised().cpuMillis();
         }
 
         private long requested() {

@@ -1,8 +1,7 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plimsoll.model.Size;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -10,18 +9,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** An idle node of 8 CPUs, whose pods request 10, at a dynamic ratio of 2. */
 class SpikeTest {
-    private final Scene scene = new Scene("8", "16Gi");
+    private final DecisionLoop loop = DecisionLoop.ofOneNode("8", "16Gi");
 
     @BeforeEach
     void inflate() {
-        scene.needed = new Size(10_000, 0);
-        scene.configure("resourceOvercommitRatio: {cpu: '2'}, dynamic: {maxRatio: {cpu: '2'}}")
+        loop.requests("10");
+        loop.configure("resourceOvercommitRatio: {cpu: '2'}, dynamic: {maxRatio: {cpu: '2'}}")
                 .settle();
     }
 
     private void idleFor(int minutes) {
         for (int i = 0; i < 4 * minutes; i++) {
-            scene.reads(12, 15);
+            loop.reads(12, 15);
         }
     }
 
@@ -29,47 +28,47 @@ class SpikeTest {
     void aShortSpikeClosesTheNodeOnlyWhileItLasts() {
         idleFor(1);
 
-        assertThat(scene.reads(95, 5).reads(95, 5).tainted()).isTrue();
-        assertThat(scene.decide().cpu().reason()).contains("spike");
+        assertThat(loop.reads(95, 5).reads(95, 5).tainted()).isTrue();
+        assertThat(loop.decider("n").decide().cpu().reason()).contains("spike");
 
-        assertThat(scene.reads(12, 5).tainted()).isFalse();
-        assertThat(scene.cpu()).isEqualTo("16");
+        assertThat(loop.reads(12, 5).tainted()).isFalse();
+        assertThat(loop.cpu()).isEqualTo("16");
     }
 
     @Test
     void aSpikeInTheFirstReadingIsForgottenWithinMinutes() {
-        assertThat(scene.reads(95, 5).tainted()).isTrue();
+        assertThat(loop.reads(95, 5).tainted()).isTrue();
 
         idleFor(4);
 
-        assertThat(scene.tainted()).isFalse();
+        assertThat(loop.tainted()).isFalse();
     }
 
     @Test
     void spikesThatKeepComingArePlannedFor() {
         for (int i = 0; i < 8; i++) {
             idleFor(3);
-            scene.reads(95, 15);
+            loop.reads(95, 15);
         }
 
         idleFor(30);
 
-        assertThat(scene.tainted()).isTrue();
+        assertThat(loop.tainted()).isTrue();
     }
 
     @Test
     void missingReadingsDoNotEndASpike() {
         idleFor(1);
-        scene.reads(95, 5).now = scene.now.plusSeconds(600);
+        loop.reads(95, 5).after(600);
 
-        assertThat(scene.settle().tainted()).isTrue();
+        assertThat(loop.settle().tainted()).isTrue();
     }
 
     @ParameterizedTest
     @ValueSource(doubles = {Double.POSITIVE_INFINITY, Double.NaN, 1e300, 5000, -1})
     void anImpossibleReadingChangesNothing(double percent) {
-        assertThat(scene.reads(percent, 5).cpu()).isEqualTo("16");
+        assertThat(loop.reads(percent, 5).cpu()).isEqualTo("16");
         idleFor(1);
-        assertThat(scene.reads(percent, 170).cpu()).isEqualTo("16");
+        assertThat(loop.reads(percent, 170).cpu()).isEqualTo("16");
     }
 }

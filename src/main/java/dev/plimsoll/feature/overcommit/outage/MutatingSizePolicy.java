@@ -1,7 +1,8 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.feature.overcommit.outage;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.decide.overcommit.size.NodeStatusRewrite;
 import dev.plimsoll.model.SizeField;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -61,7 +62,7 @@ final class MutatingSizePolicy {
                         belowTarget(field), field.section(), field.resource(), SizePolicy.recorded(field.targetKey()));
     }
 
-    /** As {@link StatusWrite} does, and for the same reason. */
+    /** As {@link NodeStatusRewrite} does, and for the same reason. */
     private static String restoreHeartbeats() {
         return """
                 !has(object.status.conditions) || !has(oldObject.status.conditions)
@@ -76,7 +77,7 @@ final class MutatingSizePolicy {
                       age >= duration('0s') && age < duration('%ds')))))
                 ? []
                 : [JSONPatch{op: 'replace', path: '/status/conditions', value: oldObject.status.conditions}]\
-                """.formatted(StatusWrite.HEARTBEAT_EVERY.toSeconds());
+                """.formatted(NodeStatusRewrite.HEARTBEAT_EVERY.toSeconds());
     }
 
     /** The kubelet has just been made the owner of sizes that it did not change after all, which alone would be a write. */

@@ -1,7 +1,7 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
-import dev.plimsoll.decide.overcommit.PoolMember;
-import dev.plimsoll.decide.overcommit.PoolTotals;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.text.Names;
 import java.util.Comparator;
@@ -14,14 +14,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which nodes of one pool may begin to fall to a lower ratio now. A node that its pods hold above its target takes no
+ * Which nodes of one pool may begin to fall to a lower ratio now. A node that is over its target takes no
  * replacements, so only a few begin at a time, and only while the others have room for what will leave them. The rest keep
  * their ratio.
  *
  * @param cleared the nodes that may begin
  * @param whyOthersWait empty if none waits
  */
-record StepDown(Set<String> cleared, Optional<String> whyOthersWait, PoolTotals totals) {
+public record StepDown(Set<String> cleared, Optional<String> whyOthersWait, PoolTotals totals) {
     /** For a pool that the last pass did not see falling. */
     static final StepDown UNPLANNED = new StepDown(Set.of(), Optional.empty(), PoolTotals.NONE);
 
@@ -61,14 +61,16 @@ record StepDown(Set<String> cleared, Optional<String> whyOthersWait, PoolTotals 
         return new StepDown(Set.copyOf(cleared), Optional.ofNullable(why), PoolTotals.of(pool));
     }
 
-    /** Null if the node may begin. */
+    /** Null if the node may begin, or has begun. */
     @Nullable
-    String waitOf(String node) {
-        return cleared.contains(node) ? null : whyOthersWait.orElse("its turn has not come yet");
+    String waitOf(NodeInfo node) {
+        return cleared.contains(node.name()) || NodeTaint.OVER_TARGET.isOn(node)
+                ? null
+                : whyOthersWait.orElse("its turn has not come yet");
     }
 
     /** The totals, and why nodes wait if any does. */
-    String describe() {
+    public String describe() {
         return totals.describe()
                 + whyOthersWait.map(why -> "; nodes wait because " + why).orElse("");
     }

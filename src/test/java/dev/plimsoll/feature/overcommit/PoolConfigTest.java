@@ -1,13 +1,21 @@
 package dev.plimsoll.feature.overcommit;
 
-import static dev.plimsoll.feature.overcommit.Scene.config;
 import static dev.plimsoll.testing.TestNode.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.decide.overcommit.OvercommitConfig;
+import dev.plimsoll.decide.overcommit.OvercommitState;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
+import dev.plimsoll.feature.overcommit.outage.OutageProtection;
+import dev.plimsoll.manifest.Manifests;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.ResourceName;
+import dev.plimsoll.model.meta.Condition;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,24 +24,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ConfigTest {
+class PoolConfigTest {
+    private static final PathProof OFF = new PathProof(PathProof.State.OFF, "WebhookOff", "", null);
+
     private final OvercommitMatcher matcher = new OvercommitMatcher();
 
     @ParameterizedTest
     @ValueSource(strings = {"NaN", "Inf", "1e30", "abc", "0.5", "-2", "10.01", "", "1,5"})
     void aBadRatioIsReportedInStatus(String ratio) {
-        Config bad = config("c", "pool", 0, "resourceOvercommitRatio: {memory: '" + ratio + "'}");
-        ConfigReport report = new ConfigReport(
-                bad,
-                Optional.empty(),
-                List.of(),
-                List.of(),
-                StepDown.UNPLANNED,
-                List.of(),
-                new PathProof(PathProof.State.OFF, "WebhookOff", "", null),
-                OutageProtection.Proof.IN_FORCE,
-                Optional.empty());
-        assertThat(report.status(Scene.START).conditions().get(0))
+        PoolConfig bad = config("c", "pool", 0, "resourceOvercommitRatio: {memory: '" + ratio + "'}");
+
+        assertThat(condition("Ready", bad, OFF, false))
                 .extracting("type", "status", "reason", "message")
                 .containsExactly(
                         "Ready",
@@ -50,23 +51,14 @@ class ConfigTest {
             resourceOvercommitRatio: [2]                                         | spec.resourceOvercommitRatio: the value has the wrong type
             """)
     void aProblemNamesItsField(String spec, String problem) {
-        assertThat(config("c", "pool", 0, spec).problems()).containsExactly(problem);
+        assertThat(config("c", "pool", 0, spec).parsed().problem()).isEqualTo(problem);
     }
 
     @Test
     void statusSaysWhenTheWebhookCannotBeReached() {
         PathProof broken = new PathProof(PathProof.State.BROKEN, "WebhookUnreachable", "no probe arrived", null);
-        ConfigReport report = new ConfigReport(
-                config("c", "pool", 0, ""),
-                Optional.of("c"),
-                List.of("n"),
-                List.of(),
-                StepDown.UNPLANNED,
-                List.of(),
-                broken,
-                OutageProtection.Proof.IN_FORCE,
-                Optional.empty());
-        assertThat(report.status(Scene.START).conditions().get(0))
+
+        assertThat(condition("Ready", config("c", "pool", 0, ""), broken, false))
                 .extracting("status", "reason", "message")
                 .containsExactly(
                         "False", "WebhookUnreachable", "no node is inflated until the webhook works: no probe arrived");
@@ -74,21 +66,24 @@ class ConfigTest {
 
     @Test
     void otherResourcesAreIgnored() {
-        Config config = config("c", "pool", 0, "resourceOvercommitRatio: {cpu: '2', gpu: many}");
-        assertThat(config.problems()).isEmpty();
+        OvercommitConfig config = config("c", "pool", 0, "resourceOvercommitRatio: {cpu: '2', gpu: many}")
+                .parsed()
+                .spec()
+                .orElseThrow();
+
         assertThat(config.ratios()).isEqualTo(Map.of(ResourceName.CPU, "2", ResourceName.MEMORY, "1"));
     }
 
     @Test
     void theNewestValidConfigWinsAndANameBreaksATie() {
-        matcher.rematchAll(
+        match(
                 List.of(
                         config("oldest", "pool", 0, ""),
                         config("b", "pool", 1, ""),
                         config("a", "pool", 1, ""),
                         config("invalid", "pool", 2, "resourceOvercommitRatio: {cpu: NaN}")),
                 List.of(pooled("n2", "pool"), pooled("n1", "pool")));
-        assertThat(matcher.pairs()).isEqualTo(Map.of("n1", "a", "n2", "a"));
+        assertThat(List.of("n1", "n2")).map(matcher::configOf).containsOnly(Optional.of("a"));
         assertThat(matcher.selectedBy("oldest")).containsExactly("n1", "n2");
 
         matcher.forgetConfig("a");
@@ -97,29 +92,62 @@ class ConfigTest {
 
     @Test
     void anEmptyOrIllegalSelectorHurtsNoOther() {
-        matcher.rematchAll(
+        match(
                 List.of(config("empty", "", 0, ""), config("illegal", "a b", 0, ""), config("good", "pool", 0, "")),
                 List.of(pooled("blank", ""), NodeInfo.of(node("unlabelled").get()), pooled("n", "pool")));
-        assertThat(matcher.pairs()).isEqualTo(Map.of("n", "good"));
+        assertThat(matcher.winners()).containsOnlyKeys("pool");
+        assertThat(matcher.configOf("blank")).isEmpty();
         assertThat(matcher.selectedBy("empty")).isEmpty();
     }
 
     @Test
     void matchesFollowEditsAndDeletions() {
-        assertThat(matcher.matchNode(pooled("n", "one"))).isEmpty();
-        assertThat(matcher.matchConfig(config("c", "one", 0, ""))).containsExactly("n");
-        assertThat(matcher.matchConfig(config("c", "two", 0, ""))).isEmpty();
+        match(List.of(config("c", "one", 0, "")), List.of(pooled("n", "one")));
+        assertThat(matcher.selectedBy("c")).containsExactly("n");
+
+        matcher.matchConfig(config("c", "two", 0, ""));
         assertThat(matcher.configOf("n")).isEmpty();
-        assertThat(matcher.matchNode(pooled("n", "two")).map(Config::name)).contains("c");
+
+        matcher.matchNode(pooled("n", "two"));
+        assertThat(matcher.configOf("n")).contains("c");
+
         matcher.forgetNode("n");
         assertThat(matcher.selectedBy("c")).isEmpty();
     }
 
     @Test
     void aPoolIsWarnedOfOnlyWhereAnAutoscalerShows() {
-        List<NodeInfo> pool = List.of(pooled("n", "pool"));
-        assertThat(Autoscalers.of(pool, false)).isEmpty();
-        assertThat(Autoscalers.of(pool, true).map(Autoscalers.Warning::reason)).contains("ClusterAutoscaler");
+        PoolConfig config = config("c", "pool", 0, "");
+
+        assertThat(condition("Autoscaled", config, OFF, false).reason()).isEqualTo("NoAutoscalerSeen");
+        assertThat(condition("Autoscaled", config, OFF, true).reason()).isEqualTo("ClusterAutoscaler");
+    }
+
+    private void match(List<PoolConfig> configs, List<NodeInfo> nodes) {
+        configs.forEach(matcher::matchConfig);
+        nodes.forEach(matcher::matchNode);
+    }
+
+    private static PoolConfig config(String name, String pool, int createdSecond, String spec) {
+        ObjectNode object =
+                Manifests.parse(Pools.yaml(name, pool, spec), name).get(0).object();
+        object.withObjectProperty("metadata")
+                .put("creationTimestamp", Instant.ofEpochSecond(createdSecond).toString());
+        return PoolConfig.of(object, BigDecimal.TEN);
+    }
+
+    private static Condition condition(String type, PoolConfig config, PathProof path, boolean clusterAutoscalerRuns) {
+        ConfigReport report = new ConfigReport(
+                config,
+                Optional.of("c"),
+                List.of(pooled("n", "pool")),
+                OvercommitState.EMPTY,
+                path,
+                OutageProtection.Proof.IN_FORCE,
+                clusterAutoscalerRuns);
+        return Iterables.find(
+                report.status(Instant.EPOCH).conditions(),
+                condition -> condition.type().equals(type));
     }
 
     private static NodeInfo pooled(String name, String pool) {

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.feature.overcommit.outage;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
@@ -8,6 +8,7 @@ import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.Discovery;
+import dev.plimsoll.runtime.write.StepRunner;
 import java.util.List;
 import java.util.Locale;
 
@@ -15,16 +16,20 @@ import java.util.Locale;
  * The admission policies that keep a node's size inside the API server, and so while no replica answers. Both apply what
  * the node records.
  */
-enum SizePolicy {
+public enum SizePolicy {
     VALIDATING("ValidatingAdmissionPolicy", "validatingadmissionpolicies"),
     MUTATING("MutatingAdmissionPolicy", "mutatingadmissionpolicies");
 
     static final String NAME = "plimsoll-node-size";
 
+    /** By field manager, not by user: outside a cluster Plimsoll may share its credentials with other writers. */
+    public static final String NOT_OWN_WRITE = "!has(request.options) || !has(request.options.fieldManager)"
+            + " || request.options.fieldManager != '" + StepRunner.FIELD_MANAGER + "'";
+
     /** Marks the dry run that proves a policy. Plimsoll's other writes are exempt. */
     static final String PROBE = SizeField.OWN + "policy-probe";
 
-    /** A machine that reports less than this share of its recorded size has really shrunk, and is not held up. */
+    /** A machine that reports less than this share of its recorded size has really shrunk, and is let through. */
     static final double SAME_MACHINE = 0.9;
 
     static final String IS_PROBE = "has(object.metadata.annotations) && '" + PROBE + "' in object.metadata.annotations";
@@ -44,19 +49,15 @@ enum SizePolicy {
 
     /** The policy and its binding, in the version that the cluster serves; empty if it serves none. */
     List<ObjectRef> served(Api api) {
+        String bindings = kind.toLowerCase(Locale.ROOT) + "bindings";
         Discovery discovery = new Discovery(api);
         return discovery.versions(GROUP).stream()
                 .filter(version -> discovery.find(GROUP, version, kind).isPresent())
                 .findFirst()
-                .map(this::objects)
+                .map(version -> List.of(
+                        new ResourceType(GROUP, version, kind, plural, false).named(NAME),
+                        new ResourceType(GROUP, version, kind + "Binding", bindings, false).named(NAME)))
                 .orElse(List.of());
-    }
-
-    private List<ObjectRef> objects(String version) {
-        String bindings = kind.toLowerCase(Locale.ROOT) + "bindings";
-        return List.of(
-                new ResourceType(GROUP, version, kind, plural, false).named(NAME),
-                new ResourceType(GROUP, version, kind + "Binding", bindings, false).named(NAME));
     }
 
     /** Of the policy or its binding, with every default written out, so that it equals what the API server stores. */
@@ -87,7 +88,7 @@ enum SizePolicy {
         rule.putArray("apiVersions").add("v1");
         rule.putArray("operations").add("UPDATE");
         rule.putArray("resources").add("nodes/status");
-        addNamed(spec, "matchConditions", "not-plimsoll", NodeWebhook.NOT_OWN_WRITE + " || " + IS_PROBE);
+        addNamed(spec, "matchConditions", "not-plimsoll", NOT_OWN_WRITE + " || " + IS_PROBE);
         addNamed(spec, "matchConditions", conditionName, condition);
         return spec;
     }

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,9 +15,7 @@ import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.model.text.Ratios;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -25,37 +23,22 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * A NodeOvercommitConfig, checked.
+ * A valid NodeOvercommitConfig.
  *
- * @param pool empty if it selects nothing
  * @param ratios the static ratios, as they were written
- * @param problems why it is invalid, each naming its field
- * @param object shared, so never changed
  */
-record Config(
+public record OvercommitConfig(
         String name,
-        Instant createdAt,
-        String pool,
         Map<ResourceName, String> ratios,
         Map<ResourceName, DynamicRatio> dynamic,
-        boolean inflateCapacity,
-        List<String> problems,
-        JsonNode object) {
-    /** The newest wins. Timestamps have whole seconds, so the first name breaks a tie. */
-    static final Comparator<Config> WINNER_FIRST =
-            Comparator.comparing(Config::createdAt).reversed().thenComparing(Config::name);
-
+        boolean inflateCapacity) {
     private static final Pattern LABEL_VALUE = Pattern.compile(NodeOvercommitConfig.LABEL_VALUE);
     private static final int LONGEST_QUOTE = 70;
 
-    static Config of(JsonNode object, BigDecimal highest) {
+    /** Throws a {@link BadInputException} that names each field which is wrong. */
+    public static OvercommitConfig parse(JsonNode object, BigDecimal highest) {
         List<String> problems = new ArrayList<>();
-        Spec spec = new Spec(null, null, null, null);
-        try {
-            spec = Json.bind(object.path("spec"), Spec.class, "spec");
-        } catch (BadInputException e) {
-            problems.add(String.valueOf(e.getMessage()));
-        }
+        Spec spec = Json.bind(object.path("spec"), Spec.class, "spec");
         String pool = requireNonNullElse(spec.nodeOvercommitSelectorVal(), "");
         if (!LABEL_VALUE.matcher(pool).matches()) {
             problems.add("spec.nodeOvercommitSelectorVal: " + quote(pool) + " is not a label value");
@@ -91,17 +74,11 @@ record Config(
                         + resource);
             }
         }
-        // One that is not stored yet would be the newest.
-        JsonNode created = object.at("/metadata/creationTimestamp");
-        return new Config(
-                object.at("/metadata/name").asText(),
-                created.isTextual() ? Instant.parse(created.asText()) : Instant.MAX,
-                pool,
-                ratios,
-                dynamic,
-                !Boolean.FALSE.equals(spec.inflateCapacity()),
-                List.copyOf(problems),
-                object);
+        if (!problems.isEmpty()) {
+            throw new BadInputException(String.join("; ", problems));
+        }
+        return new OvercommitConfig(
+                object.at("/metadata/name").asText(), ratios, dynamic, !Boolean.FALSE.equals(spec.inflateCapacity()));
     }
 
     private static BigDecimal ratio(
@@ -119,16 +96,7 @@ record Config(
         return '"' + Ascii.truncate(text, LONGEST_QUOTE, "...") + '"';
     }
 
-    boolean valid() {
-        return problems.isEmpty();
-    }
-
-    String ratioText(ResourceName resource) {
+    String ratio(ResourceName resource) {
         return ratios.getOrDefault(resource, "1");
-    }
-
-    /** Only of a valid config. */
-    BigDecimal ratio(ResourceName resource) {
-        return new BigDecimal(ratioText(resource));
     }
 }

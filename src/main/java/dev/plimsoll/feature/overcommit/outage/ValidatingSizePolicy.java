@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.feature.overcommit.outage;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.SizeField;
@@ -49,10 +49,10 @@ final class ValidatingSizePolicy {
                 variables.conditions.exists(next, next.type == 'Ready' && next.status == 'False'
                   && next.?message.orValue('').matches('%s'))\
                 """.formatted(STARTING));
-        // A kubelet reports Ready a moment before it admits its pods, and no write of its says that it has.
-        variable(spec, "justRebooted", """
-                object.status.?nodeInfo.?bootID != oldObject.status.?nodeInfo.?bootID
-                && variables.storedConditions.exists(last, last.type == 'Ready' && last.status == 'Unknown'
+        // A kubelet that was down reports Ready a moment before it admits its pods, and no write of its says that it
+        // has. Nothing tells it from one that was only cut off, so both wait.
+        variable(spec, "justReturned", """
+                variables.storedConditions.exists(last, last.type == 'Ready' && last.status == 'Unknown'
                   && variables.conditions.exists(next, next.type == 'Ready'
                     && [timestamp(dyn(next.lastHeartbeatTime)) - timestamp(dyn(last.lastTransitionTime))].all(age,
                       age > duration('-60s') && age < duration('%ds'))))\
@@ -62,7 +62,7 @@ final class ValidatingSizePolicy {
                 .put("expression", """
                         variables.resizedByWebhook || variables.reallyShrank
                         || (variables.changesCondition || variables.changesVolumes)
-                          && !variables.kubeletIsStarting && !variables.justRebooted\
+                          && !variables.kubeletIsStarting && !variables.justReturned\
                         """)
                 .put("message", REFUSAL)
                 .put("reason", "Forbidden");

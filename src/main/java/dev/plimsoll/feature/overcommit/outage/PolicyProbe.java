@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.feature.overcommit.outage;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
@@ -13,10 +13,10 @@ import dev.plimsoll.runtime.write.Step;
  * Dry runs of a status write that takes a millicore off a node. The webhook skips Plimsoll's own writes, so each meets
  * what a kubelet's would meet during an outage.
  */
-final class PolicyProbe {
+public final class PolicyProbe {
     private PolicyProbe() {}
 
-    static boolean possibleOn(NodeInfo node) {
+    public static boolean possibleOn(NodeInfo node) {
         return node.advertised().cpuMillis() >= 100
                 && SizeField.ALL.stream().allMatch(field -> field.storedAmount(node) > 0);
     }

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -9,13 +9,14 @@ import dev.plimsoll.model.Size;
 import dev.plimsoll.model.text.Json;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * Keeps a new pod off the overcommitted nodes that are really smaller than it, in terms that every scheduler and autoscaler
  * understands. It names hosts, not pools, as a pool may gain a larger node.
  */
-final class SmallNodeAffinity {
+public final class SmallNodeAffinity {
     static final String HOSTNAME = "kubernetes.io/hostname";
 
     /** Every pod of the workload carries the list. */
@@ -26,8 +27,17 @@ final class SmallNodeAffinity {
 
     private SmallNodeAffinity() {}
 
+    /** No such node has less of either resource. Rounded down to powers of two, so that it rarely changes. */
+    public static Optional<Size> smallest(Stream<NodeInfo> overcommitted) {
+        return overcommitted
+                .map(NodeInfo::real)
+                .filter(real -> real.cpuMillis() > 0 && real.memoryBytes() > 0)
+                .reduce(Size::min)
+                .map(real -> new Size(Long.highestOneBit(real.cpuMillis()), Long.highestOneBit(real.memoryBytes())));
+    }
+
     /** The pod with that requirement in each term of its node affinity, or as it is if no node is too small. */
-    static JsonNode addTo(JsonNode pod, Stream<NodeInfo> overcommitted) {
+    public static JsonNode addTo(JsonNode pod, Stream<NodeInfo> overcommitted) {
         PodInfo info = PodInfo.of(pod);
         // A DaemonSet's pod has one node to go to.
         if (!info.nodeName().isEmpty() || info.ownedBy("DaemonSet")) {

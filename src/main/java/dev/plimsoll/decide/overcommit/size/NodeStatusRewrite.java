@@ -1,11 +1,7 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.decide.overcommit.size;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.decide.overcommit.size.FormerSizes;
-import dev.plimsoll.decide.overcommit.size.Scale;
-import dev.plimsoll.decide.overcommit.size.SizeRecord;
-import dev.plimsoll.decide.overcommit.size.Sizing;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
@@ -19,19 +15,19 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What to store in place of another writer's node status. It applies what the node records, and reads no config. */
-final class StatusWrite {
+public final class NodeStatusRewrite {
     /** How often a kubelet reports an unchanged status when nothing rewrites it. */
-    static final Duration HEARTBEAT_EVERY = Duration.ofMinutes(5);
+    public static final Duration HEARTBEAT_EVERY = Duration.ofMinutes(5);
 
     private static final String HEARTBEAT = "lastHeartbeatTime";
     private static final Map<String, List<String>> EDITED = Map.of(
             "metadata", List.of("labels", "annotations"),
             "status", List.of("capacity", "allocatable", "conditions"));
 
-    private StatusWrite() {}
+    private NodeStatusRewrite() {}
 
     /** {@code needed} is what the node's pods need, and is asked only if its real size has changed. */
-    static JsonNode rewrite(JsonNode stored, JsonNode sent, Supplier<Size> needed, Instant now) {
+    public static JsonNode rewrite(JsonNode stored, JsonNode sent, Supplier<Size> needed, Instant now) {
         NodeInfo before = sizesOf(stored);
         NodeInfo incoming = sizesOf(asReported(sent));
         boolean managed = SizeRecord.byPlimsoll(before);
@@ -114,14 +110,14 @@ final class StatusWrite {
         return copy;
     }
 
-    /** Empty while the recorded targets still hold. */
+    /** Empty while the recorded targets are still right. */
     private static Optional<Sizing> resize(
             NodeInfo before, NodeInfo incoming, ResourceName resource, Supplier<Size> needed, Instant now) {
         SizeField capacity = SizeField.capacity(resource);
         SizeField allocatable = SizeField.allocatable(resource);
         String realCapacity = realAfter(before, incoming, capacity, now);
         String realAllocatable = realAfter(before, incoming, allocatable, now);
-        if (holds(before, capacity, realCapacity) && holds(before, allocatable, realAllocatable)) {
+        if (stillRight(before, capacity, realCapacity) && stillRight(before, allocatable, realAllocatable)) {
             return Optional.empty();
         }
         return Optional.of(Sizing.of(
@@ -151,7 +147,7 @@ final class StatusWrite {
         return amount <= 0 || inflated ? field.real(before) : field.stored(incoming);
     }
 
-    private static boolean holds(NodeInfo before, SizeField field, String real) {
+    private static boolean stillRight(NodeInfo before, SizeField field, String real) {
         return field.resource().amount(real) == field.recordedReal(before)
                 && field.recordedTarget(before) >= field.storedAmount(before);
     }

@@ -1,4 +1,4 @@
-package dev.plimsoll.feature.overcommit;
+package dev.plimsoll.feature.overcommit.outage;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -75,16 +75,9 @@ final class PolicyKeeper {
                 .isPresent()) {
             return Plan.EMPTY;
         }
-        ObjectNode body =
-                stored.map(ObjectNode::deepCopy).orElseGet(ref::skeleton).set("spec", spec);
-        body.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "plimsoll");
-        body.withObjectProperty("metadata").set("ownerReferences", owners);
-        String reason = "keep nodes inflated while no replica runs";
-        // Unlike a create, an apply can be allowed for one name only.
-        return Plan.of(
-                stored.isEmpty()
-                        ? new Step.Apply(ref, body, "plimsoll", true, reason)
-                        : new Step.Replace(ref, body, reason));
+        ObjectNode fields = Json.object().set("spec", stored.map(object -> Json.mergePatch(object.path("spec"), spec)).orElse(spec));
+        fields.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "plimsoll");
+        return Plan.of(InstalledOwner.write(ref, stored, fields, owners, "keep nodes inflated while no replica runs"));
     }
 
     private boolean synced() {
