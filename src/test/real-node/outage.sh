@@ -4,10 +4,11 @@
 #
 #   src/test/real-node/outage.sh DIR     from the repository's root, after ./mvnw package; DIR keeps the guest and the logs
 #
-# etcd, kubectl, and kube-apiserver and kubelet 1.34 must be on the PATH. The kubelet runs only inside the guest.
+# etcd, kubectl, and kube-apiserver and kubelet 1.34 must be on the PATH. The kubelet runs only inside the guest,
+# which the script REAL_NODE builds and runs.
 set -euo pipefail
 
-rig=$(realpath -m ../shared/real-node.sh)
+rig=$(realpath -m "${REAL_NODE:-../shared/real-node.sh}")
 [[ -x $rig ]] || { echo "skipped: $rig is absent"; exit 0; }
 dir=$(realpath -m "${1:?a folder for the guest and the logs}")
 jar=$(realpath "${PLIMSOLL_JAR:-target/quarkus-app/quarkus-run.jar}")
@@ -88,14 +89,21 @@ create_pod() {
   await "$1 runs" runs_anew "$1"
 }
 
+# As the node lifecycle controller does when a kubelet has been silent for a minute.
+mark_unreachable() {
+  kubectl patch node "$NODE" --subresource=status -p '{"status": {"conditions": [{"type": "Ready", "status": "Unknown",
+    "reason": "NodeStatusUnknown", "lastTransitionTime": "'"$(date -u +%FT%TZ)"'"}]}}'
+}
+
+# Runs its arguments, if any, while the kubelet is stopped.
 restart_kubelet() {
   local before admitted; before=$(containers) admitted=$(logged 'Starting kubelet main sync loop')
-  guest 'node-kubelet restart'
+  guest 'node-kubelet stop'; "$@"; guest 'node-kubelet start'
   await "the kubelet is back" logged_above 'Starting kubelet main sync loop' "$admitted"
   # It takes its pods in order of age, so one more that runs shows that it has been through the others.
   kubectl run witness --image=busybox:local --image-pull-policy=Never --overrides='{"spec": {"nodeName": "'"$NODE"'"}}'
   await "a new pod runs" runs_anew witness
-  kubectl delete pod witness --wait=false
+  kubectl delete pod witness --grace-period=0 --force 2>/dev/null
   for pod in "${pods[@]}"; do runs_anew "$pod" || fail "$pod does not run"; done
   is "$before" containers || fail "a container was replaced"
 }
@@ -103,9 +111,7 @@ restart_kubelet() {
 reboot_smaller() {
   local before; before=$(containers)
   guest sync; "$rig" halt "$dir"
-  # As the node lifecycle controller does when a reboot takes a minute.
-  kubectl patch node "$NODE" --subresource=status -p '{"status": {"conditions": [{"type": "Ready", "status": "Unknown",
-    "reason": "NodeStatusUnknown", "lastTransitionTime": "'"$(date -u +%FT%TZ)"'"}]}}'
+  mark_unreachable
   MEMORY=$((MEMORY - 2)); "$rig" boot "$dir" "$run/kubelet.kubeconfig"
   for pod in "${pods[@]}"; do await "$pod runs again" runs_anew "$pod" "$before"; done
 }
@@ -156,6 +162,9 @@ create_pod bound-in-outage
 restart_kubelet
 is "$inflated" size || fail "the node deflated to $(size)"
 say "ok: the kubelet restarted, and no pod was killed"
+restart_kubelet mark_unreachable
+is "$inflated" size || fail "the node deflated to $(size)"
+say "ok: the kubelet came back after its node was marked unreachable, and no pod was killed"
 reboot_smaller
 say "ok: rebooted with 2 MiB less, and every pod runs again; size $(size), Ready is $(ready)"
 recover

@@ -22,7 +22,6 @@ import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.loop.Brake;
-import dev.plimsoll.runtime.watch.ClusterState;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +60,6 @@ public class Overcommit {
 
     private final OvercommitDecider decider = new OvercommitDecider();
     private final OvercommitWatches watches;
-    private final ClusterState cluster;
     private final OvercommitMatcher matcher;
     private final Admission admission;
     private final OutageProtection protection;
@@ -76,7 +74,6 @@ public class Overcommit {
 
     Overcommit(
             OvercommitWatches watches,
-            ClusterState cluster,
             OvercommitMatcher matcher,
             Admission admission,
             OutageProtection protection,
@@ -84,7 +81,6 @@ public class Overcommit {
             OvercommitOptions options,
             Settings settings) {
         this.watches = watches;
-        this.cluster = cluster;
         this.matcher = matcher;
         this.admission = admission;
         this.protection = protection;
@@ -94,22 +90,19 @@ public class Overcommit {
     }
 
     /** Empty for a node that is unknown, or that overcommit leaves alone. */
-    public Optional<NodeDecision> node(String name) {
-        return deciders(Stream.of(name), cluster.snapshot())
-                .map(NodeDecider::decide)
-                .findAny();
+    public Optional<NodeDecision> node(ClusterSnapshot snapshot, String name) {
+        return deciders(Stream.of(name), snapshot).map(NodeDecider::decide).findAny();
     }
 
     /** Every node that overcommit concerns, by name. */
-    public List<NodeDecision> nodes() {
-        ClusterSnapshot snapshot = cluster.snapshot();
+    public List<NodeDecision> nodes(ClusterSnapshot snapshot) {
         return deciders(snapshot.nodes().keySet().stream().sorted(), snapshot)
                 .map(NodeDecider::decide)
                 .toList();
     }
 
     /** What applying this NodeOvercommitConfig would do now, given that the webhook can be reached. */
-    public Preview preview(JsonNode object) {
+    public Preview preview(ClusterSnapshot snapshot, JsonNode object) {
         String name = object.at("/metadata/name").asText();
         ObjectNode applied = object.deepCopy();
         ObjectNode metadata = applied.putObject("metadata").put("name", name);
@@ -124,7 +117,6 @@ public class Overcommit {
         if (watches.waitingFor().isPresent()) {
             return new Preview(List.of(), List.of(), null, List.of(), Map.of());
         }
-        ClusterSnapshot snapshot = cluster.snapshot();
         OvercommitMatcher rematched = new OvercommitMatcher();
         watches.configs().values().forEach(rematched::matchConfig);
         rematched.matchConfig(proposed);

@@ -33,7 +33,7 @@ public class ConfigPreviewer implements Previewer {
 
     @Override
     public WhatIf preview(ClusterSnapshot cluster, Manifest manifest) {
-        Overcommit.Preview preview = overcommit.preview(manifest.object());
+        Overcommit.Preview preview = overcommit.preview(cluster, manifest.object());
         List<Resize> resized = preview.nodes().stream()
                 .flatMap(change -> cluster.node(change.node()).stream()
                         .map(node -> new Resize(

@@ -25,7 +25,7 @@ public class OvercommitExplainer implements Explainer {
 
     @Override
     public void summarize(ClusterSnapshot cluster, Map<String, NodeFindings> nodes) {
-        for (NodeDecision decision : overcommit.nodes()) {
+        for (NodeDecision decision : overcommit.nodes(cluster)) {
             NodeFindings findings = nodes.get(decision.node());
             if (findings != null) {
                 summarize(decision, findings);
@@ -35,7 +35,7 @@ public class OvercommitExplainer implements Explainer {
 
     @Override
     public void explain(ClusterSnapshot cluster, NodeInfo node, NodeFindings findings) {
-        overcommit.node(node.name()).ifPresent(decision -> {
+        overcommit.node(cluster, node.name()).ifPresent(decision -> {
             summarize(decision, findings);
             for (ResourceName resource : ResourceName.values()) {
                 ResourceDecision decided = decision.of(resource);

@@ -75,7 +75,11 @@ final class PolicyKeeper {
                 .isPresent()) {
             return Plan.EMPTY;
         }
-        ObjectNode fields = Json.object().set("spec", stored.map(object -> Json.mergePatch(object.path("spec"), spec)).orElse(spec));
+        ObjectNode fields = Json.object()
+                .set(
+                        "spec",
+                        stored.map(object -> Json.mergePatch(object.path("spec"), spec))
+                                .orElse(spec));
         fields.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "plimsoll");
         return Plan.of(InstalledOwner.write(ref, stored, fields, owners, "keep nodes inflated while no replica runs"));
     }
