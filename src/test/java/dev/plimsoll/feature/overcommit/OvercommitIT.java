@@ -415,6 +415,29 @@ class OvercommitIT {
     }
 
     @Test
+    void aSpikeClosesANodeOnlyWhileItLasts() {
+        plimsoll.stop();
+        cluster.serve("--features=overcommit", "--overcommit-rise-every=1m", "--overcommit-window=1h");
+        cluster.create(node("spiky").label(SizeRecord.POOL, "spiky"));
+        cluster.setUsage("spiky", "12%", "10%");
+        ObjectRef config =
+                pools.config("spiky", "spiky", "resourceOvercommitRatio: {cpu: '2'}, dynamic: {maxRatio: {cpu: '2'}}");
+        pools.awaitCpu("spiky", "16");
+        Stream.of("jvm-1", "jvm-2")
+                .forEach(name -> cluster.create(
+                        pod(name).on("spiky").requests("5", "1Gi").uses("0", "0")));
+        awaitLimit(config, "MaxRatio");
+
+        cluster.setUsage("spiky", "95%", "10%");
+        eventually(() ->
+                assertThat(NodeTaint.OVER_TARGET.isOn(pools.node("spiky"))).isTrue());
+        cluster.setUsage("spiky", "12%", "10%");
+
+        pools.awaitCpu("spiky", "16");
+        eventually(() -> assertThat(pools.node("spiky").taints()).isEmpty());
+    }
+
+    @Test
     void aRollingRestartNeverDeflatesAndLosingBothRecovers() {
         cluster.create(node("rolling").withoutKubelet().label(SizeRecord.POOL, "rolling"));
         cluster.create(node("orphan").withoutKubelet().label(SizeRecord.POOL, "orphan"));

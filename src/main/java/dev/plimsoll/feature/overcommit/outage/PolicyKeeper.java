@@ -75,7 +75,7 @@ final class PolicyKeeper {
                 .isPresent()) {
             return Plan.EMPTY;
         }
-        ObjectNode fields = Json.object()
+        ObjectNode fields = ref.skeleton()
                 .set(
                         "spec",
                         stored.map(object -> Json.mergePatch(object.path("spec"), spec))
