@@ -11,7 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 @ApplicationScoped
 public class Admission {
     private final Settings settings;
-    private final Map<String, PathProof> proofs = new ConcurrentHashMap<>();
+    private final Map<String, Reachability> byWebhook = new ConcurrentHashMap<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile Runnable wake = () -> {};
 
@@ -20,13 +20,13 @@ public class Admission {
     }
 
     /** By the registration's name. No I/O. */
-    public PathProof path(String webhook) {
+    public Reachability reachability(String webhook) {
         return settings.writes()
-                ? proofs.getOrDefault(webhook, PathProof.pending())
-                : PathProof.off("no webhook is registered under --dry-run or --stateless");
+                ? byWebhook.getOrDefault(webhook, Reachability.pending())
+                : Reachability.off("no webhook is registered under --dry-run or --stateless");
     }
 
-    /** Runs after any path's proof has changed. */
+    /** Runs after any webhook's reachability has changed. */
     public void onChange(Runnable action) {
         listeners.add(action);
     }
@@ -41,8 +41,8 @@ public class Admission {
     }
 
     /** Returns whether that is news. */
-    boolean report(String webhook, PathProof proof) {
-        boolean news = !proof.equals(proofs.put(webhook, proof));
+    boolean report(String webhook, Reachability now) {
+        boolean news = !now.equals(byWebhook.put(webhook, now));
         if (news) {
             listeners.forEach(Runnable::run);
         }

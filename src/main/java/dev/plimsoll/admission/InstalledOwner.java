@@ -32,11 +32,6 @@ public final class InstalledOwner {
                 object -> object.at("/metadata/uid").asText());
     }
 
-    public InstalledOwner(Watches watches, String clusterRole, Runnable onChange) {
-        this(watches, clusterRole);
-        start(onChange);
-    }
-
     public void start(Runnable onChange) {
         uid.onChange(onChange).start();
     }

@@ -24,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
-/** Registers the webhooks that are needed, as the leader, and proves the path to them, on every replica. */
+/** Registers the webhooks that are needed, as the leader, and probes whether they are reachable, on every replica. */
 @ApplicationScoped
 class WebhookController implements Controller {
     private static final Logger LOG = Logger.getLogger(WebhookController.class);
@@ -97,7 +97,7 @@ class WebhookController implements Controller {
     }
 
     /**
-     * For the paths' secrets, and never for the proof: the Service leads to ready replicas only, so the first could not
+     * For the paths' secrets, and never for a probe: the Service leads to ready replicas only, so the first could not
      * become ready.
      */
     @Override
@@ -115,17 +115,18 @@ class WebhookController implements Controller {
                         .map(WebhookConfiguration::authorities)
                         .toList(),
                 clock.instant());
-        configurations.forEach(this::prove);
+        configurations.forEach(this::probe);
         reachable.register(
                 webhooks.all().keySet().stream()
-                        .filter(name -> admission.path(name).state() != PathProof.State.OFF)
+                        .filter(name -> admission.reachability(name).state() != Reachability.State.OFF)
                         .<MultiGauge.Row<?>>map(name -> MultiGauge.Row.of(
-                                Tags.of("webhook", name), admission.path(name).proven() ? 1 : 0))
+                                Tags.of("webhook", name),
+                                admission.reachability(name).reachable() ? 1 : 0))
                         .toList(),
                 true);
     }
 
-    private void prove(Tracked tracked) {
+    private void probe(Tracked tracked) {
         WebhookConfiguration.Wanted wanted = wanted(tracked.configuration());
         Optional<ObjectNode> stored = tracked.stored();
         // One that is stored is spent, so that deleting the configuration replaces it.
@@ -155,43 +156,45 @@ class WebhookController implements Controller {
             report(
                     registration.name(),
                     registered && probe.proves(revision)
-                            ? PathProof.reached(registration)
-                            : unproven(tracked, registration.name()));
+                            ? Reachability.reached(registration)
+                            : unconfirmed(tracked, registration.name()));
         }
     }
 
-    /** A webhook that was proven stays so while a change to its registration is on its way. */
-    private PathProof unproven(Tracked tracked, String name) {
+    /** A webhook that was reachable stays so while a change to its registration is on its way. */
+    private Reachability unconfirmed(Tracked tracked, String name) {
         if (certificate.presented().isEmpty() && !certificate.problem().isEmpty()) {
-            return PathProof.broken("NoCertificate", "the webhook has no certificate: " + certificate.problem());
+            return Reachability.broken("NoCertificate", "the webhook has no certificate: " + certificate.problem());
         }
         String refusal = tracked.watch().state() == Watch.State.FORBIDDEN
                 ? tracked.watch().problem()
                 : refusals.getOrDefault(tracked.configuration(), "");
         if (!refusal.isEmpty()) {
-            return PathProof.broken("WebhookNotRegistered", "the webhook cannot be registered: " + refusal);
+            return Reachability.broken("WebhookNotRegistered", "the webhook cannot be registered: " + refusal);
         }
         if (!tracked.probe().problem().isEmpty()) {
-            return PathProof.broken("WebhookUnreachable", tracked.probe().problem());
+            return Reachability.broken("WebhookUnreachable", tracked.probe().problem());
         }
         boolean stored = tracked.stored()
                 .flatMap(object -> WebhookConfiguration.entry(object, name))
                 .isPresent();
-        return stored && admission.path(name).proven() ? admission.path(name) : PathProof.pending();
+        return stored && admission.reachability(name).reachable()
+                ? admission.reachability(name)
+                : Reachability.pending();
     }
 
-    private void report(String name, PathProof proof) {
-        PathProof.State before = admission.path(name).state();
-        if (admission.report(name, proof) && proof.state() != before) {
+    private void report(String name, Reachability now) {
+        Reachability.State before = admission.reachability(name).state();
+        if (admission.report(name, now) && now.state() != before) {
             LOG.logf(
-                    switch (proof.state()) {
+                    switch (now.state()) {
                         case BROKEN -> Logger.Level.WARN;
-                        case PROVEN -> Logger.Level.INFO;
+                        case REACHABLE -> Logger.Level.INFO;
                         case PENDING, OFF -> Logger.Level.DEBUG;
                     },
                     "%s: %s",
                     name,
-                    proof.message());
+                    now.message());
         }
     }
 
@@ -206,7 +209,7 @@ class WebhookController implements Controller {
                 switch (need == Webhook.Need.YES && registration.coversNothing() ? Webhook.Need.NO : need) {
                     case YES -> needed.add(registration);
                     case UNKNOWN -> undecided.add(registration);
-                    case NO -> report(name, PathProof.off("nothing needs the webhook"));
+                    case NO -> report(name, Reachability.off("nothing needs the webhook"));
                 }
             }
         });

@@ -22,10 +22,11 @@ class PathProbeTest {
 
     @Test
     void aProofHoldsOnlyInTheNamespacesThatWereRegistered() {
-        PathProof proof = PathProof.reached(Registration.validating("guard").inNamespaces(List.of("old")));
-        assertThat(proof.provenIn("old")).isTrue();
-        assertThat(proof.provenIn("new")).isFalse();
-        assertThat(PathProof.pending().provenIn("old")).isFalse();
+        Reachability proof =
+                Reachability.reached(Registration.validating("guard").inNamespaces(List.of("old")));
+        assertThat(proof.reachableIn("old")).isTrue();
+        assertThat(proof.reachableIn("new")).isFalse();
+        assertThat(Reachability.pending().reachableIn("old")).isFalse();
     }
 
     @Test

@@ -112,7 +112,8 @@ class GuardController implements Controller {
             }
         }
         writer.ensureEach(name(), new Plan(removals));
-        GuardStatus status = new GuardStatus(index, admission.path(name()), outage.problem(), freshness.note(), now);
+        GuardStatus status =
+                new GuardStatus(index, admission.reachability(name()), outage.problem(), freshness.note(), now);
         statuses.writeAll(
                 name(),
                 guards.watch().values().stream()

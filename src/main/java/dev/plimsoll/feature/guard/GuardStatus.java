@@ -1,7 +1,7 @@
 package dev.plimsoll.feature.guard;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.admission.Reachability;
 import dev.plimsoll.api.DeletionGuard;
 import dev.plimsoll.decide.guard.DeletionTarget;
 import dev.plimsoll.decide.guard.DrainingMark;
@@ -26,7 +26,7 @@ import java.util.Optional;
  * @param outageProblem why no pod would be held while Plimsoll does not answer; else empty
  * @param freshness names the Lease that vouches for the status
  */
-record GuardStatus(GuardIndex index, PathProof path, String outageProblem, String freshness, Instant now) {
+record GuardStatus(GuardIndex index, Reachability webhook, String outageProblem, String freshness, Instant now) {
     private static final String READY = "Ready";
     private static final String NOT_IN_AN_OUTAGE = "pods are held only while Plimsoll answers: ";
 
@@ -48,8 +48,9 @@ record GuardStatus(GuardIndex index, PathProof path, String outageProblem, Strin
                     false,
                     "TooManyGuards",
                     "only the oldest " + GuardIndex.MOST_IN_A_NAMESPACE + " guards of a namespace are in force");
-        } else if (path.state() == PathProof.State.BROKEN) {
-            conditions.add(READY, false, path.reason(), "pods are not asked whether they are busy: " + path.message());
+        } else if (webhook.state() == Reachability.State.BROKEN) {
+            conditions.add(
+                    READY, false, webhook.reason(), "pods are not asked whether they are busy: " + webhook.message());
         } else if (index.outageRules().leftOut().contains(stored.ref().key())) {
             conditions.add(
                     READY,
@@ -59,11 +60,11 @@ record GuardStatus(GuardIndex index, PathProof path, String outageProblem, Strin
                             + " characters, and this namespace has used its share");
         } else if (guard.holdsUnknown() && !outageProblem.isEmpty()) {
             conditions.add(READY, false, "OutageRulesNotRegistered", NOT_IN_AN_OUTAGE + outageProblem);
-        } else if (path.provenIn(stored.ref().namespace()) && (outageRulesLoaded || !outageProblem.isEmpty())) {
+        } else if (webhook.reachableIn(stored.ref().namespace()) && (outageRulesLoaded || !outageProblem.isEmpty())) {
             conditions.add(
                     READY, true, "Guarding", "deletions and evictions of the selected pods are checked. " + freshness);
         } else if (object.at("/status/observedGeneration").asLong() == stored.generation()) {
-            // A restart has not proven the path yet; what was last known stands until it has, or has failed to.
+            // A restart has not probed the webhook yet; what was last known stands until it has.
             return Optional.empty();
         } else {
             conditions.add(READY, "Unknown", "WebhookPending", "the webhook is being registered for this namespace");

@@ -103,7 +103,7 @@ public class Guards implements Controller, EvictionGuard {
 
     @Override
     public boolean askedAbout(PodInfo pod) {
-        return watch.current() && admission.path(GuardFeature.NAME).provenIn(pod.namespace());
+        return watch.current() && admission.reachability(GuardFeature.NAME).reachableIn(pod.namespace());
     }
 
     Watch<Parsed<Guard>> watch() {

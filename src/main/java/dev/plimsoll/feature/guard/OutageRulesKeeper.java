@@ -3,7 +3,7 @@ package dev.plimsoll.feature.guard;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.admission.Admission;
 import dev.plimsoll.admission.InstalledOwner;
-import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.admission.Reachability;
 import dev.plimsoll.decide.guard.Guard;
 import dev.plimsoll.decide.guard.GuardIndex;
 import dev.plimsoll.decide.guard.OutageRules;
@@ -76,7 +76,7 @@ final class OutageRulesKeeper {
         refusal = "";
         if (rules.namespaces().isEmpty()
                 || fallback.registration(rules)
-                        .equals(admission.path(FallbackWebhook.NAME).inForce())) {
+                        .equals(admission.reachability(FallbackWebhook.NAME).inForce())) {
             noteStored(index, now);
         }
     }
@@ -99,9 +99,9 @@ final class OutageRulesKeeper {
 
     /** Why no pod would be held in an outage; else empty. */
     String problem() {
-        PathProof path = admission.path(FallbackWebhook.NAME);
-        if (path.state() == PathProof.State.BROKEN) {
-            return path.message();
+        Reachability webhook = admission.reachability(FallbackWebhook.NAME);
+        if (webhook.state() == Reachability.State.BROKEN) {
+            return webhook.message();
         }
         return stored.values().stream()
                 .filter(watch -> watch.state() == Watch.State.FORBIDDEN)

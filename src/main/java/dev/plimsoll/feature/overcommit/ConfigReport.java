@@ -3,7 +3,7 @@ package dev.plimsoll.feature.overcommit;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
-import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.admission.Reachability;
 import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.decide.Reason;
 import dev.plimsoll.decide.overcommit.NodeDecision;
@@ -39,7 +39,7 @@ record ConfigReport(
         Optional<String> winner,
         List<NodeInfo> selected,
         OvercommitState state,
-        PathProof path,
+        Reachability path,
         OutageProtection.Proof protection,
         boolean clusterAutoscalerRuns) {
     /** A condition, and whether it should draw attention. */
@@ -56,7 +56,7 @@ record ConfigReport(
         Finding ready = ready();
         conditions
                 .add(ready.type, ready.status, ready.reason, ready.message)
-                .add("WebhookReachable", path.proven(), path.reason(), path.message())
+                .add("WebhookReachable", path.reachable(), path.reason(), path.message())
                 .add("OutageProtected", protection.proven(), protection.reason(), protection.message());
         if (overTarget.isEmpty()) {
             conditions.add("OverTarget", false, "AtTarget", "no node is held above its target");
@@ -107,9 +107,9 @@ record ConfigReport(
                     : "no node has the label " + SizeRecord.POOL + "=" + config.pool();
             return notReady("NoNodes", why, false);
         }
-        if (!path.proven()) {
+        if (!path.reachable()) {
             // The webhook is off for a moment after the first config arrives, which is nothing to warn of.
-            boolean warning = path.state() != PathProof.State.OFF;
+            boolean warning = path.state() != Reachability.State.OFF;
             return notReady(path.reason(), "no node is inflated until the webhook works: " + path.message(), warning);
         }
         if (!protection.proven()) {

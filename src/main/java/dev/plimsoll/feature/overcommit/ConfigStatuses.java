@@ -2,7 +2,7 @@ package dev.plimsoll.feature.overcommit;
 
 import com.google.common.collect.Iterables;
 import dev.plimsoll.admission.Admission;
-import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.admission.Reachability;
 import dev.plimsoll.api.NodeOvercommitConfig;
 import dev.plimsoll.decide.overcommit.OvercommitConfig;
 import dev.plimsoll.decide.overcommit.OvercommitState;
@@ -71,7 +71,7 @@ class ConfigStatuses {
             return;
         }
         boolean room = !crdHasRoom.values().contains(false);
-        PathProof path = admission.path(NodeWebhook.NAME);
+        Reachability path = admission.reachability(NodeWebhook.NAME);
         List<StatusUpdate> updates = new ArrayList<>();
         for (PoolConfig config : watches.configs().values()) {
             Parsed<OvercommitConfig> parsed = config.parsed();
@@ -99,8 +99,8 @@ class ConfigStatuses {
 
     /** Just after a start these are not known yet, and saying so would be a write that the next pass undoes. */
     private boolean starting(
-            OvercommitConfig config, List<NodeInfo> selected, PathProof path, ClusterSnapshot cluster) {
-        boolean awaitsProof = path.proven()
+            OvercommitConfig config, List<NodeInfo> selected, Reachability path, ClusterSnapshot cluster) {
+        boolean awaitsProof = path.reachable()
                 && protection.proof().state() == OutageProtection.State.PENDING
                 && Iterables.any(selected, PolicyProbe::possibleOn);
         boolean awaitsReadings = !selected.isEmpty()
@@ -108,6 +108,6 @@ class ConfigStatuses {
                 && Iterables.any(
                         config.dynamic().keySet(),
                         resource -> cluster.metric(resource.metric()).phase() == Metric.Phase.LOADING);
-        return path.state() == PathProof.State.PENDING || awaitsProof || awaitsReadings;
+        return path.state() == Reachability.State.PENDING || awaitsProof || awaitsReadings;
     }
 }

@@ -187,7 +187,7 @@ public class Overcommit {
                 configs.winners(),
                 watches.agents(),
                 brake.reasons(),
-                assumed || admission.path(NodeWebhook.NAME).proven(),
+                assumed || admission.reachability(NodeWebhook.NAME).reachable(),
                 assumed || protection.proof().proven(),
                 options.timing(settings),
                 options.daemonSetGrace());

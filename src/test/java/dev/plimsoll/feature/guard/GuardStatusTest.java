@@ -5,7 +5,7 @@ import static dev.plimsoll.decide.guard.GuardFixtures.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.admission.Reachability;
 import dev.plimsoll.admission.Registration;
 import dev.plimsoll.decide.guard.Guard;
 import dev.plimsoll.decide.guard.GuardIndex;
@@ -23,7 +23,8 @@ import org.junit.jupiter.api.Test;
 
 class GuardStatusTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
-    private static final PathProof PROVEN = new PathProof(PathProof.State.PROVEN, "", "", Registration.mutating("g"));
+    private static final Reachability REACHABLE =
+            new Reachability(Reachability.State.REACHABLE, "", "", Registration.mutating("g"));
 
     @Test
     void aMaxWaitAboveTheLimitIsCappedAndSaysSo() {
@@ -84,7 +85,7 @@ class GuardStatusTest {
     }
 
     private static JsonNode status(Parsed<Guard> guard, List<Parsed<Guard>> all, String problem, boolean loaded) {
-        return patch(Plan.status(new GuardStatus(GuardIndex.of(all, "system"), PROVEN, problem, "See the Lease", NOW)
+        return patch(Plan.status(new GuardStatus(GuardIndex.of(all, "system"), REACHABLE, problem, "See the Lease", NOW)
                 .of(guard, List.of(), loaded)
                 .orElseThrow()));
     }

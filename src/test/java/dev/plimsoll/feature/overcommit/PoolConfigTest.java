@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
-import dev.plimsoll.admission.PathProof;
+import dev.plimsoll.admission.Reachability;
 import dev.plimsoll.decide.overcommit.OvercommitConfig;
 import dev.plimsoll.decide.overcommit.OvercommitState;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PoolConfigTest {
-    private static final PathProof OFF = new PathProof(PathProof.State.OFF, "WebhookOff", "", null);
+    private static final Reachability OFF = new Reachability(Reachability.State.OFF, "WebhookOff", "", null);
 
     private final OvercommitMatcher matcher = new OvercommitMatcher();
 
@@ -56,7 +56,8 @@ class PoolConfigTest {
 
     @Test
     void statusSaysWhenTheWebhookCannotBeReached() {
-        PathProof broken = new PathProof(PathProof.State.BROKEN, "WebhookUnreachable", "no probe arrived", null);
+        Reachability broken =
+                new Reachability(Reachability.State.BROKEN, "WebhookUnreachable", "no probe arrived", null);
 
         assertThat(condition("Ready", config("c", "pool", 0, ""), broken, false))
                 .extracting("status", "reason", "message")
@@ -136,7 +137,8 @@ class PoolConfigTest {
         return PoolConfig.of(object, BigDecimal.TEN);
     }
 
-    private static Condition condition(String type, PoolConfig config, PathProof path, boolean clusterAutoscalerRuns) {
+    private static Condition condition(
+            String type, PoolConfig config, Reachability path, boolean clusterAutoscalerRuns) {
         ConfigReport report = new ConfigReport(
                 config,
                 Optional.of("c"),
