@@ -33,7 +33,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -216,10 +215,5 @@ class ConsoleWatches implements Controller {
         if (settings.needed(Service.BRAKE)) {
             brake.start(() -> {});
         }
-    }
-
-    @Override
-    public Optional<String> waitingFor() {
-        return Optional.empty();
     }
 }

@@ -60,7 +60,7 @@ public final class NodeFindings {
                         .orElse(null));
     }
 
-    public static Optional<Risk> risk(String resource, Load load) {
+    private static Optional<Risk> risk(String resource, Load load) {
         if (load.usedShare() >= FULL) {
             return Optional.of(
                     new Risk("Full", "it uses " + Math.round(100 * load.usedShare()) + "% of its real " + resource));

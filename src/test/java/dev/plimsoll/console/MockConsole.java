@@ -7,7 +7,6 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.plimsoll.console.access.ErrorBody;
 import dev.plimsoll.explanation.NodeExplanation;
-import dev.plimsoll.explanation.NodeFindings;
 import dev.plimsoll.explanation.NodePage;
 import dev.plimsoll.explanation.NodeSummary;
 import dev.plimsoll.explanation.NodeSummary.Load;
@@ -61,7 +60,7 @@ final class MockConsole implements AutoCloseable {
                 cpu,
                 memory,
                 ratio > 1 ? "batch" : null,
-                risks(cpu, memory, message));
+                risks(cpu, message));
     }
 
     private static Load load(long real, double ratio, Random random, Long used) {
@@ -166,13 +165,14 @@ final class MockConsole implements AutoCloseable {
         server.stop(0);
     }
 
-    private static List<NodeSummary.Risk> risks(Load cpu, Load memory, String message) {
+    private static List<NodeSummary.Risk> risks(Load cpu, String message) {
         List<NodeSummary.Risk> risks = new ArrayList<>();
         if (cpu.usedShare() > 0.8) {
             risks.add(new NodeSummary.Risk("Hot", message));
         }
-        NodeFindings.risk("CPU", cpu).ifPresent(risks::add);
-        NodeFindings.risk("memory", memory).ifPresent(risks::add);
+        if (cpu.used() == null) {
+            risks.add(new NodeSummary.Risk("NoReadings", message));
+        }
         return risks;
     }
 }
