@@ -1,5 +1,6 @@
 package dev.plimsoll.decide.fit;
 
+import java.util.Objects;
 import com.google.common.math.LongMath;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
@@ -30,9 +31,10 @@ public final class Fit {
     /** A pod on a node, or assumed there. */
     record Placed(PodInfo pod, NodeInfo node) {}
 
-    /** @param requested by the identity of a node's list of pods, which changes whenever its pods do */
-    private record Indexes(
-            LabelIndex labels, Map<List<PodInfo>, Map<String, Long>> requested, Map<String, Long> quantities) {}
+    /** @param requested by node, for the pods that it had when last asked about */
+    private record Indexes(LabelIndex labels, Map<String, Requested> requested, Map<String, Long> quantities) {}
+
+    private record Requested(List<PodInfo> by, Map<String, Long> amounts) {}
 
     private Fit(
             ClusterSnapshot cluster,
@@ -49,8 +51,7 @@ public final class Fit {
 
     /** It costs nothing until a pod is checked. */
     public static Fit of(ClusterSnapshot cluster) {
-        Indexes indexes =
-                new Indexes(new LabelIndex(cluster.pods().values()), new IdentityHashMap<>(), new HashMap<>());
+        Indexes indexes = new Indexes(new LabelIndex(cluster.pods()), new HashMap<>(), new HashMap<>());
         return new Fit(cluster, indexes, cluster.podsByNode(), SharedMap.empty(), SharedMap.empty());
     }
 
@@ -88,6 +89,7 @@ public final class Fit {
     public Fit placing(PodInfo pod, NodeInfo node) {
         List<PodInfo> present = new ArrayList<>(podsOn(node));
         present.add(pod);
+        indexes.labels.include(pod);
         return new Fit(
                 cluster,
                 indexes,
@@ -126,8 +128,13 @@ public final class Fit {
                         indexes.quantities.computeIfAbsent(
                                 node.allocatable().getOrDefault(resource, "0"), Quantities::units);
                 };
-        Map<String, Long> requested = indexes.requested.computeIfAbsent(podsOn(node), Fit::requests);
-        return LongMath.saturatedSubtract(allocatable, requested.getOrDefault(resource, 0L));
+        List<PodInfo> pods = podsOn(node);
+        Requested requested = indexes.requested.get(node.name());
+        if (requested == null || !requested.by.equals(pods)) {
+            requested = new Requested(pods, requests(pods));
+            indexes.requested.put(node.name(), requested);
+        }
+        return LongMath.saturatedSubtract(allocatable, requested.amounts.getOrDefault(resource, 0L));
     }
 
     private static Map<String, Long> requests(List<PodInfo> pods) {
@@ -147,12 +154,17 @@ public final class Fit {
         return indexes.labels;
     }
 
-    /** Those of the snapshot's {@code pods} that are still on a node, and all the assumed ones. */
+    /** Where pods from the index are: on their node in the snapshot, where they were assumed, at both or at neither. */
     Stream<Placed> placed(Stream<PodInfo> pods) {
-        return Stream.concat(
-                pods.filter(pod -> pod.occupiesNode()
-                                && !gone.containsKey(pod.ref().key()))
-                        .flatMap(pod -> cluster.node(pod.nodeName()).stream().map(node -> new Placed(pod, node))),
-                assumed.values().stream());
+        return pods.mapMulti((pod, found) -> {
+            String key = pod.ref().key();
+            if (pod.occupiesNode() && !gone.containsKey(key) && Objects.equals(cluster.pods().get(key), pod)) {
+                cluster.node(pod.nodeName()).ifPresent(node -> found.accept(new Placed(pod, node)));
+            }
+            Placed placed = assumed.get(key);
+            if (placed != null && Objects.equals(placed.pod, pod)) {
+                found.accept(placed);
+            }
+        });
     }
 }

@@ -1,5 +1,6 @@
 package dev.plimsoll.decide.fit;
 
+import java.util.Objects;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -20,17 +21,31 @@ import java.util.stream.Stream;
  * does not take a walk over all of them. Callers still test each. Its parts are built on first use.
  */
 final class LabelIndex {
-    private final Collection<PodInfo> pods;
+    private final Map<String, PodInfo> snapshot;
+    /** The pods that were ever assumed and are not the snapshot's, by {@code namespace/name}. */
+    private final ListMultimap<String, PodInfo> included = ArrayListMultimap.create();
+
     private final Map<String, ListMultimap<String, PodInfo>> byKeyAndValue = new HashMap<>();
     /** By identity, as the pods of a workload share one shape. */
     private final IdentityHashMap<PodShape, List<AffinityTerm>> antiAffinity = new IdentityHashMap<>();
 
-    private final Supplier<Seekers> seekers = Suppliers.memoize(this::findSeekers);
+    private final ListMultimap<Map.Entry<String, String>, PodInfo> seekersByLabel = ArrayListMultimap.create();
+    private final List<PodInfo> seekersOfAny = new ArrayList<>();
+    private boolean seekersIndexed;
 
-    private record Seekers(ListMultimap<Map.Entry<String, String>, PodInfo> byLabel, List<PodInfo> ofAny) {}
+    LabelIndex(Map<String, PodInfo> snapshot) {
+        this.snapshot = snapshot;
+    }
 
-    LabelIndex(Collection<PodInfo> pods) {
-        this.pods = pods;
+    void include(PodInfo pod) {
+        String key = pod.ref().key();
+        if (!Objects.equals(snapshot.get(key), pod) && !included.containsEntry(key, pod)) {
+            included.put(key, pod);
+            byKeyAndValue.forEach((label, byValue) -> index(pod, label, byValue));
+            if (seekersIndexed) {
+                indexSeeker(pod);
+            }
+        }
     }
 
     List<AffinityTerm> repelling(PodInfo pod) {
@@ -43,7 +58,7 @@ final class LabelIndex {
     Stream<PodInfo> soughtBy(LabelSelector selector) {
         List<Map.Entry<String, String>> labels = required(selector);
         return labels.isEmpty()
-                ? pods.stream()
+                ? all()
                 : labels.stream()
                         .flatMap(label ->
                                 byKeyAndValue
@@ -53,34 +68,40 @@ final class LabelIndex {
     }
 
     Stream<PodInfo> seeking(PodInfo pod) {
+        if (!seekersIndexed) {
+            all().forEach(this::indexSeeker);
+            seekersIndexed = true;
+        }
         return Stream.concat(
-                seekers.get().ofAny.stream(),
-                pod.labels().entrySet().stream().flatMap(label -> seekers.get().byLabel.get(label).stream()));
+                seekersOfAny.stream(),
+                pod.labels().entrySet().stream().flatMap(label -> seekersByLabel.get(label).stream()));
     }
 
-    private Seekers findSeekers() {
-        Seekers found = new Seekers(ArrayListMultimap.create(), new ArrayList<>());
-        for (PodInfo pod : pods) {
-            for (AffinityTerm term : repelling(pod)) {
-                List<Map.Entry<String, String>> labels = required(term.pods());
-                labels.forEach(label -> found.byLabel.put(label, pod));
-                if (labels.isEmpty()) {
-                    found.ofAny.add(pod);
-                }
+    private Stream<PodInfo> all() {
+        return Stream.concat(snapshot.values().stream(), included.values().stream());
+    }
+
+    private void indexSeeker(PodInfo pod) {
+        for (AffinityTerm term : repelling(pod)) {
+            List<Map.Entry<String, String>> labels = required(term.pods());
+            labels.forEach(label -> seekersByLabel.put(label, pod));
+            if (labels.isEmpty()) {
+                seekersOfAny.add(pod);
             }
         }
-        return found;
     }
 
     private ListMultimap<String, PodInfo> byValue(String key) {
-        ListMultimap<String, PodInfo> index = ArrayListMultimap.create();
-        for (PodInfo pod : pods) {
-            String value = pod.labels().get(key);
-            if (value != null) {
-                index.put(value, pod);
-            }
+        ListMultimap<String, PodInfo> byValue = ArrayListMultimap.create();
+        all().forEach(pod -> index(pod, key, byValue));
+        return byValue;
+    }
+
+    private static void index(PodInfo pod, String key, ListMultimap<String, PodInfo> byValue) {
+        String value = pod.labels().get(key);
+        if (value != null) {
+            byValue.put(value, pod);
         }
-        return index;
     }
 
     /** Labels of one key, of which every match carries one. Empty if the selector demands none. */

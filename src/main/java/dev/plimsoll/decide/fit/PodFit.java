@@ -32,7 +32,12 @@ public final class PodFit {
     }
 
     public boolean fits(NodeInfo node) {
-        return FILTERS.stream().allMatch(filter -> passes(filter, node));
+        for (Filter filter : FILTERS) {
+            if (!passes(filter, node)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Every filter that rejects the node, where the scheduler itself stops at the first. */

@@ -67,6 +67,20 @@ class FitTest {
     }
 
     @Test
+    void aPodThatIsAssumedAfterTheIndexWasBuiltCountsOnlyWhereItWasAssumed() {
+        PodInfo first = pod("first", APART.formatted(""));
+        PodInfo second = pod("second", APART.formatted(""));
+        Fit before = Fit.of(EMPTY);
+        assertThat(before.check(first).rejections(A)).isEmpty();
+
+        Fit after = before.placing(first, A);
+
+        assertThat(after.check(second).rejections(A)).contains(Filter.POD_ANTI_AFFINITY);
+        assertThat(after.check(pod("plain", "")).rejections(A)).contains(Filter.POD_ANTI_AFFINITY);
+        assertThat(before.check(second).rejections(A)).isEmpty();
+    }
+
+    @Test
     void itSaysWhatItCannotKnow() {
         Fit fit = Fit.of(EMPTY.with(pod("there", "nodeName: a")));
         PodFit byLabel = fit.check(pod("new", APART.formatted("namespaceSelector: {matchLabels: {team: red}}")));
