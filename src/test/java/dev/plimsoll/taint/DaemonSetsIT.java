@@ -1,5 +1,6 @@
 package dev.plimsoll.taint;
 
+import static dev.plimsoll.testing.Eventually.consistently;
 import static dev.plimsoll.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,6 +25,7 @@ import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.TestNode;
 import dev.plimsoll.testing.TestPod;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Tag;
@@ -38,6 +40,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class DaemonSetsIT {
     private static final ObjectRef HOT = ResourceType.NODE.named("hot");
     private static final ObjectRef AGENT = DaemonSetInfo.TYPE.named("default", "agent");
+    private static final ObjectRef POOLED = DaemonSetInfo.TYPE.named("default", "pooled");
 
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.SCHEDULER, Part.KUBELETS, Part.METRICS);
@@ -73,9 +76,14 @@ class DaemonSetsIT {
         rollOut(2, "{maxUnavailable: 1, maxSurge: 0}");
         PodInfo second = awaitProtected(2);
 
+        List<PodInfo> pooled = aDaemonSetOnTaintedNodesAlone();
         aRolloutWithPlimsollDownLeavesTheOldPod(plimsoll, second);
+        // Admission refuses every pod of this template.
+        cluster.patch(POOLED, "spec: {template: {spec: {priorityClassName: absent}}}");
+        cluster.delete(pooled.get(0).ref());
         plimsoll = serve();
         awaitProtected(3);
+        aRolloutThatMakesNoPodTakesNoOther(pooled.get(1));
 
         daemonSet("later", "100m");
         daemonSet("huge", "64");
@@ -90,6 +98,34 @@ class DaemonSetsIT {
         assertThat(cluster.events("hot")).noneMatch(event -> event.startsWith("OpenToAllPods"));
         assertThat(cluster.get(AGENT).at("/spec/template/spec").has("tolerations"))
                 .isFalse();
+    }
+
+    /** Nothing that runs here would take the low-memory taint off. */
+    private static List<PodInfo> aDaemonSetOnTaintedNodesAlone() {
+        for (String name : List.of("pooled-1", "pooled-2")) {
+            cluster.create(TestNode.node(name)
+                    .label("pool", "own")
+                    .taint("pool", "NoSchedule")
+                    .taint(NodeTaint.LOW_MEMORY.key(), "NoSchedule"));
+        }
+        daemonSet("pooled", "100m", "nodeSelector: {pool: own}, tolerations: [{key: pool, operator: Exists}]");
+        eventually(() -> assertThat(cluster.pods("default", "app=pooled"))
+                .hasSize(2)
+                .allMatch(pod -> pod.ready() && DaemonPods.isProtected(pod)));
+        eventually(() -> assertThat(List.of("pooled-1", "pooled-2"))
+                .noneMatch(name -> TaintList.isOpen(NodeInfo.of(cluster.node(name)))));
+        return cluster.pods("default", "app=pooled");
+    }
+
+    private static void aRolloutThatMakesNoPodTakesNoOther(PodInfo remaining) {
+        eventually(
+                () -> assertThat(cluster.events("pooled")).anyMatch(event -> event.startsWith("NoPodOnTaintedNode")));
+        consistently(
+                Duration.ofSeconds(2),
+                () -> assertThat(cluster.pods("default", "app=pooled"))
+                        .singleElement()
+                        .matches(pod -> pod.uid().equals(remaining.uid()) && !pod.terminating()));
+        cluster.delete(POOLED);
     }
 
     private static void aRolloutWithPlimsollDownLeavesTheOldPod(Replica plimsoll, PodInfo old) {
@@ -156,6 +192,10 @@ class DaemonSetsIT {
     }
 
     private static void daemonSet(String name, String cpu) {
+        daemonSet(name, cpu, "");
+    }
+
+    private static void daemonSet(String name, String cpu, String podSpec) {
         cluster.apply("""
                 apiVersion: apps/v1
                 kind: DaemonSet
@@ -164,8 +204,8 @@ class DaemonSetsIT {
                   selector: {matchLabels: {app: %1$s}}
                   template:
                     metadata: {labels: {app: %1$s}}
-                    spec: {containers: [{name: main, image: agent, resources: {requests: {cpu: "%2$s"}}}]}
-                """.formatted(name, cpu));
+                    spec: {containers: [{name: main, image: agent, resources: {requests: {cpu: "%2$s"}}}], %3$s}
+                """.formatted(name, cpu, podSpec));
     }
 
     private static void rollOut(int generation, String rollingUpdate) {

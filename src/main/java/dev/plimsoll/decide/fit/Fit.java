@@ -1,6 +1,5 @@
 package dev.plimsoll.decide.fit;
 
-import java.util.Objects;
 import com.google.common.math.LongMath;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
@@ -10,9 +9,9 @@ import dev.plimsoll.model.text.Quantities;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -158,7 +157,9 @@ public final class Fit {
     Stream<Placed> placed(Stream<PodInfo> pods) {
         return pods.mapMulti((pod, found) -> {
             String key = pod.ref().key();
-            if (pod.occupiesNode() && !gone.containsKey(key) && Objects.equals(cluster.pods().get(key), pod)) {
+            if (pod.occupiesNode()
+                    && !gone.containsKey(key)
+                    && Objects.equals(cluster.pods().get(key), pod)) {
                 cluster.node(pod.nodeName()).ifPresent(node -> found.accept(new Placed(pod, node)));
             }
             Placed placed = assumed.get(key);

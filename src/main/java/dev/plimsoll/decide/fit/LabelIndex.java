@@ -1,19 +1,16 @@
 package dev.plimsoll.decide.fit;
 
-import java.util.Objects;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.PodShape;
 import dev.plimsoll.model.meta.LabelSelector;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**

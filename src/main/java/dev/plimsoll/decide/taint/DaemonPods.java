@@ -90,13 +90,13 @@ public final class DaemonPods {
 
     /**
      * The controller does not count a closed node without a pod as unavailable. So a rollout whose pods cannot be made
-     * would go on to strip every tainted node, unless the pods of such {@code failing} DaemonSets, by UID, are protected.
+     * would go on to strip every tainted node, unless the pods of such {@code stalled} DaemonSets, by UID, are protected.
      */
-    List<ChangeDaemonPod> changes(Set<String> failing) {
+    List<ChangeDaemonPod> changes(Set<String> stalled) {
         List<ChangeDaemonPod> changes = new ArrayList<>();
         for (PodInfo pod : pods) {
             boolean protect =
-                    staying.contains(pod.uid()) || (toBeDeleted.contains(pod.uid()) && failing.contains(ownerUid(pod)));
+                    staying.contains(pod.uid()) || (toBeDeleted.contains(pod.uid()) && stalled.contains(ownerUid(pod)));
             if (keptOff.contains(pod.uid())) {
                 changes.add(new ChangeDaemonPod(pod, Change.TOLERATE));
             }

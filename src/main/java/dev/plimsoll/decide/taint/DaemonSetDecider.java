@@ -55,7 +55,7 @@ public final class DaemonSetDecider implements Decider<Optional<Collection<Daemo
                 known ? cluster.pods().values() : List.of());
         Pass pass = new Pass(state, pods.needs(), cluster.now());
         tainted.forEach(pass::decide);
-        pass.actions.addAll(pods.changes(pass.failingDaemonSets()));
+        pass.actions.addAll(pods.changes(pass.stalledDaemonSets()));
         Openings next = new Openings(Map.copyOf(pass.openSince), Map.copyOf(pass.closedUntil), Map.copyOf(pass.unmet));
         return new Decision<>(pass.actions, next, pass.reasons);
     }
@@ -139,11 +139,13 @@ public final class DaemonSetDecider implements Decider<Optional<Collection<Daemo
             }
         }
 
-        /** The UIDs of those that made no pod for an open node. */
-        Set<String> failingDaemonSets() {
+        /** The UIDs of those that made no pod for an open node, or lack one on a node that must stay closed for now. */
+        Set<String> stalledDaemonSets() {
             return needs.values().stream()
                     .filter(need -> need.cause() == Cause.NO_POD
-                            && (unmet.containsKey(need) || openFor(need.node(), POD_OVERDUE)))
+                            && (unmet.containsKey(need)
+                                    || closedUntil.containsKey(need.node())
+                                    || openFor(need.node(), POD_OVERDUE)))
                     .map(OpeningNeed::daemonSetUid)
                     .collect(toSet());
         }

@@ -153,6 +153,16 @@ class DaemonSetDeciderTest {
     }
 
     @Test
+    void aRolloutWaitsForANodeThatMustStayClosed() {
+        pass(daemonSet("other", false));
+        pass();
+        PodInfo old = agent("b", 1);
+        cluster = cluster.with(named("b", CLOSED)).with(old);
+
+        assertThat(pass(AGENT).actions()).containsExactly(new ChangeDaemonPod(old, ChangeDaemonPod.Change.PROTECT));
+    }
+
+    @Test
     void aStreamOfNewDaemonSetsCannotKeepANodeOpen() {
         assertThat(secondsOpenInAnHour(second -> daemonSet("agent-" + second, false)))
                 .isBetween(600, 1300);
