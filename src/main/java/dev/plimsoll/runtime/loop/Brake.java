@@ -11,6 +11,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Instance;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** While the brake is on, no pod is evicted and no ratio rises. Not knowing counts as on. */
 @ApplicationScoped
@@ -18,6 +19,7 @@ public class Brake {
     private final Watch<String> pause;
     private final Instance<BrakeCause> causes;
     private final MeterRegistry meters;
+    private final AtomicBoolean started = new AtomicBoolean();
 
     public Brake(Watches watches, Settings settings, Instance<BrakeCause> causes, MeterRegistry meters) {
         this.causes = causes;
@@ -37,6 +39,9 @@ public class Brake {
     /** Call it when a controller starts, to hear of a pause at once. Other causes show at the next pass. */
     public void start(Runnable wake) {
         pause.onChange(wake).start();
+        if (started.getAndSet(true)) {
+            return;
+        }
         causes.forEach(BrakeCause::start);
         Gauge.builder("plimsoll.brake", () -> on() ? 1 : 0)
                 .description("1 while the brake is on")

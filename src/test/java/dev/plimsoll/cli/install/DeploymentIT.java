@@ -216,6 +216,7 @@ class DeploymentIT {
                 "--bind-address=" + Ports.LOOPBACK,
                 "--http-port=" + http,
                 "--https-port=" + https,
+                "--webhook-url=https://" + Ports.LOOPBACK + ":" + https,
                 "--period=300ms"));
         Cli serve = Cli.command(command).in(folder).kubeconfig(kubeconfig);
         Replica replica = cluster.launch(serve, http, https).awaitReady();
