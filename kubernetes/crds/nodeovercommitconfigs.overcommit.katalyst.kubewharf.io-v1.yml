@@ -111,8 +111,8 @@ spec:
             description: "The nodes that it selects, and what they advertise."
             properties:
               conditions:
-                description: "Ready, WebhookReachable, OutageProtected, OverTarget\
-                  \ and Autoscaled."
+                description: "Ready, WebhookReachable, OutageProtected, OverTarget,\
+                  \ PodsFit and Autoscaled."
                 items:
                   properties:
                     lastTransitionTime:
