@@ -420,12 +420,16 @@ class OvercommitIT {
         cluster.serve("--features=overcommit", "--overcommit-rise-every=1m", "--overcommit-window=1h");
         cluster.create(node("spiky").label(SizeRecord.POOL, "spiky"));
         cluster.setUsage("spiky", "12%", "10%");
-        ObjectRef config =
-                pools.config("spiky", "spiky", "resourceOvercommitRatio: {cpu: '2'}, dynamic: {maxRatio: {cpu: '2'}}");
+        ObjectRef config = pools.cpuRatio("spiky", "2");
         pools.awaitCpu("spiky", "16");
         Stream.of("jvm-1", "jvm-2")
                 .forEach(name -> cluster.create(
                         pod(name).on("spiky").requests("5", "1Gi").uses("0", "0")));
+        // A reading that came before the pods were seen would count as that of an empty node.
+        eventually(() -> assertThat(
+                        cluster.get(config).at("/status/extraNodesAtRealSize").asInt())
+                .isEqualTo(1));
+        pools.config("spiky", "spiky", "resourceOvercommitRatio: {cpu: '2'}, dynamic: {maxRatio: {cpu: '2'}}");
         awaitLimit(config, "MaxRatio");
 
         cluster.setUsage("spiky", "95%", "10%");
