@@ -65,7 +65,8 @@ class OutageIT {
                     .toList()
                     .forEach(guard -> awaitReady(guard, "Guarding"));
             ObjectRef marked = running(worker("marked").label(DrainingMark.LABEL, "false"), READY);
-            eventually(() -> assertThat(attempt(cluster.api(), marked.path(), Json.object())).contains("is busy"));
+            eventually(() -> assertThat(attempt(cluster.api(), marked.path(), Json.object()))
+                    .contains("is busy"));
             eventually(() -> assertThat(info(marked).labels()).containsEntry(DrainingMark.LABEL, "true"));
             String denial = deletion(marked);
             String secretPath = HttpsCaller.registeredPath(cluster, "guard");
