@@ -27,10 +27,12 @@ import javax.net.SocketFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** One replica with a small heap and the default limits takes all of it, and after each test must still be serving. */
+@Tag("slow")
 class ServerLimitsIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with();
@@ -130,6 +132,7 @@ class ServerLimitsIT {
     }
 
     @Test
+    @Tag("native")
     void aBodyBeyondTheLimitIsRefusedBeforeItEnds() {
         for (Door door : doors) {
             door.assertAnswers(door.route().declaring(door.limit() + 1L).answer(), 413, door.flag());

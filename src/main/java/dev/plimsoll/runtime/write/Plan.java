@@ -3,7 +3,6 @@ package dev.plimsoll.runtime.write;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.model.meta.ObjectRef;
-import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.meta.StatusUpdate;
 import dev.plimsoll.model.text.Json;
 import java.util.Collection;
@@ -25,10 +24,6 @@ public record Plan(List<Step> steps) {
 
     public static Plan concat(Collection<Plan> plans) {
         return new Plan(plans.stream().flatMap(plan -> plan.steps.stream()).toList());
-    }
-
-    public static Plan status(ResourceType type, JsonNode object, Object desired) {
-        return status(new StatusUpdate(type, object, desired));
     }
 
     /** Makes the stored object's whole status the desired one. Controllers use the {@link StatusWriter}. */
