@@ -1,5 +1,6 @@
 package dev.plimsoll.model;
 
+import dev.plimsoll.model.history.UsageHistory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param podsByNode the pods that {@linkplain PodInfo#occupiesNode occupy} each node
  * @param metrics the readings, by the metric's name
  * @param podReadings by the pod's UID, for those that some feature has asked about
+ * @param history what each workload has used in the past week
  * @param nodesCurrent and {@code podsCurrent}: whether one that is absent here is absent from the cluster
  */
 public record ClusterSnapshot(
@@ -24,6 +26,7 @@ public record ClusterSnapshot(
         SharedMap<List<PodInfo>> podsByNode,
         SharedMap<Metric> metrics,
         SharedMap<PodReading> podReadings,
+        UsageHistory history,
         boolean nodesCurrent,
         boolean podsCurrent) {
 
@@ -35,6 +38,7 @@ public record ClusterSnapshot(
                 SharedMap.empty(),
                 SharedMap.empty(),
                 SharedMap.empty(),
+                UsageHistory.EMPTY,
                 true,
                 true);
     }
@@ -76,23 +80,29 @@ public record ClusterSnapshot(
     }
 
     public ClusterSnapshot at(Instant time) {
-        return new ClusterSnapshot(time, nodes, pods, podsByNode, metrics, podReadings, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(
+                time, nodes, pods, podsByNode, metrics, podReadings, history, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot whenCurrent(boolean ofNodes, boolean ofPods) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, podReadings, ofNodes, ofPods);
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, podReadings, history, ofNodes, ofPods);
     }
 
     public ClusterSnapshot withNodes(SharedMap<NodeInfo> all) {
-        return new ClusterSnapshot(now, all, pods, podsByNode, metrics, podReadings, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(
+                now, all, pods, podsByNode, metrics, podReadings, history, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot withMetrics(SharedMap<Metric> all) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, all, podReadings, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, all, podReadings, history, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot withPodReadings(SharedMap<PodReading> all) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, all, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, all, history, nodesCurrent, podsCurrent);
+    }
+
+    public ClusterSnapshot with(UsageHistory week) {
+        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, podReadings, week, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot with(NodeInfo node) {
@@ -128,6 +138,6 @@ public record ClusterSnapshot(
             present.add(after);
             index = index.with(after.nodeName(), List.copyOf(present));
         }
-        return new ClusterSnapshot(now, nodes, all, index, metrics, podReadings, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(now, nodes, all, index, metrics, podReadings, history, nodesCurrent, podsCurrent);
     }
 }
