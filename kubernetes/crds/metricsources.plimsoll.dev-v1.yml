@@ -37,8 +37,24 @@ spec:
           spec:
             description: "The server and its metrics."
             properties:
+              history:
+                description: "How the workloads' past week is loaded from cAdvisor's\
+                  \ series on this server."
+                properties:
+                  enabled:
+                    description: "False if the week must not be loaded from here.\
+                      \ Default: true."
+                    type: "boolean"
+                  matchLabels:
+                    additionalProperties:
+                      type: "string"
+                    description: "The labels of this cluster's series, where the server\
+                      \ holds several clusters."
+                    type: "object"
+                type: "object"
               metrics:
-                description: "The metrics that it provides."
+                description: "The metrics that it provides. Leave it out for a source\
+                  \ of history alone."
                 items:
                   properties:
                     name:
@@ -69,20 +85,31 @@ spec:
               prometheus:
                 description: "The server to ask."
                 properties:
+                  headers:
+                    additionalProperties:
+                      type: "string"
+                    description: "Headers for every call, such as X-Scope-OrgID. Secret\
+                      \ ones belong in the Secret."
+                    type: "object"
+                  parameters:
+                    additionalProperties:
+                      type: "string"
+                    description: "Query parameters for every call, such as partial_response."
+                    type: "object"
                   secretName:
-                    description: "A Secret with token, or username and password, and\
-                      \ ca.crt. It must be in Plimsoll's namespace and be labelled\
-                      \ plimsoll.dev/metric-source."
+                    description: "A Secret with token, or username and password; ca.crt;\
+                      \ tls.crt and tls.key; and header.NAME. It must be in Plimsoll's\
+                      \ namespace and be labelled plimsoll.dev/metric-source."
                     type: "string"
                   url:
-                    description: "The base URL of a Prometheus-compatible HTTP API."
+                    description: "The base URL of a Prometheus-compatible HTTP API,\
+                      \ with its path prefix."
                     pattern: "^https?://"
                     type: "string"
                 required:
                 - "url"
                 type: "object"
             required:
-            - "metrics"
             - "prometheus"
             type: "object"
           status:
@@ -90,7 +117,7 @@ spec:
             properties:
               conditions:
                 description: "Ready is True while every metric refreshes and has fresh\
-                  \ readings."
+                  \ readings. HistoryLoaded is there while a history is kept."
                 items:
                   properties:
                     lastTransitionTime:

@@ -46,7 +46,16 @@ class ArchitectureTest {
             Set.of("model", "api"),
             Set.of("decide"),
             Set.of("runtime", "manifest"),
-            Set.of("admission", "applyset", "decisions", "eviction", "explanation", "script", "taint", "telemetry"),
+            Set.of(
+                    "admission",
+                    "applyset",
+                    "decisions",
+                    "eviction",
+                    "explanation",
+                    "history",
+                    "script",
+                    "taint",
+                    "telemetry"),
             Set.of("feature"),
             Set.of("cli", "console", "sandbox", "replay"));
 

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @Group("plimsoll.dev")
@@ -45,20 +46,45 @@ public final class MetricSource extends CustomResource<MetricSource.Spec, Metric
             @Required @JsonPropertyDescription("The server to ask.")
             Prometheus prometheus,
 
-            @Required @JsonPropertyDescription("The metrics that it provides.")
-            List<Definition> metrics) {}
+            @JsonPropertyDescription("The metrics that it provides. Leave it out for a source of history alone.")
+            @Nullable
+            List<Definition> metrics,
+
+            @JsonPropertyDescription("How the workloads' past week is loaded from cAdvisor's series on this server.")
+            @Nullable
+            History history) {
+        public List<Definition> definitions() {
+            return metrics == null ? List.of() : metrics;
+        }
+    }
+
+    @RegisterForReflection
+    public record History(
+            @JsonPropertyDescription("False if the week must not be loaded from here. Default: true.") @Nullable
+            Boolean enabled,
+
+            @JsonPropertyDescription("The labels of this cluster's series, where the server holds several clusters.")
+            @Nullable
+            Map<String, String> matchLabels) {}
 
     @RegisterForReflection
     public record Prometheus(
             @Required
             @Pattern("^https?://")
-            @JsonPropertyDescription("The base URL of a Prometheus-compatible HTTP API.")
+            @JsonPropertyDescription("The base URL of a Prometheus-compatible HTTP API, with its path prefix.")
             String url,
 
             @JsonPropertyDescription(
-                    "A Secret with token, or username and password, and ca.crt. It must be in Plimsoll's namespace and be labelled plimsoll.dev/metric-source.")
+                    "A Secret with token, or username and password; ca.crt; tls.crt and tls.key; and header.NAME. It must be in Plimsoll's namespace and be labelled plimsoll.dev/metric-source.")
             @Nullable
-            String secretName) {}
+            String secretName,
+
+            @JsonPropertyDescription("Headers for every call, such as X-Scope-OrgID. Secret ones belong in the Secret.")
+            @Nullable
+            Map<String, String> headers,
+
+            @JsonPropertyDescription("Query parameters for every call, such as partial_response.") @Nullable
+            Map<String, String> parameters) {}
 
     @RegisterForReflection
     public record Definition(
@@ -90,7 +116,8 @@ public final class MetricSource extends CustomResource<MetricSource.Spec, Metric
             @JsonPropertyDescription("The generation of the spec that this describes.")
             long observedGeneration,
 
-            @JsonPropertyDescription("Ready is True while every metric refreshes and has fresh readings.")
+            @JsonPropertyDescription(
+                    "Ready is True while every metric refreshes and has fresh readings. HistoryLoaded is there while a history is kept.")
             List<Condition> conditions,
 
             @JsonPropertyDescription("Each metric's state.") List<MetricStatus> metrics) {}

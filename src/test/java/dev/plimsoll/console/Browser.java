@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plimsoll.sandbox.Child;
 import dev.plimsoll.sandbox.Ports;
 import dev.plimsoll.testing.Cli;
+import dev.plimsoll.testing.Installed;
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URI;

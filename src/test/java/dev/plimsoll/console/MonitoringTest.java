@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plimsoll.manifest.Bundled;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.testing.Cli;
+import dev.plimsoll.testing.Installed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

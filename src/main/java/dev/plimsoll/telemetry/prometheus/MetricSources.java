@@ -1,6 +1,7 @@
 package dev.plimsoll.telemetry.prometheus;
 
 import static dev.plimsoll.model.text.BadInputException.require;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.plimsoll.api.MetricSource;
@@ -8,17 +9,18 @@ import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.Metric;
 import dev.plimsoll.model.meta.Conditions;
 import dev.plimsoll.model.meta.Parsed;
+import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.model.text.Names;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks MetricSources, and gives their status. Pure. */
 final class MetricSources {
@@ -29,16 +31,35 @@ final class MetricSources {
     static Parsed<MetricSource.Spec> parse(JsonNode object) {
         return Parsed.of(MetricSource.TYPE, object, whole -> {
             MetricSource.Spec spec = Json.bind(whole.path("spec"), MetricSource.Spec.class, "spec");
-            check(whole.path("spec"));
+            checkServer(spec);
+            if (spec.metrics() != null) {
+                checkMetrics(whole.at("/spec/metrics"));
+            }
             return spec;
         });
     }
 
-    private static void check(JsonNode spec) {
-        require(
-                usable(spec.at("/prometheus/url").asText()),
-                "spec.prometheus.url: must be an http or https URL with no credentials, query or fragment");
-        JsonNode metrics = spec.path("metrics");
+    private static void checkServer(MetricSource.Spec spec) {
+        require(spec.prometheus() != null, "spec.prometheus.url: must be given");
+        within("spec.prometheus.", () -> PrometheusServer.of(spec.prometheus(), PrometheusCredentials.NONE));
+        within("spec.history.", () -> CadvisorReader.matchers(matchLabels(spec)));
+    }
+
+    private static void within(String field, Runnable check) {
+        try {
+            check.run();
+        } catch (BadInputException e) {
+            throw new BadInputException(field + e.getMessage(), e);
+        }
+    }
+
+    static Map<String, String> matchLabels(MetricSource.Spec spec) {
+        return spec.history() == null
+                ? Map.of()
+                : requireNonNullElse(spec.history().matchLabels(), Map.of());
+    }
+
+    private static void checkMetrics(JsonNode metrics) {
         require(!metrics.isEmpty(), "spec.metrics: lists no metric");
         require(
                 metrics.size() <= MOST_METRICS,
@@ -54,23 +75,15 @@ final class MetricSources {
         }
     }
 
-    private static boolean usable(String text) {
-        try {
-            URI url = new URI(text);
-            return text.matches("https?://[^/@]+(/.*)?") && url.getRawQuery() == null && url.getRawFragment() == null;
-        } catch (URISyntaxException e) {
-            return false;
-        }
-    }
-
     /** Empty while any of its metrics is still to be fetched for the first time. */
-    static Optional<MetricSource.Status> status(Parsed<MetricSource.Spec> source, ClusterSnapshot cluster) {
+    static Optional<MetricSource.Status> status(
+            Parsed<MetricSource.Spec> source, ClusterSnapshot cluster, HistorySource.@Nullable Loading history) {
         Instant now = cluster.now();
         List<MetricSource.MetricStatus> states = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         Trouble first = source.spec().isEmpty() ? new Trouble("Invalid", source.problem()) : null;
         for (MetricSource.Definition definition :
-                source.spec().map(MetricSource.Spec::metrics).orElse(List.of())) {
+                source.spec().map(MetricSource.Spec::definitions).orElse(List.of())) {
             Metric metric = cluster.metric(definition.name());
             if (metric.phase() == Metric.Phase.LOADING) {
                 return Optional.empty();
@@ -101,12 +114,12 @@ final class MetricSources {
                 ? new Trouble("Fresh", "every metric has fresh readings")
                 : new Trouble("Incomplete", Names.few(warnings));
         Trouble shown = first == null ? working : first;
-        return Optional.of(new MetricSource.Status(
-                source.generation(),
-                new Conditions(source.object(), now)
-                        .add("Ready", first == null, shown.reason(), shown.message())
-                        .list(),
-                states));
+        Conditions conditions =
+                new Conditions(source.object(), now).add("Ready", first == null, shown.reason(), shown.message());
+        if (history != null) {
+            conditions.add("HistoryLoaded", history.loaded(), history.reason(), history.message());
+        }
+        return Optional.of(new MetricSource.Status(source.generation(), conditions.list(), states));
     }
 
     private record Trouble(String reason, String message) {}

@@ -2,21 +2,19 @@ package dev.plimsoll.telemetry.prometheus;
 
 import dev.plimsoll.api.MetricSource;
 import dev.plimsoll.model.ClusterSnapshot;
-import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.Parsed;
-import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.meta.StatusUpdate;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.runtime.watch.Watches;
 import dev.plimsoll.telemetry.MetricProvider;
 import dev.plimsoll.telemetry.MetricQuery;
-import dev.plimsoll.telemetry.SourceException;
 import dev.plimsoll.telemetry.TelemetryOptions;
 import io.vertx.core.Vertx;
 import jakarta.annotation.Priority;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -26,32 +24,24 @@ import java.util.Optional;
 /** The metrics that MetricSources define. They come before any other of the same name. */
 @Singleton
 @Priority(30)
-final class PrometheusProvider implements MetricProvider {
-    private static final String SECRET_LABEL = "plimsoll.dev/metric-source";
-
-    private final String namespace;
+public final class PrometheusProvider implements MetricProvider {
     private final Watch<Parsed<MetricSource.Spec>> sources;
-    private final Watch<PrometheusCredentials> secrets;
+    private final PrometheusSecrets secrets;
     private final PrometheusClient client;
+    private volatile Map<String, HistorySource.Loading> historyByRevision = Map.of();
 
     PrometheusProvider(Watches watches, Settings settings, TelemetryOptions options, Vertx vertx) {
-        namespace = settings.namespace();
         sources = watches.prepare(MetricSource.TYPE, Watches.Scope.ALL, MetricSources::parse);
-        secrets = watches.prepare(
-                ResourceType.SECRET, new Watches.Scope(namespace, SECRET_LABEL, ""), PrometheusCredentials::of);
-        client = new PrometheusClient(vertx, this::credentials, options);
+        secrets = new PrometheusSecrets(watches, settings.namespace());
+        client = new PrometheusClient(vertx, options);
     }
 
     @Override
     public void start(Runnable wake) {
         secrets.onChange(wake);
         sources.start().onChange(wake).listen((before, after) -> {
-            // Until a source names a Secret, the right to read them is not needed.
-            if (after != null
-                    && after.spec()
-                            .filter(spec -> spec.prometheus().secretName() != null)
-                            .isPresent()) {
-                secrets.start();
+            if (after != null) {
+                after.spec().ifPresent(spec -> secrets.startFor(spec.prometheus()));
             }
         });
     }
@@ -72,7 +62,7 @@ final class PrometheusProvider implements MetricProvider {
                 .sorted(Comparator.<Parsed<?>, Instant>comparing(Parsed::createdAt)
                         .thenComparing(Parsed::name))
                 .forEach(source -> source.spec()
-                        .ifPresent(spec -> spec.metrics()
+                        .ifPresent(spec -> spec.definitions()
                                 .forEach(metric -> queries.putIfAbsent(
                                         metric.name(),
                                         new PrometheusQuery(
@@ -83,16 +73,32 @@ final class PrometheusProvider implements MetricProvider {
     @Override
     public List<StatusUpdate> statuses(ClusterSnapshot cluster) {
         return sources.values().stream()
-                .flatMap(source -> MetricSources.status(source, cluster).map(source::withStatus).stream())
+                .flatMap(
+                        source -> MetricSources.status(source, cluster, historyByRevision.get(source.revision()))
+                                .map(source::withStatus)
+                                .stream())
                 .toList();
     }
 
-    private PrometheusCredentials credentials(String secretName) {
-        ObjectRef ref = ResourceType.SECRET.named(namespace, secretName);
-        return secrets.get(ref.key())
-                .orElseThrow(() -> new SourceException(
-                        secrets.problem().isEmpty()
-                                ? "there is no " + ref + " with the label " + SECRET_LABEL
-                                : secrets.problem()));
+    /** The sources from which the past week may be loaded now. */
+    public List<HistorySource> historySources() {
+        List<HistorySource> found = new ArrayList<>();
+        for (Parsed<MetricSource.Spec> source : sources.values()) {
+            source.spec()
+                    .filter(spec -> spec.history() == null
+                            || !Boolean.FALSE.equals(spec.history().enabled()))
+                    .filter(spec -> secrets.ready(spec.prometheus()))
+                    .ifPresent(spec -> found.add(new HistorySource(
+                            source.name(),
+                            source.revision(),
+                            () -> new CadvisorReader(
+                                    client, secrets.serverOf(spec.prometheus()), MetricSources.matchLabels(spec)))));
+        }
+        return found;
+    }
+
+    /** For the sources' status. */
+    public void reportHistory(Map<String, HistorySource.Loading> byRevision) {
+        historyByRevision = Map.copyOf(byRevision);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.plimsoll.api.MetricSource;
 import dev.plimsoll.model.PodEffect;
-import dev.plimsoll.runtime.watch.Watch;
 import dev.plimsoll.telemetry.MetricQuery;
 import dev.plimsoll.telemetry.QueryResult;
 import dev.plimsoll.telemetry.RefreshRound;
@@ -22,7 +21,7 @@ record PrometheusQuery(
         MetricSource.Prometheus server,
         MetricSource.Definition definition,
         PrometheusClient client,
-        Watch<?> secrets)
+        PrometheusSecrets secrets)
         implements MetricQuery {
     @Override
     public String source() {
@@ -36,19 +35,20 @@ record PrometheusQuery(
 
     @Override
     public boolean ready() {
-        return server.secretName() == null || secrets.state() != Watch.State.LOADING;
+        return secrets.ready(server);
     }
 
     @Override
     public QueryResult fetch(RefreshRound round) {
+        PrometheusServer target = secrets.serverOf(server);
         String label = requireNonNullElse(definition.nodeLabel(), "");
         List<String> nodeLabels = label.isEmpty() ? List.of("node", "instance") : List.of(label);
         if (!definition.dated()) {
-            return client.query(server, definition.query(), nodeLabels);
+            return client.query(target, definition.query(), nodeLabels);
         }
         // Ages first: asked second, they could belong to a newer scrape than the values.
-        QueryResult ages = client.query(server, requireNonNull(definition.timestampQuery()), nodeLabels);
-        QueryResult values = client.query(server, definition.query(), nodeLabels);
+        QueryResult ages = client.query(target, requireNonNull(definition.timestampQuery()), nodeLabels);
+        QueryResult values = client.query(target, definition.query(), nodeLabels);
         return new QueryResult(
                 dated(values.samples(), ages.samples()),
                 values.warning().isEmpty() ? ages.warning() : values.warning());

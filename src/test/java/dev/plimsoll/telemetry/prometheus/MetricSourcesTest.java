@@ -39,7 +39,8 @@ class MetricSourcesTest {
 
         MetricSource.Status status = MetricSources.status(
                         source("[{name: m, query: up}]"),
-                        ClusterSnapshot.empty(Instant.EPOCH).with(metric))
+                        ClusterSnapshot.empty(Instant.EPOCH).with(metric),
+                        null)
                 .orElseThrow();
 
         assertThat(status.conditions().get(0).reason()).isEqualTo("Incomplete");

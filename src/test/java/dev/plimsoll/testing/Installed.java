@@ -1,4 +1,4 @@
-package dev.plimsoll.console;
+package dev.plimsoll.testing;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,12 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Assumptions;
 
-/** Programs that only these tests need. {@code .ci/run} installs them. */
-final class Installed {
+/** Programs that only some tests need. {@code .ci/run} installs them. */
+public final class Installed {
     private Installed() {}
 
     /** Skips the test, saying so, if the program is not on PATH. */
-    static Path program(String name) {
+    public static Path program(String name) {
         return Splitter.on(File.pathSeparatorChar)
                 .splitToStream(requireNonNullElse(System.getenv("PATH"), ""))
                 .map(folder -> Path.of(folder, name))
