@@ -54,6 +54,7 @@ class ArchitectureTest {
                     "explanation",
                     "history",
                     "script",
+                    "simulate",
                     "taint",
                     "telemetry"),
             Set.of("feature"),

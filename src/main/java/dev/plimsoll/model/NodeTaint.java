@@ -10,7 +10,9 @@ import java.util.Set;
 public enum NodeTaint {
     HOT("hot", "plimsoll.dev/hot"),
     OVER_TARGET("over-target", "plimsoll.dev/over-target"),
-    LOW_MEMORY("low-memory");
+    LOW_MEMORY("low-memory"),
+    BUSY("busy"),
+    EMPTYING("emptying");
 
     /** Cluster Autoscaler leaves taints with this prefix out of its model of a new node, so the group can still grow. */
     private static final String PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/plimsoll-";

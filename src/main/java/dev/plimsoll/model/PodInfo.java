@@ -122,9 +122,9 @@ public record PodInfo(
             return Optional.empty();
         }
         String name = owner.name();
-        String suffix = "-" + labels.get("pod-template-hash");
+        String suffix = ownedBy("ReplicaSet") ? "-" + labels.get("pod-template-hash") : "";
         return Optional.of(
-                ownedBy("ReplicaSet") && name.endsWith(suffix)
+                !suffix.isEmpty() && name.endsWith(suffix)
                         ? new Workload("Deployment", namespace, name.substring(0, name.length() - suffix.length()))
                         : new Workload(owner.kind(), namespace, name));
     }

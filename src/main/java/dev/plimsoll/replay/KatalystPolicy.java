@@ -1,36 +1,54 @@
 package dev.plimsoll.replay;
 
+import static dev.plimsoll.model.ResourceName.CPU;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.plimsoll.decide.Action;
+import dev.plimsoll.decide.SetNodeSize;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.ResourceName;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.time.Instant;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.model.SizeField;
+import dev.plimsoll.simulate.SimulatedPolicy;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 
 /** The realtime formula of Katalyst's node agent, which looks only at the latest reading. */
-final class KatalystPolicy implements RatioPolicy {
-    private final double targetLoad;
-    private final double expectedPodLoad;
-    private final BigDecimal configured;
-    private BigDecimal ratio = BigDecimal.ONE;
-
-    KatalystPolicy(Scenario scenario) {
-        targetLoad = scenario.katalystTarget() / 100.0;
-        expectedPodLoad = scenario.resource() == ResourceName.CPU ? 0.4 : 0.8;
-        configured = scenario.maxRatio();
+record KatalystPolicy(Inflation inflation) implements SimulatedPolicy {
+    @Override
+    public List<Action> pass(ClusterSnapshot cluster) {
+        List<Action> actions = new ArrayList<>();
+        for (NodeInfo node : cluster.nodes().values()) {
+            Size requested = cluster.requestedOn(node.name());
+            Map<SizeField, String> sizes = new EnumMap<>(SizeField.class);
+            for (ResourceName resource : inflation.resources()) {
+                long real = resource.of(node.real());
+                cluster.reading(resource.metric(), node.name())
+                        .map(reading -> (long) (real
+                                * ratio(resource, reading.approximate() / 100, (double) resource.of(requested) / real)))
+                        .filter(amount -> amount != resource.of(node.advertised()))
+                        .ifPresent(amount -> sizes.put(
+                                SizeField.allocatable(resource), resource == CPU ? amount + "m" : amount.toString()));
+            }
+            if (!sizes.isEmpty()) {
+                actions.add(new SetNodeSize(node, sizes, Map.of(), Map.of(), "Katalyst's realtime ratio"));
+            }
+        }
+        return actions;
     }
 
-    @Override
-    public BigDecimal ratio() {
-        return ratio;
-    }
-
-    @Override
-    public void observe(Instant at, double used, double requested) {
+    /** {@code used} and {@code requested} are shares of the node's real size. */
+    private double ratio(ResourceName resource, double used, double requested) {
+        double target = requireNonNullElse(inflation.katalystTarget(), resource.katalystTargetLoad()) / 100.0;
+        double expectedPodLoad = resource == CPU ? 0.4 : 0.8;
         double realtime = requested == 0
                 ? 1
-                : (targetLoad - used) / Math.max(expectedPodLoad, Math.min(1, used / requested)) + requested;
-        ratio = BigDecimal.valueOf(realtime)
-                .setScale(2, RoundingMode.HALF_EVEN)
-                .min(configured)
-                .max(BigDecimal.ONE);
+                : (target - used) / Math.max(expectedPodLoad, Math.min(1, used / requested)) + requested;
+        return Math.max(
+                1,
+                Math.min(Math.rint(100 * realtime) / 100, inflation.maxRatio().doubleValue()));
     }
 }

@@ -1,69 +1,143 @@
 package dev.plimsoll.replay;
 
+import static dev.plimsoll.model.ResourceName.CPU;
+import static dev.plimsoll.model.ResourceName.MEMORY;
+import static dev.plimsoll.model.text.BadInputException.require;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
+import dev.plimsoll.model.text.Durations;
+import dev.plimsoll.simulate.IntervalScore;
+import dev.plimsoll.simulate.SimulationSettings;
+import dev.plimsoll.simulate.Trace;
+import dev.plimsoll.simulate.TraceSimulation;
+import dev.plimsoll.simulate.WorkloadTrace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
 
-/** Four policies, run over one trace. */
+/** Policies side by side on one trace. */
 public final class Replay {
-    static final String BEST_STATIC = "best-static";
-
-    private static final BigDecimal RATIO_STEP = new BigDecimal("0.01");
-
     private final Trace trace;
-    private final Map<String, Tally> tallies = new LinkedHashMap<>();
-    private final ReplayReport report;
+    private final SimulationSettings settings;
+    private final Inflation inflation;
+    private final double overloadBudget;
+    private final Map<PolicyName, List<IntervalScore>> scores = new LinkedHashMap<>();
 
-    public Replay(Trace trace, Scenario scenario) {
+    /** {@code overloadBudget} is the percentage of node-intervals with CPU overload that the report calls kept. */
+    public Replay(Trace trace, SimulationSettings settings, Inflation inflation, double overloadBudget) {
         this.trace = trace;
-        Pool pool = new Pool(trace, scenario);
-        BigDecimal best = bestStatic(pool, scenario);
-        tallies.put("none", fixed(pool, BigDecimal.ONE));
-        tallies.put(BEST_STATIC, fixed(pool, best));
-        tallies.put("katalyst", pool.run(() -> new KatalystPolicy(scenario)));
-        tallies.put("plimsoll", pool.run(() -> new PlimsollPolicy(scenario, trace.step())));
-        Map<String, BigDecimal> ratios = Map.of("none", BigDecimal.ONE, BEST_STATIC, best);
-        report = new ReplayReport(
-                scenario,
-                new ReplayReport.Span(
-                        trace.workloads().size(),
-                        trace.intervals(),
-                        trace.step().toMillis() / 60_000.0,
-                        Tally.warmUp(trace)),
-                tallies.entrySet().stream()
-                        .map(run -> run.getValue().report(run.getKey(), ratios.get(run.getKey())))
-                        .toList());
+        this.settings = settings;
+        this.inflation = inflation;
+        this.overloadBudget = overloadBudget;
+        require(
+                trace.intervalsIn(settings.warmUp()) < trace.intervals(),
+                "--warm-up must be shorter than the trace, which is " + Durations.format(trace.length()));
     }
 
-    /** By bisection, as overload grows with the ratio. It is 1 if even that exceeds the budget. */
-    private static BigDecimal bestStatic(Pool pool, Scenario scenario) {
-        BigDecimal within = BigDecimal.ONE;
-        BigDecimal beyond = scenario.maxRatio();
-        if (fixed(pool, beyond).overloadPercent() <= scenario.overloadBudget()) {
-            return beyond;
-        }
-        while (beyond.subtract(within).compareTo(RATIO_STEP) > 0) {
-            BigDecimal middle = within.add(beyond).divide(BigDecimal.valueOf(2), 2, RoundingMode.HALF_UP);
-            if (fixed(pool, middle).overloadPercent() <= scenario.overloadBudget()) {
-                within = middle;
-            } else {
-                beyond = middle;
-            }
-        }
-        return within;
+    /** A week, in which the history fills, or a quarter of a trace that could not spare one. */
+    public static Duration usualWarmUp(Trace trace) {
+        return Comparators.min(Duration.ofDays(7), trace.step().multipliedBy(trace.intervals() / 4));
     }
 
-    private static Tally fixed(Pool pool, BigDecimal ratio) {
-        return pool.run(() -> () -> ratio);
+    /** The workloads whose pods no node could hold at some time. */
+    public List<String> oversized() {
+        return trace.workloads().stream()
+                .filter(workload -> IntStream.range(0, trace.intervals())
+                        .anyMatch(at -> workload.replicas(at) > 0
+                                && !workload.requests(at).fitsIn(settings.nodeSize())))
+                .map(WorkloadTrace::name)
+                .toList();
+    }
+
+    public void run(PolicyName policy) {
+        run(policy, (interval, workload, replica, node) -> {});
+    }
+
+    /** Also writes a row of CSV whenever a pod's node changes. */
+    public void run(PolicyName policy, Writer placements) throws IOException {
+        CSVPrinter rows = new CSVPrinter(
+                placements, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
+        rows.printRecord("minute", "workload", "replica", "node");
+        try {
+            run(policy, (interval, workload, replica, node) -> {
+                try {
+                    rows.printRecord(minute(interval), asText(workload), replica, node);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+        } catch (UncheckedIOException e) {
+            throw new IOException(Throwables.getRootCause(e).getMessage(), e);
+        }
+    }
+
+    private void run(PolicyName policy, TraceSimulation.PlacementListener listener) {
+        scores.put(
+                policy,
+                TraceSimulation.run(
+                        trace, settings, policy.create(inflation, trace.step(), settings.readingLag()), listener));
+    }
+
+    private String minute(int interval) {
+        return BigDecimal.valueOf(trace.firstMinute() + interval * (trace.step().toSeconds() / 60.0))
+                .setScale(4, RoundingMode.HALF_EVEN)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    /** A spreadsheet would run a name that begins like a formula. */
+    private static String asText(String name) {
+        return "=+-@".indexOf(name.charAt(0)) >= 0 ? "'" + name : name;
     }
 
     public ReplayReport report() {
-        return report;
+        int warmUp = trace.intervalsIn(settings.warmUp());
+        List<ReplayReport.PolicyFigures> figures = new ArrayList<>();
+        scores.forEach((policy, all) -> {
+            IntervalScore sum = IntervalScore.sum(all.subList(warmUp, all.size()));
+            figures.add(new ReplayReport.PolicyFigures(
+                    policy.toString(),
+                    sum.meanNodes(),
+                    sum.peakNodes(),
+                    sum.cpuOverloadPercent(),
+                    sum.memoryOverloadPercent(),
+                    sum.unservedCpuPercent(),
+                    sum.movesPerPodDay(trace.step())));
+        });
+        int missing = (int) IntStream.range(0, trace.intervals())
+                .filter(at -> !trace.recorded(at))
+                .count();
+        return new ReplayReport(
+                new ReplayReport.Scenario(
+                        CPU.format(settings.nodeSize().cpuMillis(), ""),
+                        MEMORY.format(settings.nodeSize().memoryBytes(), "1Gi"),
+                        settings.meanLifetime().toMinutes(),
+                        settings.readingLag().toSeconds() / 60.0,
+                        settings.seed(),
+                        inflation.target(),
+                        inflation.maxRatio(),
+                        overloadBudget),
+                new ReplayReport.Span(
+                        trace.workloads().size(),
+                        trace.intervals(),
+                        trace.step().toSeconds() / 60.0,
+                        warmUp,
+                        missing),
+                figures);
     }
 
-    /** A page that needs no network and no script. */
     public String html(String traceName) {
-        return new ReplayPage(trace, report, tallies).render(traceName);
+        return new ReplayPage(trace, report(), scores).render(traceName);
     }
 }

@@ -2,10 +2,13 @@ package dev.plimsoll.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.html.HtmlEscapers;
 import com.google.common.math.IntMath;
 import com.google.errorprone.annotations.FormatMethod;
+import dev.plimsoll.simulate.IntervalScore;
+import dev.plimsoll.simulate.Trace;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -13,12 +16,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** A replay as one HTML file, with its charts in SVG. */
-record ReplayPage(Trace trace, ReplayReport report, Map<String, Tally> tallies) {
+record ReplayPage(Trace trace, ReplayReport report, Map<PolicyName, List<IntervalScore>> scores) {
     private static final int MOST_POINTS = 400;
     private static final int LEFT = 48;
     private static final int TOP = 10;
@@ -41,32 +45,32 @@ record ReplayPage(Trace trace, ReplayReport report, Map<String, Tally> tallies) 
             svg { width: 100%% } text { fill: currentColor; font-size: 12px } line { stroke: #8884 } rect { fill: #8882 }
             polyline { fill: none; stroke: var(--ink); stroke-width: 2; stroke-linejoin: round }
             .key::before { content: ""; display: inline-block; width: 1.4em; margin: 0 .5em .25em 0; border-top: 3px solid var(--ink) }
-            .none { --ink: #888 } .best-static { --ink: #e69f00 } .katalyst { --ink: #cc79a7 } .plimsoll { --ink: #1683c8 }
+            .requests { --ink: #888 } .right-sized { --ink: #e69f00 } .katalyst { --ink: #cc79a7 }
+            .plimsoll-overcommit { --ink: #009e73 } .plimsoll { --ink: #1683c8 }
             </style>
             <h1>Replay of %1$s</h1>
             <p>%2$s</p>
             <table>
             %3$s</table>
-            <h2>Density: admitted requests over real capacity</h2>
+            <h2>Nodes</h2>
             %4$s
-            <h2>Overload: percent of nodes whose use exceeds their real size</h2>
+            <h2>CPU overload: percent of nodes whose pods want more than they have</h2>
             %5$s
-            <p>The shaded hours warm the pool up, and are not counted. The pods are simulated: compare the policies with each
-            other, and take no absolute gain from them.</p>
+            <h2>Memory overload</h2>
+            %6$s
+            <p>The shaded hours warm the cluster up, and are not scored. A peak between two rows of the trace is not seen, and
+            every pod is taken to be free to move.</p>
             </html>
             """;
-
-    private interface Measure {
-        double over(Tally tally, int from, int to);
-    }
 
     String render(String traceName) {
         return PAGE.formatted(
                 HtmlEscapers.htmlEscaper().escape(traceName),
                 report.setting(),
                 table(),
-                chart("Density over time", Tally::density),
-                chart("Overload over time", Tally::overloadPercent));
+                chart("Nodes over time", IntervalScore::meanNodes),
+                chart("CPU overload over time", IntervalScore::cpuOverloadPercent),
+                chart("Memory overload over time", IntervalScore::memoryOverloadPercent));
     }
 
     private String table() {
@@ -79,19 +83,18 @@ record ReplayPage(Trace trace, ReplayReport report, Map<String, Tally> tallies) 
         return html.toString();
     }
 
-    private String chart(String title, Measure measure) {
+    private String chart(String title, ToDoubleFunction<IntervalScore> measure) {
         int stride = IntMath.divide(trace.intervals(), MOST_POINTS, RoundingMode.UP);
-        Map<String, List<Double>> lines = Maps.toMap(
-                tallies.keySet(),
-                name -> IntStream.iterate(0, from -> from < trace.intervals(), from -> from + stride)
-                        .mapToObj(from -> measure.over(
-                                requireNonNull(tallies.get(name)), from, Math.min(from + stride, trace.intervals())))
+        Map<PolicyName, List<IntervalScore>> lines = Maps.toMap(
+                scores.keySet(),
+                name -> Lists.partition(requireNonNull(scores.get(name)), stride).stream()
+                        .map(IntervalScore::sum)
                         .toList());
         double highest = Math.max(
                 1,
                 lines.values().stream()
                         .flatMap(List::stream)
-                        .mapToDouble(value -> value)
+                        .mapToDouble(measure)
                         .max()
                         .orElseThrow());
         double tick = tick(highest);
@@ -105,7 +108,7 @@ record ReplayPage(Trace trace, ReplayReport report, Map<String, Tally> tallies) 
                 LEFT + WIDTH + 24, TOP + HEIGHT + 24, title));
         svg.append(format(
                 "<rect x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"%d\"/>\n",
-                LEFT, TOP, x(Tally.warmUp(trace)) - LEFT, HEIGHT));
+                LEFT, TOP, x(report.trace().warmUpIntervals()) - LEFT, HEIGHT));
         for (int i = 0; i <= ticks; i++) {
             double y = y((double) i / ticks);
             svg.append(format("<line x1=\"%d\" x2=\"%d\" y1=\"%.1f\" y2=\"%.1f\"/>", LEFT, LEFT + WIDTH, y, y));
@@ -122,7 +125,9 @@ record ReplayPage(Trace trace, ReplayReport report, Map<String, Tally> tallies) 
                 "<polyline class=\"%s\" points=\"%s\"><title>%s</title></polyline>\n",
                 name,
                 IntStream.range(0, values.size())
-                        .mapToObj(i -> format("%.1f,%.1f", x(i * stride), y(values.get(i) / (ticks * tick))))
+                        .filter(i -> values.get(i).intervals() > 0)
+                        .mapToObj(i -> format(
+                                "%.1f,%.1f", x(i * stride), y(measure.applyAsDouble(values.get(i)) / (ticks * tick))))
                         .collect(Collectors.joining(" ")),
                 name)));
         return svg.append("</svg>").toString();

@@ -8,73 +8,95 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** What a replay found. */
 @RegisterForReflection
-public record ReplayReport(Scenario scenario, Span trace, List<Policy> policies) {
-
-    /** {@code warmUpIntervals} are simulated but not counted. */
+public record ReplayReport(Scenario scenario, Span trace, List<PolicyFigures> policies) {
+    /** {@code target} and {@code maxRatio} are for the policies that inflate nodes. */
     @RegisterForReflection
-    public record Span(int workloads, int intervals, double intervalMinutes, int warmUpIntervals) {}
+    public record Scenario(
+            String nodeSize,
+            String nodeMemory,
+            long meanLifetimeMinutes,
+            double readingLagMinutes,
+            long seed,
+            int target,
+            BigDecimal maxRatio,
+            double overloadBudget) {}
+
+    /** {@code warmUpIntervals} are simulated but not scored, and {@code missingIntervals} have no row at all. */
+    @RegisterForReflection
+    public record Span(
+            int workloads, int intervals, double intervalMinutes, int warmUpIntervals, int missingIntervals) {}
 
     /**
-     * One policy's figures, averaged over nodes and intervals.
+     * One policy's figures after the warm-up.
      *
-     * @param ratio if it is fixed
-     * @param density admitted requests over real capacity
-     * @param overloadPercent node-intervals in which use exceeds the real size
+     * @param cpuOverloadPercent and {@code memoryOverloadPercent}: node-intervals in which use exceeds the real size
+     * @param unservedCpuPercent of all CPU use: what overloaded nodes and Pending pods went without
+     * @param movesPerPodDay evictions
      */
     @RegisterForReflection
-    public record Policy(
+    public record PolicyFigures(
             String name,
-            @Nullable BigDecimal ratio,
-            double density,
-            double overloadPercent,
-            double usePercent,
-            double changesPerNodeHour) {}
+            double meanNodes,
+            int peakNodes,
+            double cpuOverloadPercent,
+            double memoryOverloadPercent,
+            double unservedCpuPercent,
+            double movesPerPodDay) {}
 
     /** Two sentences on what was run. */
     String setting() {
         return String.format(
                 Locale.ROOT,
-                "%s of %d workloads, %d intervals of %s (the first %d warm up), on %d nodes with seed %d.\n"
-                        + "Target %d %% (katalyst: %d %%), ratio at most %s, overload budget %s %%.",
-                scenario.resource(),
+                "%d workloads, %d intervals of %s (the first %d warm up%s), on nodes of %s cores and %s with seed %d.\n"
+                        + "Pods live %s on average, readings lag by %s, and the budget for CPU overload is %s %%.",
                 trace.workloads,
                 trace.intervals,
-                Durations.format(Duration.ofMillis(Math.round(trace.intervalMinutes * 60_000))),
+                time(trace.intervalMinutes),
                 trace.warmUpIntervals,
-                scenario.nodes(),
-                scenario.seed(),
-                scenario.target(),
-                scenario.katalystTarget(),
-                scenario.maxRatio().toPlainString(),
-                BigDecimal.valueOf(scenario.overloadBudget())
-                        .stripTrailingZeros()
-                        .toPlainString());
+                trace.missingIntervals == 0 ? "" : ", and " + trace.missingIntervals + " have no data",
+                scenario.nodeSize,
+                scenario.nodeMemory,
+                scenario.seed,
+                time((double) scenario.meanLifetimeMinutes),
+                time(scenario.readingLagMinutes),
+                BigDecimal.valueOf(scenario.overloadBudget).stripTrailingZeros().toPlainString());
+    }
+
+    private static String time(double minutes) {
+        return Durations.format(Duration.ofSeconds(Math.round(60 * minutes)));
     }
 
     /** The heading, and a row for each policy. */
     List<List<String>> cells() {
         double baseline = policies.stream()
-                .filter(policy -> policy.name.equals(Replay.BEST_STATIC))
-                .findFirst()
-                .orElseThrow()
-                .density;
+                .filter(policy -> policy.name.equals(PolicyName.REQUESTS.toString()))
+                .mapToDouble(PolicyFigures::meanNodes)
+                .sum();
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of(
-                "POLICY", "RATIO", "DENSITY", "VS BEST-STATIC", "OVERLOAD", "MEAN USE", "CHANGES/NODE/HOUR", "BUDGET"));
-        for (Policy policy : policies) {
+                "POLICY",
+                "MEAN NODES",
+                "OF REQUESTS",
+                "PEAK NODES",
+                "CPU OVERLOAD",
+                "MEMORY OVERLOAD",
+                "UNSERVED CPU",
+                "MOVES/POD/DAY",
+                "BUDGET"));
+        for (PolicyFigures policy : policies) {
             rows.add(List.of(
                     policy.name,
-                    policy.ratio == null ? "varies" : policy.ratio.toPlainString(),
-                    String.format(Locale.ROOT, "%.2f", policy.density),
-                    baseline > 0 ? String.format(Locale.ROOT, "%.2fx", policy.density / baseline) : "-",
-                    String.format(Locale.ROOT, "%.3f %%", policy.overloadPercent),
-                    String.format(Locale.ROOT, "%.1f %%", policy.usePercent),
-                    String.format(Locale.ROOT, "%.1f", policy.changesPerNodeHour),
-                    policy.overloadPercent <= scenario.overloadBudget() ? "kept" : "exceeded"));
+                    String.format(Locale.ROOT, "%.1f", policy.meanNodes),
+                    baseline > 0 ? String.format(Locale.ROOT, "%.1f %%", 100 * policy.meanNodes / baseline) : "-",
+                    String.valueOf(policy.peakNodes),
+                    String.format(Locale.ROOT, "%.3f %%", policy.cpuOverloadPercent),
+                    String.format(Locale.ROOT, "%.3f %%", policy.memoryOverloadPercent),
+                    String.format(Locale.ROOT, "%.4f %%", policy.unservedCpuPercent),
+                    String.format(Locale.ROOT, "%.3f", policy.movesPerPodDay),
+                    policy.cpuOverloadPercent <= scenario.overloadBudget ? "kept" : "exceeded"));
         }
         return rows;
     }

@@ -1,4 +1,4 @@
-/** Runs overcommit policies over recorded use, on a simulated pool. */
+/** Reads a trace of use, runs policies through it side by side, and reports what each would have needed and risked. */
 @NullMarked
 package dev.plimsoll.replay;
 

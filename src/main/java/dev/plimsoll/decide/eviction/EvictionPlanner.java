@@ -116,10 +116,12 @@ public final class EvictionPlanner {
 
     /** Whether it may be evicted when its turn comes: after the moves under way, and after the {@code planned} ones. */
     public EvictionVerdict eventualVerdict(Requester requester, PodInfo pod, Map<PodInfo, NodeInfo> planned) {
-        return exemption(pod)
-                .or(() -> backoff(pod))
-                .or(() -> moving(pod) ? Optional.empty() : availabilityStop(pod))
-                .orElseGet(() -> placement(requester, pod, planned));
+        return lastingStop(pod).orElseGet(() -> placement(requester, pod, planned));
+    }
+
+    /** Why it may not be evicted even when its turn comes and there is room for it. */
+    public Optional<EvictionVerdict> lastingStop(PodInfo pod) {
+        return exemption(pod).or(() -> backoff(pod)).or(() -> moving(pod) ? Optional.empty() : availabilityStop(pod));
     }
 
     private Optional<EvictionVerdict> backoff(PodInfo pod) {

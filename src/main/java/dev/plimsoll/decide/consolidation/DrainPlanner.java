@@ -1,0 +1,229 @@
+package dev.plimsoll.decide.consolidation;
+
+import dev.plimsoll.decide.consolidation.DrainBlocker.Limit;
+import dev.plimsoll.decide.eviction.EvictionPlanner;
+import dev.plimsoll.decide.eviction.EvictionVerdict;
+import dev.plimsoll.decide.fit.Filter;
+import dev.plimsoll.decide.fit.Fit;
+import dev.plimsoll.decide.fit.PodFit;
+import dev.plimsoll.decide.fit.ResourceScore;
+import dev.plimsoll.decide.packing.PackingConfig;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.ResourceName;
+import dev.plimsoll.model.Size;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds whether a node's pods all fit on the pool's other nodes: by the scheduler's rules, and through the week's peak.
+ * Each goes where the scheduler would rather put it. For one snapshot and one thread.
+ */
+public final class DrainPlanner {
+    private final ClusterSnapshot cluster;
+    private final PackingConfig config;
+    private final SummedWeeks weeks;
+    private final EvictionPlanner evictions;
+    private final Fit fit;
+    /** Those that are not being emptied. */
+    private final List<Room> nodes = new ArrayList<>();
+
+    /** A node with the pods that a plan has given it. {@code use} is null until it has one. */
+    private record Room(NodeInfo node, Size requested, SummedWeeks.@Nullable Use use) {}
+
+    public DrainPlanner(ClusterSnapshot cluster, PackingConfig config, SummedWeeks weeks, EvictionPlanner evictions) {
+        this.cluster = cluster;
+        this.config = config;
+        this.weeks = weeks;
+        this.evictions = evictions;
+        fit = Fit.of(cluster);
+        for (NodeInfo node : config.nodes(cluster)) {
+            if (node.ready() && !NodeTaint.EMPTYING.isOn(node)) {
+                nodes.add(new Room(node, cluster.requestedOn(node.name()), null));
+            }
+        }
+    }
+
+    /** Whether the pod needs no other place when its node is removed. */
+    public static boolean goesWithNode(PodInfo pod) {
+        return pod.ownedBy("DaemonSet") || pod.ownedBy("Node") || pod.terminating();
+    }
+
+    /** The pods that must leave the node, the largest first, while there is most room. */
+    static List<PodInfo> leaving(ClusterSnapshot cluster, NodeInfo node) {
+        return cluster.podsOn(node.name()).stream()
+                .filter(pod -> !goesWithNode(pod))
+                .sorted(Comparator.<PodInfo>comparingDouble(pod -> -share(pod.requests(), node.advertised()))
+                        .thenComparing(PodInfo::name))
+                .toList();
+    }
+
+    private static double share(Size part, Size whole) {
+        return Math.max(
+                (double) part.cpuMillis() / Math.max(1, whole.cpuMillis()),
+                (double) part.memoryBytes() / Math.max(1, whole.memoryBytes()));
+    }
+
+    /** The nodes, those that are cheapest to empty first: with the fewest pods, and then the least requested. */
+    public List<NodeInfo> candidates() {
+        return nodes.stream()
+                .sorted(Comparator.<Room>comparingInt(
+                                room -> cluster.podsOn(room.node.name()).size())
+                        .thenComparingDouble(room -> share(room.requested, room.node.advertised())))
+                .map(Room::node)
+                .toList();
+    }
+
+    public DrainPlan plan(NodeInfo source) {
+        if (nodes.size() <= config.minNodes()) {
+            return DrainPlan.blocked(Limit.MIN_NODES, "the pool keeps at least " + config.minNodes() + " nodes");
+        }
+        List<PodInfo> pods = leaving(cluster, source);
+        List<Room> others = new ArrayList<>(nodes);
+        others.removeIf(room -> room.node.name().equals(source.name()));
+        for (PodInfo pod : pods) {
+            if (config.isProtected(pod)) {
+                return DrainPlan.blocked(Limit.PROTECTED, pod.ref().key() + " is protected");
+            }
+            Optional<EvictionVerdict> exemption = evictions.exemption(pod);
+            if (exemption.isPresent()) {
+                return stays(pod, exemption.get());
+            }
+        }
+        for (ResourceName resource : ResourceName.values()) {
+            if (!roomInAll(pods, others, resource)) {
+                return DrainPlan.blocked(
+                        limit(resource), "the other nodes have too little " + resource + " unrequested");
+            }
+        }
+        for (PodInfo pod : pods) {
+            Optional<EvictionVerdict> stop =
+                    evictions.lastingStop(pod).or(() -> config.gate().refusal().apply(pod));
+            if (stop.isPresent()) {
+                return stays(pod, stop.get());
+            }
+        }
+        return place(source, pods, others);
+    }
+
+    private static DrainPlan stays(PodInfo pod, EvictionVerdict why) {
+        return DrainPlan.blocked(Limit.UNMOVABLE, pod.ref().key() + " stays: " + why.message());
+    }
+
+    private static Limit limit(ResourceName resource) {
+        return resource == ResourceName.CPU ? Limit.CPU : Limit.MEMORY;
+    }
+
+    private static boolean roomInAll(List<PodInfo> pods, List<Room> others, ResourceName resource) {
+        double free = 0;
+        for (Room room : others) {
+            free += Math.max(0, resource.of(room.node.advertised()) - resource.of(room.requested));
+        }
+        return pods.stream().mapToDouble(pod -> resource.of(pod.requests())).sum() <= free;
+    }
+
+    private DrainPlan place(NodeInfo source, List<PodInfo> pods, List<Room> others) {
+        List<DrainPlan.Placement> moves = new ArrayList<>();
+        Fit planned = fit;
+        for (PodInfo pod : pods) {
+            PodFit filters = planned.check(pod);
+            SummedWeeks.Use use = weeks.of(pod);
+            int[] scores = new int[others.size()];
+            Arrays.setAll(
+                    scores,
+                    i -> ResourceScore.of(
+                            pod.requests(),
+                            others.get(i).requested,
+                            others.get(i).node.advertised()));
+            int best = highest(scores);
+            while (best >= 0
+                    && !(sameVolumes(pod, source, others.get(best).node)
+                            && overAtPeak(others.get(best), use) == null
+                            && filters.fits(others.get(best).node))) {
+                scores[best] = -1;
+                best = highest(scores);
+            }
+            if (best < 0) {
+                Limit limit = commonest(pod, source, filters, others);
+                return DrainPlan.blocked(limit, pod.ref().key() + " fits no other node through the week's peak");
+            }
+            Room room = others.get(best);
+            others.set(
+                    best, new Room(room.node, room.requested.plus(pod.requests()), weeks.sum(List.of(use(room), use))));
+            planned = planned.moving(pod, room.node);
+            moves.add(new DrainPlan.Placement(pod, room.node));
+        }
+        return new DrainPlan(List.copyOf(moves), Optional.empty());
+    }
+
+    /** The index of the highest score that is not negative, or -1. */
+    private static int highest(int[] scores) {
+        int best = -1;
+        for (int i = 0; i < scores.length; i++) {
+            if (scores[i] >= 0 && (best < 0 || scores[i] > scores[best])) {
+                best = i;
+            }
+        }
+        return best;
+    }
+
+    /** Volumes seldom leave their zone. */
+    private static boolean sameVolumes(PodInfo pod, NodeInfo source, NodeInfo node) {
+        String zone = "topology.kubernetes.io/zone";
+        return !pod.shape().claims()
+                || Objects.equals(source.labels().get(zone), node.labels().get(zone));
+    }
+
+    private SummedWeeks.Use use(Room room) {
+        return room.use == null ? weeks.of(cluster.podsOn(room.node.name())) : room.use;
+    }
+
+    /** The resource of which the node would have used more than it really has, in some hour of the week. */
+    private @Nullable ResourceName overAtPeak(Room room, SummedWeeks.Use pod) {
+        SummedWeeks.Use node = use(room);
+        for (ResourceName resource : ResourceName.values()) {
+            if (node.of(resource).peakWith(pod.of(resource)) > resource.of(room.node.real())) {
+                return resource;
+            }
+        }
+        return null;
+    }
+
+    /** What keeps the pod off most of the nodes that its rules allow; those rules, if they allow none. */
+    private Limit commonest(PodInfo pod, NodeInfo source, PodFit filters, List<Room> others) {
+        Map<Limit, Integer> counts = new EnumMap<>(Limit.class);
+        for (Room room : others) {
+            Set<Filter> rejections = filters.rejections(room.node);
+            Size wanted = room.requested.plus(pod.requests());
+            ResourceName over = wanted.cpuMillis() > room.node.advertised().cpuMillis()
+                    ? ResourceName.CPU
+                    : wanted.memoryBytes() > room.node.advertised().memoryBytes()
+                            ? ResourceName.MEMORY
+                            : overAtPeak(room, weeks.of(pod));
+            boolean full = rejections.remove(Filter.POD_COUNT);
+            if (over != null) {
+                rejections.remove(Filter.RESOURCES);
+            }
+            if (rejections.isEmpty() && sameVolumes(pod, source, room.node)) {
+                counts.merge(full || over == null ? Limit.POD_COUNT : limit(over), 1, Integer::sum);
+            } else if (!full && over == null) {
+                // It has room, so the rules are what costs a node.
+                return Limit.PLACEMENT_RULES;
+            }
+        }
+        return counts.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(Limit.PLACEMENT_RULES);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.plimsoll.decide.packing;
+
+import dev.plimsoll.api.Move;
+import dev.plimsoll.decide.eviction.EvictionHistory;
+import dev.plimsoll.decide.eviction.EvictionPlanner;
+import dev.plimsoll.decide.eviction.MoveTracker;
+import dev.plimsoll.decide.eviction.Requester;
+import dev.plimsoll.decide.eviction.Workloads;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Asks for the eviction of a pool's pods, to nodes of the pool that would stay open. */
+public record PoolMoves(String name, PackingConfig config, NodeLoads loads) implements Requester {
+    @Override
+    public int maxPerMinute() {
+        return PackingConfig.EVICTIONS_PER_MINUTE;
+    }
+
+    @Override
+    public boolean covers(PodInfo pod) {
+        return !config.isProtected(pod);
+    }
+
+    @Override
+    public Predicate<NodeInfo> extender(PodInfo pod) {
+        return node -> true;
+    }
+
+    @Override
+    public boolean accepts(NodeInfo destination, PodInfo pod, List<PodInfo> arriving) {
+        return config.pool().test(destination) && loads.staysOpen(destination, pod, arriving);
+    }
+
+    /**
+     * A planner that knows how the earlier moves went. A move has helped once its replacement is Ready.
+     *
+     * @param avoided the nodes on which a replacement has bounced
+     */
+    public EvictionPlanner planner(ClusterSnapshot cluster, EvictionHistory history, Predicate<String> avoided) {
+        Workloads workloads = new Workloads(cluster);
+        MoveTracker.Goal goal = new MoveTracker.Goal() {
+            @Override
+            public boolean avoids(String node) {
+                return avoided.test(node);
+            }
+
+            @Override
+            public Optional<Boolean> helped(Move move) {
+                return Optional.of(true);
+            }
+        };
+        EvictionHistory followed =
+                config.gate().stale() ? history : PackingConfig.MOVES.advance(history, workloads, goal, cluster.now());
+        EvictionPlanner planner = new EvictionPlanner(cluster, workloads, config.gate(), Map.of(name, followed));
+        planner.expectReplacements(this);
+        return planner;
+    }
+
+    public static boolean underWay(EvictionHistory history) {
+        for (Move move : history.moves()) {
+            if (move.result() == Move.Result.MOVING) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
