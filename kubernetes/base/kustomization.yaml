@@ -12,6 +12,7 @@ resources:
   - rbac/core.yaml
   - rbac/evaluation.yaml
   - rbac/telemetry.yaml
+  - rbac/history.yaml
   - rbac/overcommit.yaml
   - rbac/placement.yaml
   - rbac/rebalance.yaml

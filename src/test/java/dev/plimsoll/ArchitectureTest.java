@@ -170,7 +170,7 @@ class ArchitectureTest {
     void controllersWriteOnlyThroughTheWriter() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..feature..", "..eviction..", "..taint..", "..telemetry..")
+                .resideInAnyPackage("..feature..", "..eviction..", "..history..", "..taint..", "..telemetry..")
                 .and()
                 .resideOutsideOfPackage("..resourcesets..")
                 .should()

@@ -2,6 +2,7 @@ package dev.plimsoll.history;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.collect.Maps;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.ResourceName;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
 
 /**
  * The past week of a cluster's workloads, as Prometheus has it. It needs nothing installed.
@@ -37,13 +39,24 @@ public record PastWeek(UsageHistory history, List<String> warnings) {
      * @param progress told the share that is done, from 0 to 1
      */
     public static PastWeek read(CadvisorReader reader, ClusterSnapshot cluster, DoubleConsumer progress) {
+        return read(reader, cluster, namespace -> true, Week.HOURS, progress);
+    }
+
+    /** Of some namespaces, and of only the latest hours. */
+    static PastWeek read(
+            CadvisorReader reader,
+            ClusterSnapshot cluster,
+            Predicate<String> namespaces,
+            int hours,
+            DoubleConsumer progress) {
         long hour = Week.hourOf(cluster.now());
         PodNames names = new PodNames(cluster.pods().values(), cluster.history());
         HistoryBuilder builder = new HistoryBuilder(UsageHistory.EMPTY, hour, HistoryBuilder.MOST_CONTAINERS);
         Size largest = cluster.nodes().values().stream().map(NodeInfo::real).reduce(Size.ZERO, Size::max);
         List<String> warnings = new ArrayList<>(reader.readPeaks(
-                podsByNamespace(cluster),
+                Maps.filterKeys(podsByNamespace(cluster), namespaces::test),
                 hour,
+                hours,
                 (resource, series) -> names.workloadOf(series.namespace(), series.pod())
                         .ifPresent(workload -> {
                             Week week = possible(series.hours(), resource.of(largest));

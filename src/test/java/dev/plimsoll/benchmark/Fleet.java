@@ -8,13 +8,20 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import dev.plimsoll.decide.placement.PlacementPolicy;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.model.history.UsageHistory;
+import dev.plimsoll.model.history.Week;
 import dev.plimsoll.model.text.Json;
 import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.sandbox.simulation.AggregatedApi;
 import dev.plimsoll.testing.TestCluster;
+import dev.plimsoll.testing.TestHistory;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.function.IntConsumer;
@@ -25,6 +32,7 @@ final class Fleet {
     static final String POLICY = "policy-0";
     static final String POOL_LABEL = "katalyst.kubewharf.io/overcommit_node_pool";
 
+    static final int PODS_PER_NODE = 10;
     private static final int PODS_PER_WORKLOAD = 25;
 
     private Fleet() {}
@@ -93,6 +101,17 @@ final class Fleet {
             pod.withObject("/spec").put("nodeName", nodeName(i % nodes));
             cluster.create(pod);
         });
+        UsageHistory history = UsageHistory.EMPTY;
+        for (int workload = 0; workload * PODS_PER_WORKLOAD < pods; workload++) {
+            Random noise = new Random(workload);
+            history = TestHistory.with(
+                    history,
+                    PodInfo.of(podOf("any", workload)),
+                    Instant.now(),
+                    Week.HOURS,
+                    hour -> new Size(100 + noise.nextInt(100), (300L + noise.nextInt(100)) << 20));
+        }
+        TestHistory.store(cluster, history);
     }
 
     static void inParallel(int count, IntConsumer action) {
@@ -115,6 +134,9 @@ final class Fleet {
                         .putArray("resources");
                 return Optional.of(reply);
             }
+            if (path.equals(List.of("pods"))) {
+                return Optional.of(podMetrics(nodes * PODS_PER_NODE));
+            }
             ArrayNode items = reply.put("apiVersion", "metrics.k8s.io/v1beta1")
                     .put("kind", "NodeMetricsList")
                     .putArray("items");
@@ -130,6 +152,29 @@ final class Fleet {
             }
             return Optional.of(reply);
         };
+    }
+
+    private static ObjectNode podMetrics(int pods) {
+        ObjectNode reply =
+                Json.object().put("apiVersion", "metrics.k8s.io/v1beta1").put("kind", "PodMetricsList");
+        ArrayNode items = reply.putArray("items");
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        String container = podOf("any", 0).at("/spec/containers/0/name").asText();
+        for (int i = 0; i < pods; i++) {
+            ObjectNode item = items.addObject().put("timestamp", now).put("window", "15s");
+            item.putObject("metadata")
+                    .put("namespace", "default")
+                    .put("name", "resident-" + i)
+                    .putObject("labels")
+                    .put("app", "service-" + i / PODS_PER_WORKLOAD);
+            item.putArray("containers")
+                    .addObject()
+                    .put("name", container)
+                    .putObject("usage")
+                    .put("cpu", "91234567n")
+                    .put("memory", "291236Ki");
+        }
+        return reply;
     }
 
     /** Something for every default feature to do: 100 policies, every node inflated and following its load, a guard, a rebalancer, a health check. */

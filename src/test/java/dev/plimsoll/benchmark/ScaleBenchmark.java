@@ -24,7 +24,6 @@ import picocli.CommandLine.Option;
 /** Measures Plimsoll, or any other extender, on a real control plane, and prints a Markdown table for each size. */
 @Command(name = "ScaleBenchmark", mixinStandardHelpOptions = true)
 public final class ScaleBenchmark implements Callable<Integer> {
-    private static final int PODS_PER_NODE = 10;
 
     @Option(names = "--nodes", split = ",", description = "Cluster sizes, each with ten pods a node (500,5000).")
     private List<Integer> sizes = List.of(500, 5000);
@@ -55,7 +54,7 @@ public final class ScaleBenchmark implements Callable<Integer> {
             TestCluster cluster = TestCluster.with();
             try {
                 cluster.beforeAll(null);
-                print(nodes + " nodes, " + nodes * PODS_PER_NODE + " pods", measure(cluster, nodes, echo));
+                print(nodes + " nodes, " + nodes * Fleet.PODS_PER_NODE + " pods", measure(cluster, nodes, echo));
             } finally {
                 cluster.afterAll(null);
             }
@@ -70,7 +69,7 @@ public final class ScaleBenchmark implements Callable<Integer> {
             results.put(row, name, value);
         };
         Duration time = Duration.ofSeconds(seconds);
-        Fleet.create(cluster, nodes, nodes * PODS_PER_NODE);
+        Fleet.create(cluster, nodes, nodes * Fleet.PODS_PER_NODE);
         cluster.aggregate("metrics.k8s.io", "v1beta1", Fleet.metrics(nodes));
         cluster.apply(Fleet.configuration());
         URI subject = other != null

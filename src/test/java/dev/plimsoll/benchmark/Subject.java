@@ -105,10 +105,10 @@ final class Subject {
                                 .cpuMillis())
                         .isEqualTo(64_000));
         Eventually.eventually(SETTLING, () -> {
-            double writes = plimsoll.metric("plimsoll_writes_total");
+            double writes = writesOfPasses(plimsoll);
             Eventually.consistently(
                     Duration.ofSeconds(10),
-                    () -> assertThat(plimsoll.metric("plimsoll_writes_total")).isEqualTo(writes));
+                    () -> assertThat(writesOfPasses(plimsoll)).isEqualTo(writes));
         });
     }
 
@@ -117,7 +117,7 @@ final class Subject {
         Function<String, double[]> read = metric -> controllers.stream()
                 .mapToDouble(name -> plimsoll.metric(metric, "controller=\"" + name + "\""))
                 .toArray();
-        double writes = plimsoll.metric("plimsoll_writes_total");
+        double writes = writesOfPasses(plimsoll);
         double[] seconds = read.apply("plimsoll_pass_seconds_sum");
         double[] count = read.apply("plimsoll_pass_seconds_count");
         Eventually.eventually(
@@ -131,8 +131,7 @@ final class Subject {
                     controllers.get(i) + " pass with nothing changed, mean ms",
                     decimal(1000 * (secondsAfter[i] - seconds[i]) / (countAfter[i] - count[i])));
         }
-        report.accept(
-                "writes in those passes", String.valueOf((long) (plimsoll.metric("plimsoll_writes_total") - writes)));
+        report.accept("writes in those passes", String.valueOf((long) (writesOfPasses(plimsoll) - writes)));
     }
 
     /** A kubelet's status write, which carries the real size and so must be patched. */
@@ -158,5 +157,11 @@ final class Subject {
 
     private static String decimal(double value) {
         return String.format(Locale.ROOT, "%.1f", value);
+    }
+
+    /** A checkpoint of the history is due by the clock, whatever the passes find. */
+    private static double writesOfPasses(Replica plimsoll) {
+        return plimsoll.metric("plimsoll_writes_total")
+                - plimsoll.metric("plimsoll_writes_total", "source=\"history\"");
     }
 }

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
+import dev.plimsoll.model.Size;
 import dev.plimsoll.model.meta.ObjectRef;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.sandbox.simulation.Simulated;
 import dev.plimsoll.testing.TestCluster;
+import dev.plimsoll.testing.TestHistory;
 import dev.plimsoll.testing.TestNode;
 import dev.plimsoll.testing.TestPod;
 import java.io.IOException;
@@ -68,7 +70,9 @@ final class World {
         add(node(FOLLOWING).label(Rules.POOL, "following"));
         // The key is a policy's, and the value is not.
         add(node(BYSTANDER).label(Rules.VIOLATING, "by-hand"));
-        cluster.create(pod("heavy").on(FOLLOWING).requests(String.valueOf(FOLLOWING_REQUESTS), "1Gi"));
+        ObjectNode heavy =
+                cluster.create(pod("heavy").on(FOLLOWING).requests(String.valueOf(FOLLOWING_REQUESTS), "1Gi"));
+        TestHistory.seed(cluster, heavy, Size.of("3", "1Gi"));
         cluster.create(pod("witness").on(BYSTANDER));
         applyPolicies();
         publish();

@@ -9,6 +9,7 @@ import dev.plimsoll.cli.ConnectionOptions;
 import dev.plimsoll.cli.FeatureRegistry;
 import dev.plimsoll.cli.OutputOptions;
 import dev.plimsoll.cli.apply.ChangeReport;
+import dev.plimsoll.history.HistoryUninstaller;
 import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.model.text.Durations;
@@ -112,7 +113,7 @@ public final class UninstallCommand implements Callable<Integer> {
 
     private static List<Uninstaller> uninstallers() {
         return Stream.concat(
-                        Stream.of(new AdmissionUninstaller(), new TaintUninstaller()),
+                        Stream.of(new AdmissionUninstaller(), new TaintUninstaller(), new HistoryUninstaller()),
                         FeatureRegistry.create().stream().flatMap(feature -> feature.uninstallers().stream()))
                 .toList();
     }

@@ -3,6 +3,7 @@ package dev.plimsoll.cli.serve;
 import dev.plimsoll.admission.AdmissionOptions;
 import dev.plimsoll.console.access.ConsoleOptions;
 import dev.plimsoll.feature.Features;
+import dev.plimsoll.history.HistoryOptions;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.watch.Watches;
@@ -63,6 +64,12 @@ final class ServeBeans {
     @Singleton
     TelemetryOptions telemetry() {
         return Launch.options().telemetry;
+    }
+
+    @Produces
+    @Singleton
+    HistoryOptions history() {
+        return Launch.options().history;
     }
 
     @Produces

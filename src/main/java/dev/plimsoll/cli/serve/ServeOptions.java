@@ -7,6 +7,7 @@ import dev.plimsoll.cli.ConnectionOptions;
 import dev.plimsoll.cli.Parsers;
 import dev.plimsoll.console.access.ConsoleOptions;
 import dev.plimsoll.feature.Features;
+import dev.plimsoll.history.HistoryOptions;
 import dev.plimsoll.model.text.BadInputException;
 import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.telemetry.TelemetryOptions;
@@ -28,6 +29,9 @@ public final class ServeOptions {
 
     @Mixin
     TelemetryOptions telemetry = new TelemetryOptions();
+
+    @Mixin
+    HistoryOptions history = new HistoryOptions();
 
     @Mixin
     public FeatureFlags features = new FeatureFlags();
@@ -82,6 +86,7 @@ public final class ServeOptions {
         Features chosen = features.parsed();
         chosen.all().forEach(feature -> feature.validate(settings));
         settings.turnOn(chosen.enabledNames(), chosen.needed());
+        history.validate(settings);
         if (httpPort() < -1 || httpPort() > 65535 || httpsPort < -1 || httpsPort > 65535) {
             throw new BadInputException("--http-port and --https-port must be at most 65535, or -1 for none");
         }

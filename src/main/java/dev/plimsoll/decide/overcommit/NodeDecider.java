@@ -6,7 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.plimsoll.decide.Action;
 import dev.plimsoll.decide.overcommit.load.DynamicRatio;
 import dev.plimsoll.decide.overcommit.load.DynamicRatio.Move;
-import dev.plimsoll.decide.overcommit.load.LoadHistory;
+import dev.plimsoll.decide.overcommit.load.NodeLoad;
 import dev.plimsoll.decide.overcommit.load.RatioLimit;
 import dev.plimsoll.decide.overcommit.size.Scale;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
@@ -52,12 +52,22 @@ public final class NodeDecider {
                 cluster,
                 inputs,
                 last,
-                before.next(node, cluster, inputs, before.daemonSets().unscheduled(), false));
+                before.next(
+                        node,
+                        cluster,
+                        inputs,
+                        last.weekOf(node),
+                        before.daemonSets().unscheduled(),
+                        false));
     }
 
     /** What its pods request, with room for DaemonSet pods that are being replaced. */
     public Size needed() {
-        return cluster.podsCurrent() ? state.requested().plus(state.daemonSets().within(node.real())) : UNKNOWN_NEED;
+        return cluster.podsCurrent() ? requested() : UNKNOWN_NEED;
+    }
+
+    private Size requested() {
+        return state.requested().plus(state.daemonSets().within(node.real()));
     }
 
     /** The next change that the node needs, if any. */
@@ -108,12 +118,14 @@ public final class NodeDecider {
             Move fixed = new Move(new BigDecimal(configured), RatioLimit.CONFIGURED, "set by " + config.name(), null);
             move = restrained(fixed, inForce, cap, wait);
         } else {
-            LoadHistory history = requireNonNull(state.histories().get(resource));
+            NodeLoad load = requireNonNull(state.loads().get(resource));
+            double real = Math.max(1, resource.of(node.real()));
+            DynamicRatio.Taken taken = new DynamicRatio.Taken(resource.of(requested()) / real, guaranteed / real);
             Optional<BigDecimal> last = Ratios.parse(
                     node.annotations().get(RatioAnnotations.of(resource).dynamic()));
-            Move wanted =
-                    dynamic.next(last.orElse(inForce.max(dynamic.fallback())), history, inputs.timing(), cluster.now());
-            move = restrained(dynamic.duringSpike(wanted, inForce, history), inForce, cap, wait);
+            Move wanted = dynamic.next(
+                    last.orElse(inForce.max(dynamic.fallback())), load, taken, inputs.timing(), cluster.now());
+            move = restrained(dynamic.underLoad(wanted, inForce, load, taken, inputs.timing()), inForce, cap, wait);
             // A step that was capped or blocked was not tried, so the next must not build on it.
             boolean tried = move.limit() == RatioLimit.WAITING_TO_STEP_DOWN
                     || move.ratio().compareTo(wanted.ratio()) == 0;

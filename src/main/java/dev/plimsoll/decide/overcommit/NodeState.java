@@ -2,7 +2,8 @@ package dev.plimsoll.decide.overcommit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.plimsoll.decide.overcommit.load.LoadHistory;
+import dev.plimsoll.decide.overcommit.load.NodeLoad;
+import dev.plimsoll.decide.overcommit.load.PoolWeek;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What is remembered of one node.
  *
  * @param recorded the node as it last was with a complete size record, for as long as it needs one
- * @param histories of the resources whose ratio follows load
+ * @param loads of the resources whose ratio follows load
  * @param staticCpuManager whether it has shown that it runs one. The rejected pod or the agent that showed it will go
  */
 public record NodeState(
@@ -26,7 +27,7 @@ public record NodeState(
         @Nullable NodeInfo recorded,
         Size requested,
         DaemonSetRoom daemonSets,
-        Map<ResourceName, LoadHistory> histories,
+        Map<ResourceName, NodeLoad> loads,
         boolean staticCpuManager) {
     static NodeState unseen(NodeInfo node) {
         return new NodeState(node, null, Size.ZERO, DaemonSetRoom.NONE, Map.of(), false);
@@ -42,6 +43,7 @@ public record NodeState(
             NodeInfo now,
             ClusterSnapshot cluster,
             OvercommitInputs inputs,
+            Map<ResourceName, PoolWeek> pool,
             List<PodInfo> unscheduled,
             boolean rejectedPod) {
         Size requests = cluster.requestedOn(now.name());
@@ -50,13 +52,13 @@ public record NodeState(
                 lastRecorded(now),
                 requests,
                 daemonSets.next(cluster.podsOn(now.name()), unscheduled, cluster.now(), inputs.daemonSetGrace()),
-                withReadings(now, requests, cluster, inputs),
+                nextLoads(now, requests, cluster, inputs, pool),
                 staticCpuManager || rejectedPod || AgentReport.pinsCpus(now, inputs));
         return next.equals(this) ? this : next;
     }
 
     NodeState withRecordOf(NodeInfo written) {
-        return new NodeState(node, lastRecorded(written), requested, daemonSets, histories, staticCpuManager);
+        return new NodeState(node, lastRecorded(written), requested, daemonSets, loads, staticCpuManager);
     }
 
     private @Nullable NodeInfo lastRecorded(NodeInfo now) {
@@ -70,25 +72,29 @@ public record NodeState(
         return recorded != null && SizeRecord.lost(recorded, now);
     }
 
-    private Map<ResourceName, LoadHistory> withReadings(
-            NodeInfo now, Size requests, ClusterSnapshot cluster, OvercommitInputs inputs) {
+    private Map<ResourceName, NodeLoad> nextLoads(
+            NodeInfo now,
+            Size requests,
+            ClusterSnapshot cluster,
+            OvercommitInputs inputs,
+            Map<ResourceName, PoolWeek> pool) {
         OvercommitConfig config = inputs.configOf(now);
         if (config == null || config.dynamic().isEmpty()) {
             return Map.of();
         }
-        Map<ResourceName, LoadHistory> next = new EnumMap<>(ResourceName.class);
-        for (ResourceName resource : config.dynamic().keySet()) {
-            LoadHistory history =
-                    requireNonNullElse(histories.get(resource), LoadHistory.empty(resource, cluster.now()));
+        Map<ResourceName, NodeLoad> next = new EnumMap<>(ResourceName.class);
+        config.dynamic().forEach((resource, dynamic) -> {
+            NodeLoad before = requireNonNullElse(loads.get(resource), NodeLoad.empty(resource, cluster.now()));
+            PoolWeek week = pool.getOrDefault(resource, PoolWeek.UNKNOWN);
+            NodeLoad load = before.with(before.week().next(cluster, now, resource, week, dynamic.targetLoad()));
             double share = (double) resource.of(requests) / Math.max(1, resource.of(now.real()));
             next.put(
                     resource,
                     cluster.reading(resource.metric(), now.name())
-                            .filter(history::isNews)
-                            .map(reading ->
-                                    history.with(reading, share, SizeRecord.ratio(now, resource), inputs.timing()))
-                            .orElse(history));
-        }
+                            .filter(load::isNews)
+                            .map(reading -> load.with(reading, share, SizeRecord.ratio(now, resource), inputs.timing()))
+                            .orElse(load));
+        });
         return next;
     }
 

@@ -8,10 +8,12 @@ import dev.plimsoll.decide.Action;
 import dev.plimsoll.decide.Decider;
 import dev.plimsoll.decide.Decision;
 import dev.plimsoll.decide.Reason;
+import dev.plimsoll.decide.overcommit.load.PoolWeek;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,7 +36,10 @@ public final class OvercommitDecider implements Decider<OvercommitInputs, Overco
 
     @Override
     public Decision<OvercommitState> decide(ClusterSnapshot cluster, OvercommitInputs inputs, OvercommitState last) {
-        Map<String, NodeState> nodes = observe(cluster, inputs, last);
+        Map<String, List<NodeInfo>> pools =
+                cluster.nodes().values().stream().collect(Collectors.groupingBy(SizeRecord::poolOf));
+        Map<String, Map<ResourceName, PoolWeek>> weeks = weeks(pools, cluster, inputs, last);
+        Map<String, NodeState> nodes = observe(cluster, inputs, weeks, last);
         if (nodes.isEmpty()) {
             return new Decision<>(List.of(), OvercommitState.EMPTY, List.of());
         }
@@ -44,16 +49,14 @@ public final class OvercommitDecider implements Decider<OvercommitInputs, Overco
                 .map(state -> SizeRecord.poolOf(state.node()))
                 .collect(Collectors.toSet());
         OvercommitState next = new OvercommitState(
-                nodes, new HashMap<>(), new HashSet<>(), staticPools, new HashMap<>(), new HashMap<>());
+                nodes, new HashMap<>(), new HashSet<>(), staticPools, new HashMap<>(), new HashMap<>(), weeks);
         List<Reason> reasons = new ArrayList<>();
-        cluster.nodes().values().stream()
-                .collect(Collectors.groupingBy(SizeRecord::poolOf))
-                .forEach((pool, members) -> {
-                    if (Iterables.any(members, node -> nodes.containsKey(node.name()))) {
-                        decidePool(pool, members, cluster, inputs, next);
-                        reasons.addAll(reasons(pool, inputs, next));
-                    }
-                });
+        pools.forEach((pool, members) -> {
+            if (Iterables.any(members, node -> nodes.containsKey(node.name()))) {
+                decidePool(pool, members, cluster, inputs, next);
+                reasons.addAll(reasons(pool, inputs, next));
+            }
+        });
         // Keeping thousands of fresh copies at every pass would fill the old generation, which stalls requests.
         next.decisions()
                 .replaceAll((name, decision) -> decision.equals(last.decisions().get(name))
@@ -62,9 +65,30 @@ public final class OvercommitDecider implements Decider<OvercommitInputs, Overco
         return new Decision<>(actions(cluster, inputs, last, next), next, reasons);
     }
 
+    private static Map<String, Map<ResourceName, PoolWeek>> weeks(
+            Map<String, List<NodeInfo>> pools, ClusterSnapshot cluster, OvercommitInputs inputs, OvercommitState last) {
+        Map<String, Map<ResourceName, PoolWeek>> weeks = new HashMap<>();
+        pools.forEach((pool, nodes) -> {
+            OvercommitConfig config = inputs.configs().get(pool);
+            if (config != null && !config.dynamic().isEmpty()) {
+                Map<ResourceName, PoolWeek> before = last.weekOf(nodes.get(0));
+                weeks.put(
+                        pool,
+                        Maps.toMap(
+                                config.dynamic().keySet(),
+                                resource -> before.getOrDefault(resource, PoolWeek.UNKNOWN)
+                                        .next(cluster, nodes, resource, inputs.timing())));
+            }
+        });
+        return weeks;
+    }
+
     /** Brings what is remembered of each node up to the snapshot. */
     private static Map<String, NodeState> observe(
-            ClusterSnapshot cluster, OvercommitInputs inputs, OvercommitState last) {
+            ClusterSnapshot cluster,
+            OvercommitInputs inputs,
+            Map<String, Map<ResourceName, PoolWeek>> weeks,
+            OvercommitState last) {
         List<NodeInfo> concerned = cluster.nodes().values().stream()
                 .filter(node -> last.concerns(node, inputs))
                 .toList();
@@ -83,7 +107,10 @@ public final class OvercommitDecider implements Decider<OvercommitInputs, Overco
         Map<String, NodeState> nodes = Maps.newHashMapWithExpectedSize(concerned.size());
         for (NodeInfo node : concerned) {
             List<PodInfo> waiting = unscheduled.getOrDefault(node.name(), List.of());
-            nodes.put(node.name(), last.of(node).next(node, cluster, inputs, waiting, rejecting.contains(node.name())));
+            Map<ResourceName, PoolWeek> week = weeks.getOrDefault(SizeRecord.poolOf(node), Map.of());
+            nodes.put(
+                    node.name(),
+                    last.of(node).next(node, cluster, inputs, week, waiting, rejecting.contains(node.name())));
         }
         return nodes;
     }

@@ -1,5 +1,6 @@
 package dev.plimsoll.decide.overcommit;
 
+import dev.plimsoll.decide.overcommit.load.PoolWeek;
 import dev.plimsoll.decide.overcommit.size.SizeRecord;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
@@ -17,7 +18,7 @@ import java.util.Set;
  * @param nodes and {@code decisions}: by name, for the nodes that overcommit concerns
  * @param unsettled the nodes that are not yet as they were decided
  * @param staticPools the pools in which a node runs the static CPU manager
- * @param stepDowns and {@code oversizedPods}: by pool
+ * @param stepDowns and {@code oversizedPods} and {@code weeks}: by pool
  */
 public record OvercommitState(
         Map<String, NodeState> nodes,
@@ -25,9 +26,10 @@ public record OvercommitState(
         Set<String> unsettled,
         Set<String> staticPools,
         Map<String, StepDown> stepDowns,
-        Map<String, List<OversizedPod>> oversizedPods) {
+        Map<String, List<OversizedPod>> oversizedPods,
+        Map<String, Map<ResourceName, PoolWeek>> weeks) {
     public static final OvercommitState EMPTY =
-            new OvercommitState(Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), Map.of());
+            new OvercommitState(Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), Map.of(), Map.of());
 
     /** Whether overcommit has any business with a node. All others are left alone, whatever they carry. */
     public boolean concerns(NodeInfo node, OvercommitInputs inputs) {
@@ -41,6 +43,15 @@ public record OvercommitState(
     NodeState of(NodeInfo node) {
         NodeState last = nodes.get(node.name());
         return last != null && last.node().uid().equals(node.uid()) ? last : NodeState.unseen(node);
+    }
+
+    Map<ResourceName, PoolWeek> weekOf(NodeInfo node) {
+        return weeks.getOrDefault(SizeRecord.poolOf(node), Map.of());
+    }
+
+    /** Whether some node has a dynamic ratio, which goes by the workloads' history. */
+    public boolean needsHistory() {
+        return !weeks.isEmpty();
     }
 
     public StepDown stepDown(String pool) {
@@ -59,7 +70,7 @@ public record OvercommitState(
     public OvercommitState afterWriting(List<NodeInfo> written) {
         Map<String, NodeState> next = new HashMap<>(nodes);
         written.forEach(node -> next.put(node.name(), of(node).withRecordOf(node)));
-        return new OvercommitState(next, decisions, unsettled, staticPools, stepDowns, oversizedPods);
+        return new OvercommitState(next, decisions, unsettled, staticPools, stepDowns, oversizedPods, weeks);
     }
 
     /** The metrics that the next pass will read. A node that waits to step down needs both. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ratio the ratio to put in force
  * @param limit what keeps it from being higher, and {@code reason} the same for people
- * @param supported for a dynamic ratio with readings, where the present load would let it settle
+ * @param supported for a dynamic ratio with readings and a history, where the week would let it settle
  * @param configured the config's ratio as written, or the dynamic one, before any cap
  * @param realtimeCap the ratio of Katalyst's node agent, if one counts
  */

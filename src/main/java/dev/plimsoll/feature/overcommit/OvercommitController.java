@@ -13,6 +13,7 @@ import dev.plimsoll.decide.SetTaint;
 import dev.plimsoll.decide.overcommit.OvercommitState;
 import dev.plimsoll.decisions.DecisionStream;
 import dev.plimsoll.feature.overcommit.outage.OutageProtection;
+import dev.plimsoll.history.HistoryKeeper;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.meta.ObjectRef;
@@ -47,6 +48,7 @@ class OvercommitController implements Controller {
     private final ConfigStatuses statuses;
     private final Admission admission;
     private final Telemetry telemetry;
+    private final HistoryKeeper history;
     private final Brake brake;
     private final ShrinkCheck shrinks;
     private final OutageProtection protection;
@@ -65,6 +67,7 @@ class OvercommitController implements Controller {
             ConfigStatuses statuses,
             Admission admission,
             Telemetry telemetry,
+            HistoryKeeper history,
             Brake brake,
             ShrinkCheck shrinks,
             OutageProtection protection,
@@ -77,6 +80,7 @@ class OvercommitController implements Controller {
         this.statuses = statuses;
         this.admission = admission;
         this.telemetry = telemetry;
+        this.history = history;
         this.brake = brake;
         this.shrinks = shrinks;
         this.protection = protection;
@@ -125,6 +129,7 @@ class OvercommitController implements Controller {
         protection.probe(watches.inUse(), snapshot);
         decision = overcommit.pass(snapshot);
         telemetry.want(OvercommitFeature.NAME, decision.state().metrics());
+        history.want(OvercommitFeature.NAME, decision.state().needsHistory());
         metrics.update(decision.state(), watches.configs().values());
         List<Object> needed =
                 List.of(watches.webhooksNeeded(), watches.configs().state(), overcommit.smallestNode());

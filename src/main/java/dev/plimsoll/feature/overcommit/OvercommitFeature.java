@@ -59,7 +59,7 @@ public final class OvercommitFeature implements Feature {
 
     @Override
     public Set<Service> needs() {
-        return Set.of(Service.TELEMETRY, Service.TAINTS, Service.ADMISSION, Service.BRAKE);
+        return Set.of(Service.TELEMETRY, Service.HISTORY, Service.TAINTS, Service.ADMISSION, Service.BRAKE);
     }
 
     @Override

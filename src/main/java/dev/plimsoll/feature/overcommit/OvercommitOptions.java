@@ -27,7 +27,8 @@ public final class OvercommitOptions {
     @Option(
             names = "--overcommit-window",
             paramLabel = "DURATION",
-            description = "How long a CPU peak is remembered (720 periods). Memory: four times as long.")
+            description =
+                    "How long a node that stayed above its CPU target keeps its lower ratio (720 periods). Memory: four times as long.")
     private @Nullable Duration window;
 
     @Option(

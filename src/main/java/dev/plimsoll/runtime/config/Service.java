@@ -10,6 +10,7 @@ import java.util.List;
  */
 public record Service(String name, List<String> rights) {
     public static final Service TELEMETRY = new Service("telemetry", List.of("telemetry.yaml"));
+    public static final Service HISTORY = new Service("history", List.of("history.yaml"));
     public static final Service TAINTS = new Service("taints", List.of("taint.yaml"));
     public static final Service ADMISSION = new Service("admission", List.of("admission.yaml"));
     public static final Service BRAKE = new Service("brake", List.of("brake.yaml"));

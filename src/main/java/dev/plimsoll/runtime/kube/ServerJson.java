@@ -1,5 +1,7 @@
 package dev.plimsoll.runtime.kube;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
@@ -58,6 +60,8 @@ public final class ServerJson {
             String field = list.currentName();
             JsonToken value = list.nextToken();
             if (field.equals("items") && value == JsonToken.START_ARRAY) {
+                // An aggregated API may leave its metadata out.
+                metadata = requireNonNullElse(metadata, MAPPER.createObjectNode());
                 while (list.nextToken() == JsonToken.START_OBJECT) {
                     action.accept(MAPPER.readValue(list, itemType));
                 }

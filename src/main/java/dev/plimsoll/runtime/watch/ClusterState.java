@@ -8,6 +8,7 @@ import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.PodReading;
 import dev.plimsoll.model.SharedMap;
+import dev.plimsoll.model.history.UsageHistory;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Clock;
 import java.time.Instant;
@@ -51,6 +52,10 @@ public class ClusterState {
 
     public void setPodReadings(SharedMap<PodReading> readings) {
         latest.updateAndGet(last -> last.withPodReadings(readings));
+    }
+
+    public void setHistory(UsageHistory history) {
+        latest.updateAndGet(last -> last.with(history));
     }
 
     public void setMetrics(SharedMap<Metric> metrics) {

@@ -1,10 +1,19 @@
 package dev.plimsoll.sandbox.demo;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.history.Checkpoint;
 import dev.plimsoll.manifest.Bundled;
 import dev.plimsoll.manifest.Manifest;
+import dev.plimsoll.model.ContainerResources;
 import dev.plimsoll.model.Metric;
+import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.model.Workload;
+import dev.plimsoll.model.history.UsageHistory;
+import dev.plimsoll.model.history.Week;
+import dev.plimsoll.model.history.WorkloadHistory;
 import dev.plimsoll.model.meta.ResourceType;
+import dev.plimsoll.runtime.config.Settings;
 import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.runtime.kube.ApiException;
 import dev.plimsoll.runtime.loop.Controllers;
@@ -14,7 +23,9 @@ import dev.plimsoll.sandbox.Seeder;
 import dev.plimsoll.sandbox.Wait;
 import dev.plimsoll.sandbox.simulation.Simulated;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -50,7 +61,38 @@ public final class Demo {
         for (int index = 0; index < nodes; index++) {
             api.send("POST", ResourceType.NODE.path(""), Api.JSON, node(index), Api.TIMEOUT);
         }
+        Checkpoint.of(madeUpWeek(), new Settings().namespace()).forEach(seeder::apply);
         examples.stream().filter(example -> !WORKLOADS.contains(example.kind())).forEach(this::apply);
+    }
+
+    /** Without one, a dynamic ratio would stand still for a day. Pods use a quarter of their requests, and half by day. */
+    private UsageHistory madeUpWeek() {
+        long now = Week.hourOf(Instant.now());
+        Map<Workload, WorkloadHistory> workloads = new HashMap<>();
+        for (Manifest example : examples) {
+            if (example.kind().equals("Deployment")) {
+                WorkloadHistory history = WorkloadHistory.EMPTY;
+                for (ContainerResources container : PodInfo.of(example.object().at("/spec/template"))
+                        .shape()
+                        .containers()) {
+                    Size requests = container.requests();
+                    for (long hour = now - Week.HOURS + 1; hour <= now; hour++) {
+                        int parts = hour % 24 >= 8 && hour % 24 < 18 ? 2 : 4;
+                        history = history.with(
+                                container.name(),
+                                hour,
+                                new Size(requests.cpuMillis() / parts, requests.memoryBytes() / parts));
+                    }
+                }
+                workloads.put(
+                        new Workload(
+                                example.kind(),
+                                example.object().at("/metadata/namespace").asText("default"),
+                                example.name()),
+                        history);
+            }
+        }
+        return UsageHistory.EMPTY.with(workloads);
     }
 
     private static ObjectNode node(int index) {

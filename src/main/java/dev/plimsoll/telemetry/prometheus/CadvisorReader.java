@@ -79,7 +79,7 @@ public final class CadvisorReader {
     }
 
     /**
-     * Each container's hourly peaks up to {@code lastHour}: of its working set, and of its CPU over five minutes. A
+     * Each container's peaks in so many hours up to {@code lastHour}: of its working set, and of its CPU over five minutes. A
      * container comes in many pieces, and a piece may come twice.
      *
      * @param podsByNamespace where to look, and how many pods each has now
@@ -88,6 +88,7 @@ public final class CadvisorReader {
     public List<String> readPeaks(
             Map<String, Integer> podsByNamespace,
             long lastHour,
+            int allHours,
             BiConsumer<ResourceName, PodSeries> sink,
             DoubleConsumer progress) {
         return new Walk(lastHour, progress) {
@@ -113,7 +114,7 @@ public final class CadvisorReader {
                     }
                 }
             }
-        }.through(podsByNamespace);
+        }.through(podsByNamespace, allHours);
     }
 
     /** Which pods ran at the start of each hour. Each list holds all pods of some namespaces, for some hours. */
@@ -133,7 +134,7 @@ public final class CadvisorReader {
                         new HourlyReply(last, hours, last * HOUR, 1, pods::add));
                 sink.accept(pods);
             }
-        }.through(podsByNamespace);
+        }.through(podsByNamespace, Week.HOURS);
     }
 
     /** One way through all namespaces and hours, in pieces that the server will answer. */
@@ -150,14 +151,11 @@ public final class CadvisorReader {
 
         abstract void read(String selector, long last, int hours);
 
-        final List<String> through(Map<String, Integer> podsByNamespace) {
+        final List<String> through(Map<String, Integer> podsByNamespace, int hours) {
             List<List<String>> batches = batches(podsByNamespace);
             for (int i = 0; i < batches.size(); i++) {
                 int done = i;
-                walk(
-                        batches.get(i),
-                        Week.HOURS,
-                        left -> progress.accept((done + 1 - left / Week.HOURS) / batches.size()));
+                walk(batches.get(i), hours, left -> progress.accept((done + 1 - left / hours) / batches.size()));
             }
             return List.copyOf(warnings);
         }

@@ -36,10 +36,10 @@ class SpikeTest {
     }
 
     @Test
-    void aSpikeInTheFirstReadingIsForgottenWithinMinutes() {
+    void aSpikeInTheFirstReadingIsForgottenToo() {
         assertThat(loop.reads(95, 5).tainted()).isTrue();
 
-        idleFor(4);
+        idleFor(1);
 
         assertThat(loop.tainted()).isFalse();
     }

@@ -22,6 +22,7 @@ import dev.plimsoll.runtime.loop.Brake;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
+import dev.plimsoll.testing.TestHistory;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -394,12 +395,17 @@ class OvercommitIT {
     @Test
     void aDynamicRatioFollowsLoad() {
         cluster.create(node("dynamic").label(SizeRecord.POOL, "dynamic"));
-        cluster.create(pod("tenant").on("dynamic").requests("8", "1Gi").uses("0", "0"));
+        ObjectNode tenant =
+                cluster.create(pod("tenant").on("dynamic").requests("8", "1Gi").uses("0", "0"));
         cluster.setUsage("dynamic", "10%", "10%");
         ObjectRef config = pools.config(
                 "dynamic",
                 "dynamic",
                 "resourceOvercommitRatio: {cpu: '1.75'}, dynamic: {maxRatio: {cpu: '2'}, targetLoad: {cpu: 60}}");
+        pools.awaitCpu("dynamic", "14");
+        awaitLimit(config, "NoHistory");
+
+        TestHistory.seed(cluster, tenant, Size.of("800m", "1Gi"));
         pools.awaitCpu("dynamic", "16");
         awaitLimit(config, "MaxRatio");
 

@@ -9,6 +9,7 @@ public enum RatioLimit {
     LOAD,
     MAX_RATIO,
     NO_READINGS,
+    NO_HISTORY,
     REALTIME_CAP,
     WAITING_TO_STEP_DOWN,
     BRAKE,

@@ -6,7 +6,7 @@ import java.time.Duration;
  * How quickly a dynamic ratio moves.
  *
  * @param riseEvery the span of readings that must follow a start or a change before the next rise
- * @param window how far back the peak is sought
+ * @param window how long a node that was above its target for longer than a spike keeps the lower ratio
  * @param maxAge a reading older than this is missing
  * @param staleAfter how long without readings before the static ratio returns
  */
@@ -24,7 +24,7 @@ public record RatioTiming(Duration riseEvery, Duration window, Duration maxAge, 
                 maxAge.multipliedBy(AGES_UNTIL_STALE));
     }
 
-    /** How long readings far above the peak may last before they count for the whole window. */
+    /** How long readings above the target may last before they count for the whole window. */
     Duration longestSpike() {
         return riseEvery.multipliedBy(2);
     }

@@ -1,4 +1,4 @@
-/** Steers an overcommit ratio by the recent load of one node. */
+/** Steers a node's overcommit ratio by its pods' past week, and by its present load. */
 @NullMarked
 package dev.plimsoll.decide.overcommit.load;
 

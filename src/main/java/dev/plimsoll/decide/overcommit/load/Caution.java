@@ -4,17 +4,16 @@ import dev.plimsoll.model.ResourceName;
 import java.time.Duration;
 
 /**
- * How careful the estimate of a resource's peak is.
+ * How careful the ratio of a resource is. Too little CPU slows pods down, and too little memory kills them.
  *
- * @param deviations how many standard deviations above its present level the load is expected to go
  * @param slower the factor on the window and on the time between rises
  * @param assumedUse the share of unrequested real room that pods are assumed to use once they come
  */
-record PeakMargin(double deviations, int slower, double assumedUse) {
-    private static final PeakMargin THROTTLED = new PeakMargin(2, 1, 0.4);
-    private static final PeakMargin KILLED = new PeakMargin(4, 4, 0.6);
+record Caution(int slower, double assumedUse) {
+    private static final Caution THROTTLED = new Caution(1, 0.4);
+    private static final Caution KILLED = new Caution(4, 0.6);
 
-    static PeakMargin of(ResourceName resource) {
+    static Caution of(ResourceName resource) {
         return resource == ResourceName.CPU ? THROTTLED : KILLED;
     }
 
