@@ -58,7 +58,7 @@ class ArchitectureTest {
                     "taint",
                     "telemetry"),
             Set.of("feature"),
-            Set.of("cli", "console", "sandbox", "replay"));
+            Set.of("cli", "console", "sandbox", "replay", "savings"));
 
     /** A Rebalancer enforces a TASPolicy, and a ResourceSet may wait for a Classifier. */
     private static final Map<String, String> FEATURE_BUILDS_ON =

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         description = "Loads Kubernetes nodes by what they really use, safely.",
         versionProvider = RootCommand.BuildVersion.class,
         subcommands = {
+            SavingsCommand.class,
             ServeCommand.class,
             EvaluateCommand.class,
             SandboxCommand.class,

@@ -3,6 +3,7 @@ package dev.plimsoll.benchmark;
 import dev.plimsoll.runtime.loop.Threads;
 import dev.plimsoll.sandbox.Scratch;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -12,8 +13,16 @@ import java.util.concurrent.atomic.LongAccumulator;
 final class MemoryPeak implements AutoCloseable {
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("memory"));
     private final LongAccumulator kibibytes = new LongAccumulator(Math::max, 0);
+    private final LongAccumulator cpuMillis = new LongAccumulator(Math::max, 0);
 
     MemoryPeak(long pid) {
+        var unusedCpu = timer.scheduleWithFixedDelay(
+                () -> ProcessHandle.of(pid)
+                        .flatMap(process -> process.info().totalCpuDuration())
+                        .ifPresent(time -> cpuMillis.accumulate(time.toMillis())),
+                0,
+                50,
+                TimeUnit.MILLISECONDS);
         Path status = Path.of("/proc", String.valueOf(pid), "status");
         var unused = timer.scheduleWithFixedDelay(
                 () -> Scratch.read(status)
@@ -23,6 +32,11 @@ final class MemoryPeak implements AutoCloseable {
                 0,
                 50,
                 TimeUnit.MILLISECONDS);
+    }
+
+    /** What it had used when it was last seen alive. */
+    Duration cpuTime() {
+        return Duration.ofMillis(cpuMillis.get());
     }
 
     long mebibytes() {

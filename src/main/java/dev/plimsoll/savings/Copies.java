@@ -1,0 +1,63 @@
+package dev.plimsoll.savings;
+
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.PodInfo;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Pods and nodes that exist only in the simulation. */
+final class Copies {
+    private Copies() {}
+
+    /** Opted in to eviction, unless it has opted out. */
+    static PodInfo movable(PodInfo pod) {
+        Map<String, String> annotations = new HashMap<>(pod.annotations());
+        annotations.putIfAbsent("cluster-autoscaler.kubernetes.io/safe-to-evict", "true");
+        return running(pod, pod.name(), pod.nodeName(), Map.copyOf(annotations));
+    }
+
+    /** No real name has a plus sign. */
+    static PodInfo of(PodInfo pod, int number, String node) {
+        return running(pod, pod.name() + "+" + number, node, pod.annotations());
+    }
+
+    private static PodInfo running(PodInfo pod, String name, String node, Map<String, String> annotations) {
+        return new PodInfo(
+                pod.namespace(),
+                name,
+                pod.namespace() + "/" + name,
+                "",
+                pod.labels(),
+                annotations,
+                pod.owner(),
+                node,
+                "Running",
+                true,
+                pod.terminating(),
+                "",
+                pod.scheduledAt(),
+                "",
+                "",
+                pod.shape());
+    }
+
+    static NodeInfo of(NodeInfo node, int number) {
+        String name = node.name() + "+" + number;
+        Map<String, String> labels = new HashMap<>(node.labels());
+        labels.put("kubernetes.io/hostname", name);
+        return new NodeInfo(
+                name,
+                name,
+                "",
+                Map.copyOf(labels),
+                Map.of(),
+                node.taints(),
+                false,
+                "True",
+                node.addresses(),
+                node.capacity(),
+                node.allocatable(),
+                node.advertised(),
+                node.real());
+    }
+}
