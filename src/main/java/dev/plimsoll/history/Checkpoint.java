@@ -116,7 +116,7 @@ public final class Checkpoint {
 
     /**
      * The workloads of each part. Their number is a power of two, so a workload only ever moves to a new part, and writing
-     * the last first loses nothing in a crash. The namespace with the most comes last, where a full part ends.
+     * the last first loses nothing in a crash.
      */
     static List<List<Workload>> split(UsageHistory history, int atLeast) {
         int containers = history.workloads().values().stream()
@@ -134,14 +134,17 @@ public final class Checkpoint {
                     .asInt();
             parts.get(hash & (count - 1)).add(workload);
         }
-        for (List<Workload> part : parts) {
-            Multiset<String> namespaces = HashMultiset.create(Lists.transform(part, Workload::namespace));
-            part.sort(Comparator.comparingInt((Workload workload) -> namespaces.count(workload.namespace()))
-                    .thenComparing(Workload::namespace)
-                    .thenComparing(Workload::name)
-                    .thenComparing(Workload::kind));
-        }
+        parts.forEach(Checkpoint::order);
         return parts;
+    }
+
+    /** The namespace with the most comes last, where a full part ends. */
+    static void order(List<Workload> part) {
+        Multiset<String> namespaces = HashMultiset.create(Lists.transform(part, Workload::namespace));
+        part.sort(Comparator.comparingInt((Workload workload) -> namespaces.count(workload.namespace()))
+                .thenComparing(Workload::namespace)
+                .thenComparing(Workload::name)
+                .thenComparing(Workload::kind));
     }
 
     static ObjectNode part(ObjectRef ref, List<Workload> workloads, UsageHistory history) {

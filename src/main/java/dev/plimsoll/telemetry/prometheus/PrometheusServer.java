@@ -1,6 +1,7 @@
 package dev.plimsoll.telemetry.prometheus;
 
 import static dev.plimsoll.model.text.BadInputException.require;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
@@ -9,6 +10,8 @@ import dev.plimsoll.api.MetricSource;
 import dev.plimsoll.runtime.kube.Api;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URLEncoder;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -93,7 +96,9 @@ public record PrometheusServer(
     }
 
     String endpoint(String name) {
-        return url.replaceFirst("/+$", "") + "/api/v1/" + name + Api.query(parameters);
+        Map<String, String> encoded = new HashMap<>();
+        parameters.forEach((key, value) -> encoded.put(URLEncoder.encode(key, UTF_8), value));
+        return url.replaceFirst("/+$", "") + "/api/v1/" + name + Api.query(encoded);
     }
 
     /** A header may hold a key. */

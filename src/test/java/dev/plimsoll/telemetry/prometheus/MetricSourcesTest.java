@@ -49,6 +49,27 @@ class MetricSourcesTest {
                 .containsExactly(new MetricSource.MetricStatus("m", 1, 0, List.of("store b is down")));
     }
 
+    private static String problem(String prometheus, String history) {
+        return MetricSources.parse(YamlText.parse(
+                        "{metadata: {name: s}, spec: {prometheus: {url: 'http://p.invalid', " + prometheus
+                                + "}, history: {" + history + "}}}",
+                        "source"))
+                .problem();
+    }
+
+    @Test
+    void headersParametersAndLabelsAreCheckedWithoutQuotingThem() {
+        assertThat(problem("headers: {X-Scope-OrgID: a}", "matchLabels: {cluster: 'a\"b'}"))
+                .isEmpty();
+        assertThat(problem("headers: {X-Key: \"a\\r\\nHost: b\"}", ""))
+                .isEqualTo("spec.prometheus.headers: X-Key must be one line of at most 16384 ASCII characters");
+        assertThat(problem("headers: {'a b': c}", "")).startsWith("spec.prometheus.headers: a name is not");
+        assertThat(problem("headers: {Content-Length: '0'}", "")).endsWith("Content-Length is set by Plimsoll");
+        assertThat(problem("parameters: {query: up}", ""))
+                .isEqualTo("spec.prometheus.parameters: query is set by Plimsoll");
+        assertThat(problem("", "matchLabels: {'a}': b}")).startsWith("spec.history.matchLabels: ");
+    }
+
     @Test
     void aBadSourceIsInvalidAndNamesTheField() {
         assertThat(source("[" + "{name: m, query: up},".repeat(501) + "]").problem())
