@@ -10,6 +10,7 @@ import dev.plimsoll.decide.RequestNode;
 import dev.plimsoll.decide.ResizePod;
 import dev.plimsoll.decide.SetNodeSize;
 import dev.plimsoll.decide.SetTaint;
+import dev.plimsoll.decide.consolidation.DrainPlanner;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
@@ -36,11 +37,6 @@ final class SimulatedCluster {
 
     /** Cluster Autoscaler's default for an unneeded node. */
     private static final Duration EMPTY_FOR = Duration.ofMinutes(10);
-
-    private static final Comparator<Replica> LARGEST_FIRST = Comparator.<Replica>comparingLong(
-                    replica -> -requireNonNull(replica.pod).requests().cpuMillis())
-            .thenComparingLong(
-                    replica -> -requireNonNull(replica.pod).requests().memoryBytes());
 
     private final Size nodeSize;
     private final SimulatedPolicy policy;
@@ -141,7 +137,9 @@ final class SimulatedCluster {
         }
         List<NodeInfo> infos = Lists.newArrayList(Iterables.transform(nodes.values(), node -> node.info));
         List<Size> unplaced = new ArrayList<>();
-        for (Replica replica : pending.stream().sorted(LARGEST_FIRST).toList()) {
+        for (Replica replica : pending.stream()
+                .sorted(Comparator.comparingDouble(each -> -share(each)))
+                .toList()) {
             PodInfo pod = requireNonNull(replica.pod);
             // All pods of a trace have the same rules, so one that is as large as the last to fail will fail too.
             boolean hopeless =
@@ -157,6 +155,11 @@ final class SimulatedCluster {
             }
         }
         order(nodesFor(unplaced));
+    }
+
+    /** Of a node. Pods that appear together are placed largest first, which is the order in which they are evicted. */
+    private double share(Replica replica) {
+        return DrainPlanner.share(requireNonNull(replica.pod).requests(), nodeSize);
     }
 
     /** For the pods that a trace begins with, which were running before it. */

@@ -2,6 +2,7 @@ package dev.plimsoll.decide.consolidation;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.plimsoll.decide.Action;
 import dev.plimsoll.decide.Decision;
 import dev.plimsoll.decide.Evict;
@@ -13,6 +14,7 @@ import dev.plimsoll.decide.eviction.MoveTracker;
 import dev.plimsoll.decide.packing.NodeLoads;
 import dev.plimsoll.decide.packing.PackingConfig;
 import dev.plimsoll.decide.packing.PoolMoves;
+import dev.plimsoll.model.Backoff;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.NodeTaint;
@@ -24,15 +26,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** One pass of {@link ConsolidationDecider}. */
 final class ConsolidationPass {
-    /** After the pool has grown, or a drain was undone: what needed the room may not be over. */
-    private static final Duration SETTLE = Duration.ofMinutes(30);
+    /** After the pool has grown or needed relief, since that may not be over. Longer after each drain that was undone. */
+    private static final Backoff SETTLE = new Backoff(Duration.ofMinutes(30), Duration.ofHours(8));
 
     /** After a search that found nothing. Sizes and weeks change by the hour. */
-    private static final Duration SEARCH_EVERY = Duration.ofMinutes(30);
+    private static final Duration SEARCH_EVERY = Duration.ofHours(1);
 
     /** A drain that has moved no pod for longer than any move takes is stuck. */
     private static final Duration STUCK_AFTER = MoveTracker.LONGEST_MOVE.plusMinutes(5);
@@ -52,6 +56,8 @@ final class ConsolidationPass {
     private MoveBudget budget;
     private int nodes;
     private int tried;
+    private int undone;
+    private String next;
 
     ConsolidationPass(ClusterSnapshot cluster, PackingConfig config, ConsolidationState last) {
         this.cluster = cluster;
@@ -64,6 +70,8 @@ final class ConsolidationPass {
         history = last.history();
         notBefore = last.notBefore();
         tried = last.tried();
+        undone = last.undone();
+        next = last.next();
         int pods = 0;
         for (NodeInfo node : cluster.nodes().values()) {
             if (config.pool().test(node)) {
@@ -71,12 +79,12 @@ final class ConsolidationPass {
                 nodes += !NodeTaint.EMPTYING.isOn(node) || drains.containsKey(node.name()) ? 1 : 0;
             }
         }
-        budget = last.budget().at(now, nodes, pods);
+        budget = last.budget().at(now, pods);
     }
 
     Decision<ConsolidationState> giveWay(String why) {
         List.copyOf(drains.keySet()).forEach(name -> undo(cluster.node(name).orElseThrow(), why));
-        notBefore = now.plus(SETTLE);
+        notBefore = Comparators.max(notBefore, now.plus(SETTLE.after(1)));
         return decision();
     }
 
@@ -88,14 +96,28 @@ final class ConsolidationPass {
         } else if (nodes > last.nodes()) {
             return giveWay("the pool has had to grow");
         }
-        boolean search = !now.isBefore(notBefore) && drains.size() < config.maxNodesAtOnce() && !budget.overdrawn();
+        for (NodeInfo node : cluster.nodes().values()) {
+            // As after a restart, which loses the state.
+            if (NodeTaint.EMPTYING.isOn(node)
+                    && config.pool().test(node)
+                    && !drains.containsKey(node.name())
+                    && !DrainPlanner.leaving(cluster, node).isEmpty()) {
+                actions.add(new SetTaint(node, NodeTaint.EMPTYING, false, "it has pods, and is not being emptied"));
+            }
+        }
+        boolean search = !now.isBefore(notBefore) && drains.size() < (next.isEmpty() ? config.maxNodesAtOnce() : 1);
+        boolean paid = search && !budget.oversized(cluster, config);
+        if (paid && budget.overdrawn() && next.isEmpty()) {
+            search = false;
+            notBefore = now.plus(SEARCH_EVERY);
+        }
         if (search || !drains.isEmpty() || PoolMoves.underWay(history)) {
             EvictionPlanner planner = moves.planner(cluster, history, node -> false);
             List.copyOf(drains.keySet())
                     .forEach(name -> drain(cluster.node(name).orElseThrow(), planner));
             // A plan must see the pods of the last node where they have landed.
             if (search && actions.isEmpty() && !PoolMoves.underWay(planner.history(moves))) {
-                search(planner);
+                search(planner, paid);
             }
             history = planner.history(moves);
         }
@@ -105,34 +127,60 @@ final class ConsolidationPass {
     private Decision<ConsolidationState> decision() {
         return new Decision<>(
                 actions,
-                new ConsolidationState(Map.copyOf(drains), history, notBefore, nodes, tried, budget),
+                new ConsolidationState(Map.copyOf(drains), history, notBefore, nodes, tried, undone, next, budget),
                 List.of());
     }
 
-    private void search(EvictionPlanner evictions) {
+    private void search(EvictionPlanner evictions, boolean paid) {
         DrainPlanner planner = new DrainPlanner(cluster, config, new SummedWeeks(cluster), evictions);
         List<NodeInfo> candidates = planner.candidates();
+        String awaited = next;
+        next = "";
         for (int i = 0; i < Math.min(PLANS_PER_SEARCH, candidates.size()); i++) {
             // The cheapest is always tried. The others take turns, since the cheapest may hold a pod that stays.
-            NodeInfo node = candidates.get(i == 0 ? 0 : 1 + tried++ % (candidates.size() - 1));
+            NodeInfo node = i == 0
+                    ? candidates.stream()
+                            .filter(each -> each.name().equals(awaited))
+                            .findFirst()
+                            .orElse(candidates.get(0))
+                    : candidates.get(1 + tried++ % (candidates.size() - 1));
             DrainPlan plan = planner.plan(node);
-            if (plan.blocker().isEmpty() && staysOpen(plan)) {
-                drains.put(node.name(), new Drain(now, plan.moves().size(), nodes > budget.fewestNodes()));
-                actions.add(new SetTaint(
-                        node, NodeTaint.EMPTYING, true, "its pods fit on the other nodes through the week's peak"));
-                tried = 0;
+            if (plan.blocker().isPresent() || !staysOpen(plan)) {
+                continue;
+            }
+            if (plan.displaced().isEmpty()) {
+                begin(
+                        node,
+                        new Drain(now, plan.moves().size(), paid, Set.of()),
+                        "its pods fit on the other nodes through the week's peak");
+                return;
+            } else if (awaited.isEmpty() && !budget.overdrawn()) {
+                Set<String> uids = plan.displaced().stream().map(PodInfo::uid).collect(Collectors.toUnmodifiableSet());
+                begin(
+                        cluster.node(plan.displaced().get(0).nodeName()).orElseThrow(),
+                        new Drain(now, uids.size(), true, uids),
+                        "a few of its pods make way for a large one from " + node.name());
+                next = node.name();
                 return;
             }
         }
         notBefore = now.plus(SEARCH_EVERY);
     }
 
+    private void begin(NodeInfo node, Drain drain, String why) {
+        drains.put(node.name(), drain);
+        actions.add(new SetTaint(node, NodeTaint.EMPTYING, true, why));
+        tried = 0;
+    }
+
     /** The week may be behind what the nodes use now. */
     private boolean staysOpen(DrainPlan plan) {
         Map<String, List<PodInfo>> arriving = new HashMap<>();
+        // The node with the gap is checked once the gap is there.
+        String host = plan.displaced().isEmpty() ? "" : plan.displaced().get(0).nodeName();
         for (DrainPlan.Placement move : plan.moves()) {
             List<PodInfo> earlier = arriving.computeIfAbsent(move.node().name(), first -> new ArrayList<>());
-            if (!moves.accepts(move.node(), move.pod(), earlier)) {
+            if (!move.node().name().equals(host) && !moves.accepts(move.node(), move.pod(), earlier)) {
                 return false;
             }
             earlier.add(move.pod());
@@ -142,14 +190,19 @@ final class ConsolidationPass {
 
     private void drain(NodeInfo node, EvictionPlanner planner) {
         Drain drain = requireNonNull(drains.get(node.name()));
-        List<PodInfo> pods = DrainPlanner.leaving(cluster, node);
+        List<PodInfo> pods = drain.left(cluster, node);
         if (!NodeTaint.EMPTYING.isOn(node)) {
             undo(node, "its taint is gone");
             return;
         } else if (pods.isEmpty()) {
             drains.remove(node.name());
             budget = budget.spending(drain.paid() ? drain.pods() : 0);
-            nodes--;
+            if (drain.only().isEmpty()) {
+                nodes--;
+                undone = 0;
+            } else {
+                actions.add(new SetTaint(node, NodeTaint.EMPTYING, false, "it has a gap for a pod from " + next));
+            }
             return;
         }
         for (PodInfo pod : pods) {
@@ -158,11 +211,16 @@ final class ConsolidationPass {
             }
             Optional<Evict> eviction = moves.covers(pod)
                     ? planner.evict(
-                            moves, pod, List.of(), 0, to -> node.name() + " is being emptied, and " + to + " has room")
+                            moves,
+                            pod,
+                            List.of(),
+                            0,
+                            to -> node.name() + (drain.only().isEmpty() ? " is being emptied" : " needs a gap")
+                                    + ", and " + to + " has room")
                     : Optional.empty();
             if (eviction.isPresent()) {
                 actions.add(eviction.get());
-                drains.put(node.name(), new Drain(now, drain.pods(), drain.paid()));
+                drains.put(node.name(), drain.moved(now));
             }
         }
         if (requireNonNull(drains.get(node.name())).movedAt().plus(STUCK_AFTER).isBefore(now)) {
@@ -173,12 +231,12 @@ final class ConsolidationPass {
         }
     }
 
-    /** The moves that were made for nothing are always paid for. */
     private void undo(NodeInfo node, String why) {
         Drain drain = requireNonNull(drains.remove(node.name()));
-        budget = budget.spending(
-                Math.max(0, drain.pods() - DrainPlanner.leaving(cluster, node).size()));
-        notBefore = now.plus(SETTLE);
+        int moved = Math.max(0, drain.pods() - drain.left(cluster, node).size());
+        budget = budget.spending(drain.paid() ? moved : 0);
+        notBefore = now.plus(SETTLE.after(++undone));
+        next = "";
         if (NodeTaint.EMPTYING.isOn(node)) {
             actions.add(new SetTaint(node, NodeTaint.EMPTYING, false, why));
         }

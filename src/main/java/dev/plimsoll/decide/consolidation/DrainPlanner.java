@@ -1,5 +1,6 @@
 package dev.plimsoll.decide.consolidation;
 
+import com.google.common.collect.Lists;
 import dev.plimsoll.decide.consolidation.DrainBlocker.Limit;
 import dev.plimsoll.decide.eviction.EvictionPlanner;
 import dev.plimsoll.decide.eviction.EvictionVerdict;
@@ -14,9 +15,12 @@ import dev.plimsoll.model.NodeTaint;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * Each goes where the scheduler would rather put it. For one snapshot and one thread.
  */
 public final class DrainPlanner {
+    /** One minute's evictions, so that the gap is made before new pods fill it. */
+    private static final int MOST_DISPLACED = PackingConfig.EVICTIONS_PER_MINUTE;
+
     private final ClusterSnapshot cluster;
     private final PackingConfig config;
     private final SummedWeeks weeks;
@@ -68,7 +75,8 @@ public final class DrainPlanner {
                 .toList();
     }
 
-    private static double share(Size part, Size whole) {
+    /** Of the resource of which it is more. */
+    public static double share(Size part, Size whole) {
         return Math.max(
                 (double) part.cpuMillis() / Math.max(1, whole.cpuMillis()),
                 (double) part.memoryBytes() / Math.max(1, whole.memoryBytes()));
@@ -107,13 +115,12 @@ public final class DrainPlanner {
             }
         }
         for (PodInfo pod : pods) {
-            Optional<EvictionVerdict> stop =
-                    evictions.lastingStop(pod).or(() -> config.gate().refusal().apply(pod));
+            Optional<EvictionVerdict> stop = stop(pod);
             if (stop.isPresent()) {
                 return stays(pod, stop.get());
             }
         }
-        return place(source, pods, others);
+        return place(pods, others);
     }
 
     private static DrainPlan stays(PodInfo pod, EvictionVerdict why) {
@@ -132,38 +139,103 @@ public final class DrainPlanner {
         return pods.stream().mapToDouble(pod -> resource.of(pod.requests())).sum() <= free;
     }
 
-    private DrainPlan place(NodeInfo source, List<PodInfo> pods, List<Room> others) {
+    private DrainPlan place(List<PodInfo> pods, List<Room> others) {
         List<DrainPlan.Placement> moves = new ArrayList<>();
+        Deque<PodInfo> waiting = new ArrayDeque<>(pods);
+        List<PodInfo> displaced = List.of();
         Fit planned = fit;
-        for (PodInfo pod : pods) {
+        while (!waiting.isEmpty()) {
+            PodInfo pod = waiting.remove();
             PodFit filters = planned.check(pod);
-            SummedWeeks.Use use = weeks.of(pod);
-            int[] scores = new int[others.size()];
-            Arrays.setAll(
-                    scores,
-                    i -> ResourceScore.of(
-                            pod.requests(),
-                            others.get(i).requested,
-                            others.get(i).node.advertised()));
-            int best = highest(scores);
-            while (best >= 0
-                    && !(sameVolumes(pod, source, others.get(best).node)
-                            && overAtPeak(others.get(best), use) == null
-                            && filters.fits(others.get(best).node))) {
-                scores[best] = -1;
-                best = highest(scores);
+            int best = best(pod, filters, others);
+            if (best >= 0) {
+                Room room = others.get(best);
+                others.set(best, changed(room, List.of(pod), 1));
+                planned = planned.moving(pod, room.node);
+                moves.add(new DrainPlan.Placement(pod, room.node));
+                continue;
             }
-            if (best < 0) {
-                Limit limit = commonest(pod, source, filters, others);
-                return DrainPlan.blocked(limit, pod.ref().key() + " fits no other node through the week's peak");
+            // A scheduler spreads the free room thinly, so a pool can have plenty and no gap for one large pod.
+            if (others.isEmpty()) {
+                return DrainPlan.blocked(Limit.MIN_NODES, pod.ref().key() + " has no other node");
             }
-            Room room = others.get(best);
-            others.set(
-                    best, new Room(room.node, room.requested.plus(pod.requests()), weeks.sum(List.of(use(room), use))));
-            planned = planned.moving(pod, room.node);
-            moves.add(new DrainPlan.Placement(pod, room.node));
+            Room host = Collections.min(others, Comparator.comparingDouble(room -> overflow(room, pod)));
+            List<PodInfo> aside = displaced.isEmpty() ? inTheWay(host, pod) : List.of();
+            for (PodInfo other : aside) {
+                planned = planned.without(other);
+            }
+            if (aside.isEmpty() || !takes(changed(host, aside, -1), pod, planned.check(pod))) {
+                return DrainPlan.blocked(
+                        commonest(pod, filters, others),
+                        pod.ref().key() + " fits no other node through the week's peak");
+            }
+            displaced = aside;
+            others.remove(host);
+            Lists.reverse(aside).forEach(waiting::addFirst);
+            planned = planned.moving(pod, host.node);
+            moves.add(new DrainPlan.Placement(pod, host.node));
         }
-        return new DrainPlan(List.copyOf(moves), Optional.empty());
+        return new DrainPlan(List.copyOf(moves), displaced, Optional.empty());
+    }
+
+    /** The index of the node that the scheduler would prefer, of those that can take the pod; or -1. */
+    private int best(PodInfo pod, PodFit filters, List<Room> rooms) {
+        int[] scores = new int[rooms.size()];
+        Arrays.setAll(
+                scores,
+                i -> ResourceScore.of(
+                        pod.requests(),
+                        rooms.get(i).requested,
+                        rooms.get(i).node.advertised()));
+        int best = highest(scores);
+        while (best >= 0 && !takes(rooms.get(best), pod, filters)) {
+            scores[best] = -1;
+            best = highest(scores);
+        }
+        return best;
+    }
+
+    private boolean takes(Room room, PodInfo pod, PodFit filters) {
+        return sameVolumes(pod, room.node) && overAtPeak(room, weeks.of(pod)) == null && filters.fits(room.node);
+    }
+
+    /** With those pods added, or for a {@code sign} of -1 taken away. */
+    private Room changed(Room room, List<PodInfo> pods, int sign) {
+        Size requested = room.requested;
+        SummedWeeks.Use use = weeks.sum(List.of(use(room)));
+        for (PodInfo pod : pods) {
+            requested = requested.plus(new Size(
+                    sign * pod.requests().cpuMillis(), sign * pod.requests().memoryBytes()));
+            use.add(weeks.of(pod), sign);
+        }
+        return new Room(room.node, requested, use);
+    }
+
+    /** Above 1 if the pod's requests do not fit. */
+    private static double overflow(Room room, PodInfo pod) {
+        return share(room.requested.plus(pod.requests()), room.node.advertised());
+    }
+
+    /** The few pods of at most half its size whose leaving would let the pod in; none if there are no such. */
+    private List<PodInfo> inTheWay(Room host, PodInfo pod) {
+        Size size = host.node.advertised();
+        List<PodInfo> aside = new ArrayList<>();
+        Room room = host;
+        for (PodInfo other : leaving(cluster, host.node)) {
+            if (overflow(room, pod) <= 1 || aside.size() == MOST_DISPLACED) {
+                break;
+            } else if (2 * share(other.requests(), size) <= share(pod.requests(), size)
+                    && !config.isProtected(other)
+                    && stop(other).isEmpty()) {
+                aside.add(other);
+                room = changed(room, List.of(other), -1);
+            }
+        }
+        return overflow(room, pod) <= 1 ? aside : List.of();
+    }
+
+    private Optional<EvictionVerdict> stop(PodInfo pod) {
+        return evictions.lastingStop(pod).or(() -> config.gate().refusal().apply(pod));
     }
 
     /** The index of the highest score that is not negative, or -1. */
@@ -178,10 +250,12 @@ public final class DrainPlanner {
     }
 
     /** Volumes seldom leave their zone. */
-    private static boolean sameVolumes(PodInfo pod, NodeInfo source, NodeInfo node) {
+    private boolean sameVolumes(PodInfo pod, NodeInfo node) {
         String zone = "topology.kubernetes.io/zone";
         return !pod.shape().claims()
-                || Objects.equals(source.labels().get(zone), node.labels().get(zone));
+                || Objects.equals(
+                        cluster.node(pod.nodeName()).orElseThrow().labels().get(zone),
+                        node.labels().get(zone));
     }
 
     private SummedWeeks.Use use(Room room) {
@@ -200,7 +274,7 @@ public final class DrainPlanner {
     }
 
     /** What keeps the pod off most of the nodes that its rules allow; those rules, if they allow none. */
-    private Limit commonest(PodInfo pod, NodeInfo source, PodFit filters, List<Room> others) {
+    private Limit commonest(PodInfo pod, PodFit filters, List<Room> others) {
         Map<Limit, Integer> counts = new EnumMap<>(Limit.class);
         for (Room room : others) {
             Set<Filter> rejections = filters.rejections(room.node);
@@ -214,7 +288,7 @@ public final class DrainPlanner {
             if (over != null) {
                 rejections.remove(Filter.RESOURCES);
             }
-            if (rejections.isEmpty() && sameVolumes(pod, source, room.node)) {
+            if (rejections.isEmpty() && sameVolumes(pod, room.node)) {
                 counts.merge(full || over == null ? Limit.POD_COUNT : limit(over), 1, Integer::sum);
             } else if (!full && over == null) {
                 // It has room, so the rules are what costs a node.

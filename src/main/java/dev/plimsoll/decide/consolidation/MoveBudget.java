@@ -1,33 +1,57 @@
 package dev.plimsoll.decide.consolidation;
 
+import dev.plimsoll.decide.packing.PackingConfig;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
+import dev.plimsoll.model.NodeTaint;
+import dev.plimsoll.model.Size;
+import dev.plimsoll.model.history.Week;
 import java.time.Duration;
 import java.time.Instant;
 
 /**
- * Keeps consolidation from undoing the autoscaler's work every day. Bringing a pool to fewer nodes than it has had all
- * week is free. Bringing it back to a size that it has had before is paid for in moves, which are earned over time.
+ * Keeps consolidation from undoing the autoscaler's work every day. Emptying a node that the pool would not need even at
+ * the week's peak is free. Packing tighter than that is paid for in moves, which are earned over time.
  *
  * @param moves earned and not yet spent; below zero after a large node
- * @param fewestNodes the week's low, which was last seen at {@code fewestAt}
+ * @param pods how many the pool has had, by the hour
  */
-public record MoveBudget(double moves, Instant countedAt, int fewestNodes, Instant fewestAt) {
-    static final MoveBudget UNUSED = new MoveBudget(0, Instant.MAX, Integer.MAX_VALUE, Instant.EPOCH);
+public record MoveBudget(double moves, Instant countedAt, Week pods) {
+    static final MoveBudget UNUSED = new MoveBudget(0, Instant.MAX, Week.EMPTY);
 
-    /** A pod is moved for this once in about two weeks, far less often than rollouts restart it. */
-    private static final double MOVES_PER_POD_DAY = 0.07;
+    /** A pod is moved for this less than once in two weeks, far less often than rollouts restart it. */
+    private static final double MOVES_PER_POD_DAY = 0.06;
 
     private static final double DAYS_SAVED_UP = 1;
-    private static final Duration WEEK = Duration.ofDays(7);
 
-    MoveBudget at(Instant now, int nodes, int pods) {
-        double days = now.isAfter(countedAt)
-                ? (double) Duration.between(countedAt, now).toSeconds()
-                        / Duration.ofDays(1).toSeconds()
-                : 0;
-        double daily = MOVES_PER_POD_DAY * pods;
-        double earned = Math.min(moves + days * daily, DAYS_SAVED_UP * daily);
-        boolean low = nodes <= fewestNodes || fewestAt.plus(WEEK).isBefore(now);
-        return new MoveBudget(earned, now, low ? nodes : fewestNodes, low ? now : fewestAt);
+    /** With a tenth of the pool unrequested, a restarted pod finds a place, and the autoscaler adds nothing back. */
+    private static final double ROOMY = 0.9;
+
+    MoveBudget at(Instant now, int podsNow) {
+        double days = now.isAfter(countedAt) ? Duration.between(countedAt, now).toMillis() / 86_400_000.0 : 0;
+        double daily = MOVES_PER_POD_DAY * podsNow;
+        return new MoveBudget(
+                Math.min(moves + days * daily, DAYS_SAVED_UP * daily), now, pods.with(Week.hourOf(now), podsNow));
+    }
+
+    /** Whether the pool would be roomy with a node less, even with as many pods as it has had this week. */
+    boolean oversized(ClusterSnapshot cluster, PackingConfig config) {
+        Size requested = Size.ZERO;
+        Size allocatable = Size.ZERO;
+        int nodes = 0;
+        int podsNow = 0;
+        for (NodeInfo node : config.nodes(cluster)) {
+            if (!NodeTaint.EMPTYING.isOn(node)) {
+                requested = requested.plus(cluster.requestedOn(node.name()));
+                allocatable = allocatable.plus(node.advertised());
+                podsNow += cluster.podsOn(node.name()).size();
+                nodes++;
+            }
+        }
+        double share =
+                ROOMY * (nodes - 1) / Math.max(1, nodes) * podsNow / Math.max(1, pods.peak(Week.hourOf(cluster.now())));
+        return requested.cpuMillis() <= share * allocatable.cpuMillis()
+                && requested.memoryBytes() <= share * allocatable.memoryBytes();
     }
 
     boolean overdrawn() {
@@ -35,6 +59,6 @@ public record MoveBudget(double moves, Instant countedAt, int fewestNodes, Insta
     }
 
     MoveBudget spending(int spent) {
-        return new MoveBudget(moves - spent, countedAt, fewestNodes, fewestAt);
+        return new MoveBudget(moves - spent, countedAt, pods);
     }
 }

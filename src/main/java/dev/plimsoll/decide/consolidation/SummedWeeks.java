@@ -25,6 +25,11 @@ public final class SummedWeeks {
     private record Replica(Workload workload, Size requests, List<ContainerResources> containers) {}
 
     record Use(WeekSum cpu, WeekSum memory) {
+        void add(Use other, int times) {
+            cpu.add(other.cpu, times);
+            memory.add(other.memory, times);
+        }
+
         WeekSum of(ResourceName resource) {
             return resource == CPU ? cpu : memory;
         }
@@ -50,10 +55,7 @@ public final class SummedWeeks {
 
     Use sum(List<Use> parts) {
         Use sum = new Use(new WeekSum(cluster, CPU), new WeekSum(cluster, MEMORY));
-        for (Use part : parts) {
-            sum.cpu.add(part.cpu, 1);
-            sum.memory.add(part.memory, 1);
-        }
+        parts.forEach(part -> sum.add(part, 1));
         return sum;
     }
 }

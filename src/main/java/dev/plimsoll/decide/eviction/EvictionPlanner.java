@@ -35,6 +35,9 @@ public final class EvictionPlanner {
     private final ListMultimap<String, Move> movesByNode = ArrayListMultimap.create();
     private final Set<String> movingWorkloads = new HashSet<>();
     private final Map<String, Instant> backoffEnds = new HashMap<>();
+    /** By requester. Counting parses the time of every move. */
+    private final Map<String, Long> evictedThisMinute = new HashMap<>();
+
     private int revision;
 
     /** {@code histories} are by the requester's name. */
@@ -88,9 +91,11 @@ public final class EvictionPlanner {
     /** Why the requester must wait before it evicts any pod. */
     public Optional<EvictionVerdict> rateStop(Requester requester) {
         EvictionHistory history = history(requester);
-        long recent = history.moves().stream()
-                .filter(move -> move.evictedWithin(Duration.ofMinutes(1), cluster.now()))
-                .count();
+        long recent = evictedThisMinute.computeIfAbsent(
+                requester.name(),
+                name -> history.moves().stream()
+                        .filter(move -> move.evictedWithin(Duration.ofMinutes(1), cluster.now()))
+                        .count());
         if (history.full()) {
             return EvictionReason.HISTORY_FULL.stop();
         }
@@ -190,6 +195,7 @@ public final class EvictionPlanner {
         histories.put(requester.name(), history(requester).with(move));
         index(move);
         destinations.promise(pod, cluster.node(destination).orElseThrow());
+        evictedThisMinute.computeIfPresent(requester.name(), (name, count) -> count + 1);
         revision++;
         return Optional.of(action);
     }

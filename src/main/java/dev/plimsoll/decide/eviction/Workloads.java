@@ -1,12 +1,14 @@
 package dev.plimsoll.decide.eviction;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import dev.plimsoll.api.Move;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.PodInfo;
+import dev.plimsoll.model.Workload;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,9 +20,22 @@ public final class Workloads {
 
     /** The index is built on first use, so a pass with no hot node never pays for it. */
     public Workloads(ClusterSnapshot cluster) {
-        pods = Suppliers.memoize(() -> cluster.pods().values().stream()
-                .filter(pod -> pod.owner() != null && !pod.finished())
-                .collect(groupingBy(Workloads::nameOf)));
+        pods = Suppliers.memoize(() -> index(cluster));
+    }
+
+    /** A name is spelt once for a workload, and not for each of its pods. */
+    private static Map<String, List<PodInfo>> index(ClusterSnapshot cluster) {
+        Map<Workload, List<PodInfo>> byWorkload = new HashMap<>();
+        for (PodInfo pod : cluster.pods().values()) {
+            if (pod.owner() != null && !pod.finished()) {
+                byWorkload
+                        .computeIfAbsent(pod.workload().orElseThrow(), first -> new ArrayList<>())
+                        .add(pod);
+            }
+        }
+        Map<String, List<PodInfo>> byName = Maps.newHashMapWithExpectedSize(byWorkload.size());
+        byWorkload.forEach((workload, its) -> byName.put(workload.toString(), its));
+        return byName;
     }
 
     /** As a {@link Move} has it. */

@@ -2,6 +2,7 @@ package dev.plimsoll.decide.packing;
 
 import static dev.plimsoll.model.ResourceName.CPU;
 
+import com.google.common.collect.Comparators;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.ContainerResources;
 import dev.plimsoll.model.NodeInfo;
@@ -27,8 +28,11 @@ public final class NodeLoads {
     private final Map<String, Ahead> known;
     private final Map<String, Ahead> ahead = new HashMap<>();
 
-    /** What a node's pods are expected to use. It holds for as long as the hour and the very list of pods do. */
-    public record Ahead(long hour, List<PodInfo> pods, long cpuMillis) {}
+    /**
+     * What a node's pods are expected to use, and when the last of them came. It holds for as long as the hour and the very
+     * list of pods do.
+     */
+    public record Ahead(long hour, List<PodInfo> pods, long cpuMillis, Instant lastArrival) {}
 
     public NodeLoads(ClusterSnapshot cluster) {
         this(cluster, Map.of());
@@ -62,12 +66,16 @@ public final class NodeLoads {
     /** With the pods that came after its reading. NaN for a node that has pods and no fresh reading. */
     double of(NodeInfo node, Pressure pressure) {
         List<PodInfo> pods = cluster.podsOn(node.name());
+        Ahead summary = ahead(node.name(), pods);
         if (pressure == Pressure.CPU_AHEAD) {
-            return (double) ahead(node.name(), pods) / Math.max(1, node.real().cpuMillis());
+            return (double) summary.cpuMillis / Math.max(1, node.real().cpuMillis());
         }
         Reading reading = reading(node, pressure).orElse(null);
         Instant shown = reading == null ? oldestFresh(pressure) : reading.takenAt();
         double load = reading == null ? 0 : reading.approximate() / 100;
+        if (reading != null && !summary.lastArrival.isAfter(shown)) {
+            return load;
+        }
         for (PodInfo pod : pods) {
             if (pod.scheduledAt().isAfter(shown)) {
                 load += share(pod, node, pressure);
@@ -109,17 +117,19 @@ public final class NodeLoads {
     // A snapshot shares the list of a node whose pods have not changed, and comparing the pods would cost more than
     // adding.
     @SuppressWarnings("ReferenceEquality")
-    private long ahead(String node, List<PodInfo> pods) {
+    private Ahead ahead(String node, List<PodInfo> pods) {
         Ahead found = ahead.getOrDefault(node, known.get(node));
         if (found == null || found.hour != hour || found.pods != pods) {
             long sum = 0;
+            Instant lastArrival = Instant.MIN;
             for (PodInfo pod : pods) {
                 sum += expected(pod);
+                lastArrival = Comparators.max(lastArrival, pod.scheduledAt());
             }
-            found = new Ahead(hour, pods, sum);
+            found = new Ahead(hour, pods, sum, lastArrival);
         }
         ahead.put(node, found);
-        return found.cpuMillis;
+        return found;
     }
 
     /** Its CPU in this hour or the next: as a week ago, or if that was not seen, as yesterday. */

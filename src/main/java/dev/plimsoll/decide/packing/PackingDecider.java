@@ -3,6 +3,7 @@ package dev.plimsoll.decide.packing;
 import dev.plimsoll.decide.Action;
 import dev.plimsoll.decide.Decider;
 import dev.plimsoll.decide.Decision;
+import dev.plimsoll.decide.Evict;
 import dev.plimsoll.decide.Reason;
 import dev.plimsoll.decide.SetTaint;
 import dev.plimsoll.decide.consolidation.ConsolidationDecider;
@@ -34,7 +35,12 @@ public final class PackingDecider implements Decider<PackingConfig, PackingState
         List<Reason> reasons = new ArrayList<>(relieved.reasons());
         reasons.addAll(consolidated.reasons());
         return new Decision<>(
-                actions, new PackingState(sized.state(), relieved.state(), consolidated.state()), reasons);
+                actions,
+                new PackingState(
+                        sized.state(),
+                        relieved.state(),
+                        consolidated.state().after(relieved.actions(Evict.class).size())),
+                reasons);
     }
 
     private static boolean repeats(SetTaint taint, Decision<BusyNodes> earlier) {

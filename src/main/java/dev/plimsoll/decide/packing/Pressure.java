@@ -42,7 +42,7 @@ public enum Pressure {
     }
 
     /** Above it a node loses pods. */
-    double relieveAt() {
+    public double relieveAt() {
         return relieveAt;
     }
 

@@ -3,6 +3,7 @@ package dev.plimsoll.decide.sizing;
 import static dev.plimsoll.model.ResourceName.CPU;
 
 import dev.plimsoll.decide.packing.PackingConfig;
+import dev.plimsoll.decide.packing.Pressure;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
@@ -23,6 +24,9 @@ import java.util.stream.IntStream;
 final class SizeTargets {
     /** A working day: fewer would follow one burst, and more would average a daily peak away. */
     private static final int BUSIEST_HOURS = 8;
+
+    /** A full node then peaks where relief begins. */
+    private static final double FULL_NODE_PEAK = Pressure.CPU_NOW.relieveAt();
 
     private static final long MEBIBYTE = 1 << 20;
 
@@ -66,6 +70,12 @@ final class SizeTargets {
         }
         SizingRules.Formula formula = rules.of(resource);
         long own = formula.quantile() == 1 ? week.peak(hour) : week.quantile(hour, formula.quantile());
+        return rounded(
+                resource,
+                Math.max(own * formula.factor(), formula.pooled() ? whenBusiest(week, resource) / FULL_NODE_PEAK : 0));
+    }
+
+    private double whenBusiest(Week week, ResourceName resource) {
         double sum = 0;
         int seen = 0;
         for (int age : busiest.computeIfAbsent(resource, this::busiestAges)) {
@@ -76,8 +86,7 @@ final class SizeTargets {
             }
         }
         // A workload that was not seen in those hours may peak in them.
-        double pooled = seen == 0 ? week.peak(hour) : sum / seen;
-        return rounded(resource, Math.max(own * formula.ownFactor(), pooled * formula.pooledFactor()));
+        return seen == 0 ? week.peak(hour) : sum / seen;
     }
 
     private int[] busiestAges(ResourceName resource) {

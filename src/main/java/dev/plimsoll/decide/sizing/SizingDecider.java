@@ -51,13 +51,17 @@ public final class SizingDecider implements Decider<PackingConfig, SizingState> 
             return new Decision<>(List.of(), last, List.of());
         }
         boolean review = Week.hourOf(cluster.now()) != last.reviewedHour();
+        Map<Workload, Map<String, Size>> rises = review ? Map.of() : rises(cluster, config, last);
+        if (!review && rises.isEmpty()) {
+            return new Decision<>(List.of(), last, List.of());
+        }
         SizingState next = review
                 ? review(cluster, config, last, config.gate().hold().isPresent() ? 1 : SLOWEST_FALL)
-                : raised(cluster, config, last);
+                : last.with(rises);
         List<Action> resizes = new ArrayList<>();
-        if (review || !next.equals(last)) {
-            for (NodeInfo node : config.nodes(cluster)) {
-                for (PodInfo pod : cluster.podsOn(node.name())) {
+        for (NodeInfo node : config.nodes(cluster)) {
+            for (PodInfo pod : cluster.podsOn(node.name())) {
+                if (review || rises.containsKey(cluster.history().workloadOf(pod))) {
                     next.resize(cluster.history(), config, pod).ifPresent(resizes::add);
                 }
             }
@@ -134,7 +138,8 @@ public final class SizingDecider implements Decider<PackingConfig, SizingState> 
     }
 
     /** Between reviews only memory moves, and only up. The last hour counts too, since readings come late. */
-    private static SizingState raised(ClusterSnapshot cluster, PackingConfig config, SizingState last) {
+    private static Map<Workload, Map<String, Size>> rises(
+            ClusterSnapshot cluster, PackingConfig config, SizingState last) {
         long hour = Week.hourOf(cluster.now());
         Supplier<Size> largest = Suppliers.memoize(() -> largestSize(cluster, config));
         Map<Workload, Map<String, Size>> changed = new HashMap<>();
@@ -145,7 +150,7 @@ public final class SizingDecider implements Decider<PackingConfig, SizingState> 
                         Math.max(container.memory().at(hour), container.memory().at(hour - 1));
                 if (size.memoryBytes() > 0 && peak > size.memoryBytes()) {
                     long wanted = SizeTargets.rounded(
-                            MEMORY, peak * config.sizes().memory().ownFactor());
+                            MEMORY, peak * config.sizes().memory().factor());
                     long bounded = Math.min(wanted, largest.get().memoryBytes() / containers.size());
                     if (bounded > size.memoryBytes()) {
                         changed.computeIfAbsent(workload, first -> new HashMap<>(containers))
@@ -154,11 +159,6 @@ public final class SizingDecider implements Decider<PackingConfig, SizingState> 
                 }
             }
         });
-        if (changed.isEmpty()) {
-            return last;
-        }
-        Map<Workload, Map<String, Size>> sizes = new HashMap<>(last.sizes());
-        changed.forEach((workload, containers) -> sizes.put(workload, Map.copyOf(containers)));
-        return new SizingState(Collections.unmodifiableMap(sizes), last.reviewedHour());
+        return changed;
     }
 }

@@ -12,6 +12,7 @@ import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.Workload;
 import dev.plimsoll.model.history.UsageHistory;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,12 @@ public record SizingState(Map<Workload, Map<String, Size>> sizes, long reviewedH
     public static final SizingState EMPTY = new SizingState(Map.of(), Long.MIN_VALUE);
 
     private static final int CRITICAL_PRIORITY = 2_000_000_000;
+
+    SizingState with(Map<Workload, Map<String, Size>> changed) {
+        Map<Workload, Map<String, Size>> all = new HashMap<>(sizes);
+        changed.forEach((workload, containers) -> all.put(workload, Map.copyOf(containers)));
+        return new SizingState(Collections.unmodifiableMap(all), reviewedHour);
+    }
 
     /** What gives the pod its size, if it lacks it. A new pod gets the same at admission. */
     public Optional<ResizePod> resize(UsageHistory history, PackingConfig config, PodInfo pod) {

@@ -110,17 +110,19 @@ public final class Week {
 
     /** The amount that this share of the seen hours' peaks does not exceed, or {@link #GAP}. */
     public long quantile(long hour, double share) {
-        int rank = Math.max(1, (int) Math.ceil(share * hoursSeen(hour)));
         int newest = newest(hour);
         int oldest = oldest(hour);
-        // Bisecting the codes needs no sorted copy.
+        int seen = hoursSeen(hour);
+        // Gaps have the lowest code, and so come first.
+        int rank = oldest - newest - seen + Math.max(1, (int) Math.ceil(share * seen));
+        // Bisecting the codes needs no sorted copy, and counting by the sign bit no branch that would be mispredicted.
         int low = 0;
         int high = encode(peak(hour));
         while (low < high) {
             int middle = (low + high) >>> 1;
             int within = 0;
             for (int age = newest; age < oldest; age++) {
-                within += codes[age] != 0 && codes[age] <= middle ? 1 : 0;
+                within += (codes[age] - middle - 1) >>> 31;
             }
             if (within >= rank) {
                 high = middle;
