@@ -79,6 +79,7 @@ class HistoryIT {
     }
 
     @Test
+    @Tag("slow")
     void itFollowsWorkloadsAndSurvivesAChangeOfLeaderAndARestartUntilUninstalled() {
         cluster.apply("""
                 apiVersion: batch/v1

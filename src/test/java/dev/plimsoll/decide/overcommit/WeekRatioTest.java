@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A node of 10 CPUs, whose one pod requests 20. It is midnight, and the pod uses 2 CPUs now. */
+/** A node of 10 CPUs, whose one pod requests 12. It is midnight, and the pod uses 2 CPUs now. */
 class WeekRatioTest {
     private static final int WEEK = Week.HOURS;
 
@@ -32,8 +32,8 @@ class WeekRatioTest {
 
     @BeforeEach
     void inflate() {
-        loop.with(pod("web").on("n").requests("20", "1Gi"))
-                .configure("resourceOvercommitRatio: {cpu: '2.5'}, dynamic: {maxRatio: {cpu: '10'}}")
+        loop.with(pod("web").on("n").requests("12", "1Gi"))
+                .configure("resourceOvercommitRatio: {cpu: '1.25'}, dynamic: {maxRatio: {cpu: '10'}}")
                 .settle();
     }
 
@@ -72,12 +72,12 @@ class WeekRatioTest {
 
     @Test
     void itRisesInStepsToWhatTheWeeksPeakSupportsAndNotToWhatTheNightDoes() {
-        seen("web", WEEK, hour -> hour == 14 ? 4 : 2);
+        seen("web", WEEK, hour -> hour == 14 ? 6 : 2);
 
-        assertThat(quiet(30)).containsExactly("27500m", "30200m", "33200m", "36500m", "40");
+        assertThat(quiet(30)).containsExactly("13700m", "15", "16");
         assertThat(decision().reason())
-                .isEqualTo("use peaks at 40% in its pods' week, and the pool uses 20% of its requests,"
-                        + " so a target of 80% supports 4");
+                .isEqualTo("use peaks at 60% in its pods' week, and the pool uses 50% of its requests,"
+                        + " so a target of 80% supports 1.6");
     }
 
     @ParameterizedTest
@@ -108,69 +108,69 @@ class WeekRatioTest {
 
     @Test
     void aLostHistoryTakesNoRoomAwayAndAddsNone() {
-        seen("web", WEEK, hour -> 4);
+        seen("web", WEEK, hour -> 6);
         quiet(30);
         loop.cluster = loop.cluster.with(UsageHistory.EMPTY);
         loop.restart();
 
         assertThat(quiet(20)).isEmpty();
-        assertThat(loop.cpu()).isEqualTo("40");
+        assertThat(loop.cpu()).isEqualTo("16");
     }
 
     @Test
     void itFallsForAPeakThatWasSeenBeforeTheDayIsWhole() {
-        seen("web", 12, hour -> hour == 14 ? 7.2 : 2);
+        seen("web", 12, hour -> hour == 14 ? 7.9 : 2);
 
-        assertThat(quiet(20)).containsExactly("22200m");
+        assertThat(quiet(20)).containsExactly("12100m");
     }
 
     @Test
     void aWorkloadWithNoHistoryCountsAtItsRequestAndClosesTheNodeWithNoTaint() {
-        seen("web", WEEK, hour -> 4);
+        seen("web", WEEK, hour -> 6);
         quiet(30);
-        loop.with(pod("new").on("n").requests("2", "1Gi")).settle();
-        assertThat(loop.cpu()).as("22 requested, and 2 of room at a fifth").isEqualTo("32");
+        loop.with(pod("new").on("n").requests("1", "1Gi")).settle();
+        assertThat(loop.cpu()).as("13 requested, and 1 of room at a half").isEqualTo("15");
 
-        loop.with(pod("newer").on("n").requests("7005m", "1Gi"));
+        loop.with(pod("newer").on("n").requests("1505m", "1Gi"));
         quiet(10);
-        assertThat(loop.cpu()).isEqualTo("29100m");
+        assertThat(loop.cpu()).isEqualTo("14600m");
         assertThat(loop.tainted()).isFalse();
     }
 
     @Test
     void peaksAtDifferentHoursDoNotAddUp() {
-        loop.with(pod("batch").on("n").requests("4", "1Gi"));
-        seen("web", WEEK, hour -> hour == 14 ? 4 : 1);
+        loop.with(pod("batch").on("n").requests("1", "1Gi"));
+        seen("web", WEEK, hour -> hour == 14 ? 6 : 1);
         seen("batch", WEEK, hour -> hour == 3 ? 3 : 0);
         quiet(30);
 
-        assertThat(cpus()).isBetween(47.0, 48.0);
+        assertThat(loop.cpu()).isEqualTo("17300m");
     }
 
     @Test
     void aWeekAboveTheTargetTaintsTheNodeAtNightAndEvictsNothing() {
         seen("web", WEEK, hour -> hour == 14 ? 9 : 2);
 
-        assertThat(quiet(5)).containsExactly("20");
+        assertThat(quiet(5)).containsExactly("12");
         assertThat(loop.tainted()).isTrue();
         assertThat(loop.cluster.podsOn("n")).hasSize(1);
     }
 
     @Test
     void aLoadThatTheWeekHasNotSeenLowersItAtOnce() {
-        seen("web", WEEK, hour -> 4);
+        seen("web", WEEK, hour -> 6);
         quiet(30);
 
-        assertThat(loop.reads(70, 15).cpu()).isEqualTo("25");
+        assertThat(loop.reads(70, 15).cpu()).isEqualTo("14");
         assertThat(run(10, () -> 70.1)).isEmpty();
         assertThat(loop.reads(90, 15).tainted()).isTrue();
-        assertThat(loop.reads(20, 15).cpu()).isEqualTo("40");
+        assertThat(loop.reads(20, 15).cpu()).isEqualTo("16");
         assertThat(loop.tainted()).isFalse();
     }
 
     @Test
     void aLastingOverloadIsRememberedForTheWindow() {
-        seen("web", WEEK, hour -> 4);
+        seen("web", WEEK, hour -> 6);
         run(3, () -> 90);
 
         quiet(55);
@@ -181,9 +181,9 @@ class WeekRatioTest {
 
     @Test
     void aSteadyLoadCausesNoWritesEvenOverARestart() {
-        seen("web", WEEK, hour -> 4);
+        seen("web", WEEK, hour -> 6);
         Random noise = new Random(4);
-        DoubleSupplier use = () -> 30 + 10 * noise.nextDouble();
+        DoubleSupplier use = () -> 50 + 10 * noise.nextDouble();
         run(30, use);
 
         assertThat(run(90, use)).isEmpty();
@@ -198,22 +198,33 @@ class WeekRatioTest {
         assertThat(quiet(10)).isEmpty();
 
         loop.after(600).brake = List.of();
-        assertThat(loop.settle().cpu()).isEqualTo("25");
+        assertThat(loop.settle().cpu()).isEqualTo("12500m");
         for (int i = 0; i < 20; i++) {
             Reading undated = new Reading(BigDecimal.TEN, loop.after(30).cluster.now(), false);
             loop.cluster = loop.cluster.with(
                     Metric.of(Metric.CPU_PERCENT, Map.of("n", undated), Duration.ofMinutes(3), PodEffect.NONE));
-            assertThat(loop.settle().cpu()).isEqualTo("25");
+            assertThat(loop.settle().cpu()).isEqualTo("12500m");
         }
     }
 
     @Test
     void missingReadingsHoldItAndThenBringTheStaticRatioBack() {
-        seen("web", WEEK, hour -> 4);
+        seen("web", WEEK, hour -> 6);
         quiet(30);
 
-        assertThat(loop.after(14 * 60).settle().cpu()).isEqualTo("40");
-        assertThat(loop.after(2 * 60).settle().cpu()).isEqualTo("25");
+        assertThat(loop.after(14 * 60).settle().cpu()).isEqualTo("16");
+        assertThat(loop.after(2 * 60).settle().cpu()).isEqualTo("12500m");
+    }
+
+    @Test
+    void aHighRatioOffersNoMoreRoomThanTheMachineHasLeft() {
+        loop.ratio("3").settle().with(pod("web").on("n").requests("30", "1Gi"));
+        loop.configure("dynamic: {maxRatio: {cpu: '10'}}, resourceOvercommitRatio: {memory: '3'}");
+        seen("web", WEEK, hour -> 2);
+        quiet(30);
+
+        assertThat(loop.cpu()).as("30 requested, and 8 left at the peak").isEqualTo("38");
+        assertThat(decision().reason()).endsWith("supports 3.8 for now, and more as the node fills");
     }
 
     @Test

@@ -8,10 +8,11 @@ import java.time.Duration;
  *
  * @param slower the factor on the window and on the time between rises
  * @param assumedUse the share of unrequested real room that pods are assumed to use once they come
+ * @param modestRatio at which a node full of such pods peaks at the default target
  */
-record Caution(int slower, double assumedUse) {
-    private static final Caution THROTTLED = new Caution(1, 0.4);
-    private static final Caution KILLED = new Caution(4, 0.6);
+record Caution(int slower, double assumedUse, double modestRatio) {
+    private static final Caution THROTTLED = new Caution(1, 0.4, 2);
+    private static final Caution KILLED = new Caution(4, 0.6, 4.0 / 3);
 
     static Caution of(ResourceName resource) {
         return resource == ResourceName.CPU ? THROTTLED : KILLED;

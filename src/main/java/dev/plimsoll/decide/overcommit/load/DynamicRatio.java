@@ -56,7 +56,9 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
         if (!week.pool().cycleSeen()) {
             return beforeACycle(bounded, week, taken);
         }
-        BigDecimal supported = down(taken.ratioFor(sizeAt(week.expected(), taken.requested, week.pool())));
+        double byWeek = taken.ratioFor(sizeAt(week.expected(), taken.requested, week.pool()));
+        double byBurst = burstLimit(load, taken);
+        BigDecimal supported = down(Math.min(byWeek, byBurst));
         boolean full = week.expected() > target();
         if (full) {
             // Use that is only feared closes the node, but does not taint it.
@@ -69,6 +71,9 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
                 + percent(week.pool().usePerRequest()) + " of its requests, so a target of " + targetLoad
                 + "% supports "
                 + Ratios.format(supported);
+        if (byBurst < byWeek) {
+            why += " for now, and more as the node fills";
+        }
         if (supported.compareTo(full ? bounded : bounded.multiply(FALL_BELOW)) < 0) {
             return new Move(supported, RatioLimit.LOAD, why, supported);
         }
@@ -84,6 +89,16 @@ public record DynamicRatio(BigDecimal fallback, BigDecimal max, int targetLoad) 
                 ? supported.min(bounded.multiply(LARGEST_RISE).setScale(2, RoundingMode.DOWN))
                 : bounded;
         return settled(raised, raised.compareTo(supported) < 0 ? why + "; rising in steps" : why, supported);
+    }
+
+    /**
+     * The scheduler can fill all of a node's room in a second, with a new workload that uses all it requests. So a high
+     * ratio offers no more room at a time than the machine has left at its peak.
+     */
+    private double burstLimit(NodeLoad load, Taken taken) {
+        double modest =
+                Math.max(fallback.doubleValue(), Caution.of(load.resource()).modestRatio());
+        return Math.max(modest, taken.ratioFor(taken.requested + 1 - load.week().expected()));
     }
 
     /**
