@@ -1,5 +1,6 @@
 package dev.plimsoll.savings;
 
+import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import java.util.HashMap;
@@ -8,6 +9,22 @@ import java.util.Map;
 /** Pods and nodes that exist only in the simulation. */
 final class Copies {
     private Copies() {}
+
+    /** The cluster once what is under way has ended. One pod that is not Ready would hold all nodes of its workload. */
+    static ClusterSnapshot settled(ClusterSnapshot cluster) {
+        ClusterSnapshot settled = cluster;
+        for (PodInfo pod : cluster.pods().values()) {
+            if (pod.terminating() || !pod.occupiesNode()) {
+                settled = settled.without(pod);
+            } else if (pod.shape().runsToCompletion()) {
+                // It is never evicted, but its node goes when it has ended, and the next one needs room elsewhere.
+                settled = settled.with(movable(pod));
+            } else if (!pod.ready()) {
+                settled = settled.with(running(pod, pod.name(), pod.nodeName(), pod.annotations()));
+            }
+        }
+        return settled;
+    }
 
     /** Opted in to eviction, unless it has opted out. */
     static PodInfo movable(PodInfo pod) {
@@ -33,7 +50,7 @@ final class Copies {
                 node,
                 "Running",
                 true,
-                pod.terminating(),
+                false,
                 "",
                 pod.scheduledAt(),
                 "",

@@ -31,7 +31,7 @@ record PastUse(String source, UsageHistory history, Map<Workload, Week> replicas
     /** {@code cluster} has the top controllers. */
     static PastUse fromPrometheus(CadvisorReader reader, ClusterSnapshot cluster, Consumer<String> progress) {
         try {
-            PastWeek week = PastWeek.read(reader, cluster, inTenths("reading use from Prometheus", progress));
+            PastWeek week = PastWeek.read(reader, cluster, inQuarters("reading use from Prometheus", progress));
             List<String> notes = new ArrayList<>();
             week.warnings().forEach(warning -> notes.add("Prometheus: " + warning + "."));
             if (week.history().workloads().isEmpty()) {
@@ -42,20 +42,20 @@ record PastUse(String source, UsageHistory history, Map<Workload, Week> replicas
             return new PastUse(
                     "prometheus",
                     week.history(),
-                    PastWeek.replicas(reader, cluster, inTenths("reading replica counts from Prometheus", progress)),
+                    PastWeek.replicas(reader, cluster, inQuarters("reading replica counts from Prometheus", progress)),
                     notes);
         } catch (SourceException e) {
             throw new IllegalStateException("--prometheus-url: " + e.getMessage(), e);
         }
     }
 
-    private static DoubleConsumer inTenths(String what, Consumer<String> progress) {
+    private static DoubleConsumer inQuarters(String what, Consumer<String> progress) {
         progress.accept(what);
         AtomicInteger told = new AtomicInteger();
         return share -> {
-            int tenths = (int) (share * 10);
-            if (tenths < 10 && told.getAndSet(tenths) < tenths) {
-                progress.accept(what + ": " + tenths * 10 + " %");
+            int quarters = (int) (share * 4);
+            if (quarters < 4 && told.getAndSet(quarters) < quarters) {
+                progress.accept(what + ": " + quarters * 25 + " %");
             }
         };
     }

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /**
  * Brings autoscaled workloads up to the most replicas that they had in the week, or a run at night would promise too much.
- * A replica that fits no node gets a new one, as from a node autoscaler.
+ * A pod that fits no node gets a new one, as from a node autoscaler.
  */
 final class PeakReplicas {
     private final List<NodeInfo> nodes;
@@ -64,6 +64,17 @@ final class PeakReplicas {
         PodInfo added = Copies.of(sized, ++copies, node.name());
         cluster = cluster.with(added);
         fit = fit.placing(added, node);
+    }
+
+    /** Moves a pod whose requests have risen, if its node no longer holds all that is requested there. */
+    void rehouse(PodInfo before) {
+        PodInfo pod = cluster.pods().getOrDefault(before.ref().key(), before);
+        NodeInfo node = cluster.node(pod.nodeName()).orElseThrow();
+        if (!pod.ownedBy("DaemonSet") && !cluster.requestedOn(node.name()).fitsIn(node.advertised())) {
+            cluster = cluster.without(pod);
+            fit = fit.without(pod);
+            addLike(pod);
+        }
     }
 
     private NodeInfo nodeFor(PodInfo pod, String model) {

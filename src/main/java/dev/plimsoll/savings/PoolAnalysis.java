@@ -16,6 +16,8 @@ import dev.plimsoll.model.Size;
 import dev.plimsoll.model.history.Week;
 import dev.plimsoll.model.history.WeekSum;
 import dev.plimsoll.savings.report.CpuAndMemory;
+import dev.plimsoll.savings.report.FurtherSaving;
+import dev.plimsoll.savings.report.FurtherSaving.Remedy;
 import dev.plimsoll.savings.report.PoolLimit;
 import dev.plimsoll.savings.report.PoolSavings;
 import java.math.BigDecimal;
@@ -28,6 +30,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out one pool's figures. */
 final class PoolAnalysis {
@@ -39,6 +42,7 @@ final class PoolAnalysis {
     private final List<PodInfo> pods;
     private final String whyNoFigure;
     private final List<ResizePod> patched;
+    private int packings;
 
     PoolAnalysis(ClusterFacts facts, NodePool pool, NodePrices prices) {
         this.facts = facts;
@@ -86,7 +90,7 @@ final class PoolAnalysis {
                     now,
                     null,
                     null,
-                    null,
+                    List.of(),
                     whyNoFigure,
                     null,
                     List.of(),
@@ -103,14 +107,29 @@ final class PoolAnalysis {
         List<PodInfo> more =
                 missing.stream().filter(pod -> names.contains(pod.nodeName())).toList();
         List<ResizePod> sizes = PoolPacking.resizes(facts, pool.nodes(), false);
-        PoolPacking packing = pack(sizes, more, "packing pool " + pool.name(), progress);
+        PoolPacking packing = pack(sizes, false, more, progress);
         int needed = packing.kept().size();
-        int withPatches = sizes.equals(patched)
-                ? needed
-                : pack(patched, more, "packing pool " + pool.name() + " with absolute autoscaler targets", progress)
-                        .kept()
-                        .size();
-        List<PoolSavings.Staying> limits = limits(packing, needed - withPatches);
+        boolean pinned =
+                packing.blockers().values().stream().anyMatch(blocker -> limit(blocker) == PoolLimit.UNMOVABLE);
+        List<FurtherSaving> further = new ArrayList<>();
+        for (Remedy remedy : Remedy.values()) {
+            boolean optIn = remedy.includes(Remedy.OPT_IN);
+            boolean patches = remedy.includes(Remedy.PATCHES);
+            if ((pinned || !optIn) && !(patches && sizes.equals(patched))) {
+                List<NodeInfo> kept =
+                        pack(patches ? patched : sizes, optIn, more, progress).kept();
+                if (kept.size()
+                        < best(further, remedy).map(FurtherSaving::nodesNeeded).orElse(needed)) {
+                    further.add(new FurtherSaving(remedy, kept.size(), saving(kept)));
+                }
+            }
+        }
+        List<PoolSavings.Staying> limits = limits(
+                packing,
+                needed
+                        - best(further, Remedy.PATCHES)
+                                .map(FurtherSaving::nodesNeeded)
+                                .orElse(needed));
 
         ClusterSnapshot packed = packing.packed();
         List<PodInfo> atPeak = new ArrayList<>(pods);
@@ -123,13 +142,12 @@ final class PoolAnalysis {
                 now,
                 needed,
                 now - needed,
-                withPatches < needed ? withPatches : null,
+                further,
                 null,
                 limits.get(0).limit(),
                 limits,
                 cost.orElse(null),
-                cost.flatMap(all -> prices.monthly(pool, packing.kept()).map(all::subtract))
-                        .orElse(null),
+                saving(packing.kept()),
                 allocatable,
                 requested,
                 sum(packing.kept(), node -> packed.requestedOn(node.name())),
@@ -140,9 +158,23 @@ final class PoolAnalysis {
                         .toList());
     }
 
-    private PoolPacking pack(List<ResizePod> sizes, List<PodInfo> more, String what, Consumer<String> progress) {
+    /** Of those that the remedy includes. */
+    static Optional<FurtherSaving> best(List<FurtherSaving> savings, Remedy remedy) {
+        return savings.stream()
+                .filter(saving -> remedy.includes(saving.change()))
+                .min(comparingInt(FurtherSaving::nodesNeeded));
+    }
+
+    private @Nullable BigDecimal saving(List<NodeInfo> kept) {
+        return prices.monthly(pool, pool.nodes())
+                .flatMap(all -> prices.monthly(pool, kept).map(all::subtract))
+                .orElse(null);
+    }
+
+    private PoolPacking pack(List<ResizePod> sizes, boolean optIn, List<PodInfo> more, Consumer<String> progress) {
+        String what = "packing pool " + pool.name() + (++packings > 1 ? ", variant " + packings : "");
         progress.accept(what);
-        return PoolPacking.of(facts, pool.nodes(), sizes, more, tried -> {
+        return PoolPacking.of(facts, pool.nodes(), sizes, optIn, more, tried -> {
             if (tried % NODES_BETWEEN_PROGRESS == 0) {
                 progress.accept(what + ": " + tried + " of " + pool.nodes().size() + " nodes tried");
             }
@@ -154,7 +186,7 @@ final class PoolAnalysis {
         Map<PoolLimit, List<DrainBlocker>> byLimit =
                 packing.blockers().values().stream().collect(groupingBy(PoolAnalysis::limit, TreeMap::new, toList()));
         List<PoolSavings.Staying> limits = new ArrayList<>();
-        int left = Math.max(0, freedByPatches);
+        int left = freedByPatches;
         if (left > 0) {
             limits.add(new PoolSavings.Staying(
                     PoolLimit.AUTOSCALED,

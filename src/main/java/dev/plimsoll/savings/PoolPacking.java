@@ -41,11 +41,16 @@ record PoolPacking(ClusterSnapshot packed, List<NodeInfo> kept, Map<String, Drai
                 .toList();
     }
 
-    /** {@code missing} has a pod for each replica that the week's peak had beyond those of now. {@code tried} hears how many nodes have been tried so far. */
+    /**
+     * @param optIn whether to assume that pods have opted in to eviction. Not those with claims, whose volumes may be local
+     * @param missing a pod for each replica that the week's peak had beyond those of now
+     * @param tried hears how many nodes have been tried so far
+     */
     static PoolPacking of(
             ClusterFacts facts,
             List<NodeInfo> pool,
             List<ResizePod> resizes,
+            boolean optIn,
             List<PodInfo> missing,
             IntConsumer tried) {
         ClusterSnapshot cluster = facts.snapshot();
@@ -54,12 +59,15 @@ record PoolPacking(ClusterSnapshot packed, List<NodeInfo> kept, Map<String, Drai
         }
         for (NodeInfo node : pool) {
             for (PodInfo pod : cluster.podsOn(node.name())) {
-                // It is never evicted, but its node goes when it has ended, and the next one needs room elsewhere.
-                cluster = pod.shape().runsToCompletion() ? cluster.with(Copies.movable(pod)) : cluster;
+                cluster = optIn && !pod.shape().claims() ? cluster.with(Copies.movable(pod)) : cluster;
             }
         }
         PeakReplicas peak = new PeakReplicas(cluster, pool);
         missing.forEach(peak::addLike);
+        resizes.stream()
+                .filter(resize ->
+                        !resize.applied().requests().fitsIn(resize.pod().requests()))
+                .forEach(resize -> peak.rehouse(resize.pod()));
         cluster = peak.cluster();
         List<NodeInfo> nodes = peak.nodes();
 

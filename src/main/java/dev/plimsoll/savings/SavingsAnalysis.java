@@ -8,6 +8,8 @@ import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.history.Week;
+import dev.plimsoll.savings.report.FurtherSaving;
+import dev.plimsoll.savings.report.FurtherSaving.Remedy;
 import dev.plimsoll.savings.report.PoolSavings;
 import dev.plimsoll.savings.report.RequestUse;
 import dev.plimsoll.savings.report.SavingsReport;
@@ -25,13 +27,17 @@ final class SavingsAnalysis {
     private static final int NEARLY_A_WEEK = 6 * 24;
 
     private final ClusterFacts facts;
+    private final int waiting;
     private final PastUse past;
     private final NodePrices prices;
     private final List<PoolAnalysis> pools;
 
-    /** {@code facts} have the history. */
-    SavingsAnalysis(ClusterFacts facts, PastUse past, List<NodePool> pools, NodePrices prices) {
-        this.facts = facts;
+    /** {@code read} has the history. */
+    SavingsAnalysis(ClusterFacts read, PastUse past, List<NodePool> pools, NodePrices prices) {
+        this.facts = read.with(Copies.settled(read.snapshot()));
+        waiting = (int) read.snapshot().pods().values().stream()
+                .filter(pod -> pod.nodeName().isEmpty())
+                .count();
         this.past = past;
         this.prices = prices;
         this.pools = pools.stream()
@@ -54,9 +60,6 @@ final class SavingsAnalysis {
                 figures.stream().filter(pool -> pool.nodesNeeded() != null).toList();
         int now = cluster.nodes().size();
         int needed = figures.stream().mapToInt(SavingsAnalysis::needed).sum();
-        int withPatches = figures.stream()
-                .mapToInt(pool -> requireNonNullElse(pool.nodesNeededWithPatches(), needed(pool)))
-                .sum();
         List<BigDecimal> money = known.stream()
                 .map(PoolSavings::monthlySaving)
                 .filter(Objects::nonNull)
@@ -83,13 +86,38 @@ final class SavingsAnalysis {
                 now,
                 known.isEmpty() ? null : needed,
                 known.isEmpty() ? null : now - needed,
-                withPatches < needed ? withPatches : null,
                 money.stream().reduce(BigDecimal::add).orElse(null),
+                further(figures, needed),
                 figures,
                 rankings.namespaces(),
                 workloads,
                 rankings.aboveRequests(),
                 notes);
+    }
+
+    private static List<FurtherSaving> further(List<PoolSavings> pools, int needed) {
+        List<FurtherSaving> further = new ArrayList<>();
+        for (Remedy remedy : Remedy.values()) {
+            List<FurtherSaving> each = pools.stream()
+                    .map(pool -> PoolAnalysis.best(pool.furtherSavings(), remedy)
+                            .orElse(new FurtherSaving(remedy, needed(pool), pool.monthlySaving())))
+                    .toList();
+            int nodes = each.stream().mapToInt(FurtherSaving::nodesNeeded).sum();
+            if (nodes
+                    < PoolAnalysis.best(further, remedy)
+                            .map(FurtherSaving::nodesNeeded)
+                            .orElse(needed)) {
+                further.add(new FurtherSaving(
+                        remedy,
+                        nodes,
+                        each.stream()
+                                .map(FurtherSaving::monthlySaving)
+                                .filter(Objects::nonNull)
+                                .reduce(BigDecimal::add)
+                                .orElse(null)));
+            }
+        }
+        return further;
     }
 
     private static int needed(PoolSavings pool) {
@@ -118,9 +146,6 @@ final class SavingsAnalysis {
             notes.add(
                     "This history has no replica counts, so autoscaled workloads count as they are now. Run it at a busy time.");
         }
-        int waiting = (int) facts.snapshot().pods().values().stream()
-                .filter(pod -> pod.nodeName().isEmpty())
-                .count();
         if (waiting > 0) {
             notes.add("Not counted: " + count(waiting, "pod") + " with no node.");
         }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.savings.report.CpuAndMemory;
+import dev.plimsoll.savings.report.FurtherSaving;
+import dev.plimsoll.savings.report.FurtherSaving.Remedy;
 import dev.plimsoll.savings.report.PoolLimit;
 import dev.plimsoll.savings.report.PoolSavings;
 import dev.plimsoll.savings.report.RequestUse;
@@ -13,6 +15,7 @@ import dev.plimsoll.savings.report.SavingsPage;
 import dev.plimsoll.savings.report.SavingsReport;
 import dev.plimsoll.savings.report.SavingsText;
 import dev.plimsoll.testing.TestPod;
+import java.math.BigDecimal;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -106,11 +109,40 @@ class SavingsAnalysisTest {
     void anHpaOnUtilizationHoldsTheRequestAndOneOnAValueDoesNot() {
         MadeUpCluster held = idle(pod -> pod).scaledBy(HPA);
         assertNeeds(held, 5, PoolLimit.AUTOSCALED);
-        assertThat(held.report().nodesNeededWithPatches()).isEqualTo(2);
+        assertThat(held.report().furtherSavings()).containsExactly(new FurtherSaving(Remedy.PATCHES, 2, null));
         assertNeeds(
                 idle(pod -> pod).scaledBy(HPA.replace("type: Utilization", "type: AverageValue")),
                 2,
                 PoolLimit.MIN_NODES);
+    }
+
+    @Test
+    void localStorageHoldsNodesAndTheReportSaysWhatOptingInWouldSave() {
+        MadeUpCluster cluster = idle(pod -> pod.edit(
+                        object -> object.withArray("/spec/volumes").addObject().putObject("emptyDir")))
+                .scaledBy(HPA);
+        assertNeeds(cluster, 10, PoolLimit.UNMOVABLE);
+        assertThat(cluster.report("1").furtherSavings())
+                .containsExactly(
+                        new FurtherSaving(Remedy.OPT_IN, 5, new BigDecimal("3650.00")),
+                        new FurtherSaving(Remedy.BOTH, 2, new BigDecimal("5840.00")));
+    }
+
+    @Test
+    void podsThatAreStartingOrWaitingHoldNoNode() {
+        MadeUpCluster cluster = idle(pod -> pod)
+                .running("web", 2, pod -> pod.edit(object -> object.remove("status")))
+                .running("web", 1, pod -> pod.on(""));
+        assertNeeds(cluster, 2, PoolLimit.MIN_NODES);
+        assertThat(cluster.report().notes()).containsExactly("Not counted: 1 pod with no node.");
+    }
+
+    @Test
+    void aPoolThatRequestsTooLittleNeedsMoreNodes() {
+        MadeUpCluster cluster = new MadeUpCluster(3)
+                .running("web", 12, pod -> pod.requests("1", "1Gi"))
+                .used("web", 169, 3000, GIB);
+        assertNeeds(cluster, 6, PoolLimit.CPU);
     }
 
     @Test

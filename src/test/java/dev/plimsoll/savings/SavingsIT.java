@@ -80,6 +80,29 @@ class SavingsIT {
         MadeUpPrometheus.Use daily = at -> Week.hourOf(at) % 24 < 10 ? 1 : 0.3;
         cluster.createNamespace("shop");
         cluster.apply(MANIFESTS);
+        cluster.apply("""
+                apiVersion: apiextensions.k8s.io/v1
+                kind: CustomResourceDefinition
+                metadata:
+                  name: verticalpodautoscalers.autoscaling.k8s.io
+                  annotations: {api-approved.kubernetes.io: unapproved}
+                spec:
+                  group: autoscaling.k8s.io
+                  scope: Namespaced
+                  names: {kind: VerticalPodAutoscaler, plural: verticalpodautoscalers}
+                  versions:
+                  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+                ---
+                apiVersion: autoscaling.k8s.io/v1
+                kind: VerticalPodAutoscaler
+                metadata: {name: api, namespace: shop}
+                spec: {targetRef: {kind: Deployment, name: api}, updatePolicy: {updateMode: "Off"}}
+                ---
+                apiVersion: autoscaling.k8s.io/v1
+                kind: VerticalPodAutoscaler
+                metadata: {name: agent, namespace: shop}
+                spec: {targetRef: {kind: DaemonSet, name: agent}}
+                """);
         for (int i = 0; i < 8; i++) {
             String node = "node-" + i;
             cluster.create(node(node).label("eks.amazonaws.com/nodegroup", "general"));
@@ -185,7 +208,7 @@ class SavingsIT {
                 .contains("found 8 nodes in 1 pool, and 24 pods", "reading use from Prometheus: 50 %");
         assertThat(report.path("historyHours").asInt()).isEqualTo(168);
         assertThat(report.path("nodesNeeded").asInt()).isEqualTo(5);
-        assertThat(report.path("nodesNeededWithPatches").asInt()).isEqualTo(2);
+        assertThat(report.at("/furtherSavings/0/nodesNeeded").asInt()).isEqualTo(2);
         assertThat(report.path("monthlySaving").asDouble()).isEqualTo(3 * 0.5 * 730);
         assertThat(report.at("/pools/0/name").asText()).isEqualTo("general");
         assertThat(report.at("/pools/0/limitedBy").asText()).isEqualTo("autoscaled");
@@ -199,6 +222,8 @@ class SavingsIT {
                 .isEqualTo(16);
         assertThat(workload(report, "web").at("/leftAlone/0").asText())
                 .isEqualTo("an HPA scales it on cpu utilization");
+        assertThat(workload(report, "agent").at("/leftAlone/0").asText()).contains("VerticalPodAutoscaler");
+        assertThat(workload(report, "api").path("leftAlone")).isEmpty();
         assertThat(report.path("aboveRequests").findValuesAsText("name")).containsExactly("agent");
         assertThat(folder.resolve("savings.html")).content().contains("could run on 5 of its 8 nodes", "1,095");
 
@@ -270,7 +295,7 @@ class SavingsIT {
                 .contains(
                         "Cannot read horizontalpodautoscalers.autoscaling (you may not list them)",
                         "of the week's 168 hours")
-                .doesNotContain("verticalpodautoscalers", "scaledobjects");
+                .contains("Cannot read verticalpodautoscalers").doesNotContain("scaledobjects");
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One pool's figures. It has either {@code nodesNeeded} or {@code whyNoFigure}.
  *
  * @param label the node label that names it; empty for the nodes that have none
- * @param nodesNeededWithPatches once autoscalers on utilization have absolute targets, if that needs fewer
+ * @param furtherSavings only those that need fewer nodes
  * @param limits why the needed nodes stay, the most frequent cause first
  * @param peakUse in which a workload with no history counts at its requests
  * @param useNow from metrics.k8s.io, when there is no history
@@ -23,7 +23,7 @@ public record PoolSavings(
         int nodesNow,
         @Nullable Integer nodesNeeded,
         @Nullable Integer nodesSaved,
-        @Nullable Integer nodesNeededWithPatches,
+        List<FurtherSaving> furtherSavings,
         @Nullable String whyNoFigure,
         @Nullable PoolLimit limitedBy,
         List<Staying> limits,

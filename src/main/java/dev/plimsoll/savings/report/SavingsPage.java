@@ -40,7 +40,8 @@ import java.util.stream.IntStream;
 
 /** The report as one HTML file, with no script and nothing to fetch. */
 public final class SavingsPage {
-    private static final Set<String> COLUMNS_OF_WORDS = Set.of("Pool", "Namespace", "Workload", "Limited by", "Why");
+    private static final Set<String> COLUMNS_OF_WORDS =
+            Set.of("Change", "Pool", "Namespace", "Workload", "Limited by", "Why");
     private static final String STYLE = """
             :root { font: 15px/1.5 system-ui, sans-serif; color: #1c2733; print-color-adjust: exact }
             body { max-width: 920px; margin: 2.5em auto; padding: 0 1em; overflow-wrap: anywhere }
@@ -75,9 +76,9 @@ public final class SavingsPage {
                                         h1(words.headline()),
                                         p(words.basis()).withClass("quiet"),
                                         cards(report),
-                                        each(words.withPatches().stream().toList(), sentence -> p(sentence)),
                                         each(report.notes(), note -> p(note).withClass("note")),
                                         titled(words.pools()),
+                                        each(words.furtherSavings().stream().toList(), SavingsPage::titled),
                                         each(report.pools(), SavingsPage::pool),
                                         each(words.rankings(), SavingsPage::titled),
                                         h2("How to read this"),
@@ -87,7 +88,8 @@ public final class SavingsPage {
                                           requests are set to what the past week's use calls for, and nodes are emptied one \
                                           by one for as long as their pods fit on the others through the week's peak. \
                                           Unused means requested, and not used even at the peak. Money is in the currency \
-                                          of the given price, for 730 hours a month. Nothing in the cluster was changed.""")))
+                                          of the given price, for 730 hours a month. Workloads that are not running now are not counted. \
+                                          Nothing in the cluster was changed.""")))
                         .withLang("en"))
                 + "\n";
     }

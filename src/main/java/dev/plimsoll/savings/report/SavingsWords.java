@@ -37,14 +37,24 @@ record SavingsWords(SavingsReport report) {
                 + (money == null ? "." : ", which saves " + money(money) + " a month.");
     }
 
-    Optional<String> withPatches() {
-        return Optional.ofNullable(report.nodesNeededWithPatches())
-                .map(nodes -> "It could run on " + count(nodes, "node")
-                        + " if its autoscalers had absolute targets in place of percentages. --patches writes those.");
+    Optional<Table> furtherSavings() {
+        int columns = report.monthlySaving() == null ? 3 : 4;
+        return Optional.of(new Table(
+                        "To save more",
+                        List.of("Change", "Needed", "Saved", "Saved a month").subList(0, columns),
+                        report.furtherSavings().stream()
+                                .map(saving -> List.of(
+                                                saving.change().words(),
+                                                String.valueOf(saving.nodesNeeded()),
+                                                String.valueOf(report.nodesNow() - saving.nodesNeeded()),
+                                                cell(saving.monthlySaving(), SavingsWords::money))
+                                        .subList(0, columns))
+                                .toList()))
+                .filter(table -> !table.rows().isEmpty());
     }
 
     String basis() {
-        return report.cluster() + " at " + report.time() + ", with "
+        return report.cluster() + " on " + report.time().replaceFirst("T(..:..).*", " at $1 UTC") + ", with "
                 + switch (report.historySource()) {
                     case "prometheus" -> count(report.historyHours(), "hour") + " of use from Prometheus.";
                     case "plimsoll" -> count(report.historyHours(), "hour") + " of use from Plimsoll's history.";
@@ -85,7 +95,7 @@ record SavingsWords(SavingsReport report) {
         }
         for (PoolSavings.Staying staying : pool.limits()) {
             lines.add(count(staying.nodes(), "node") + (staying.nodes() == 1 ? " stays for " : " stay for ")
-                    + staying.limit().words() + ": " + staying.example());
+                    + staying.limit().words() + " (" + staying.example() + ").");
         }
         return lines;
     }
