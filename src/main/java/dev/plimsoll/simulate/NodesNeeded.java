@@ -55,7 +55,7 @@ public record NodesNeeded(
                 blockers.put(node.name(), plan.blocker().get());
             } else {
                 cluster = without(cluster, node, plan);
-                planner = new DrainPlanner(cluster, config, weeks, evictions);
+                planner = planner.after(plan, cluster);
             }
             candidates = planner.candidates().stream()
                     .filter(other -> !blockers.containsKey(other.name()))

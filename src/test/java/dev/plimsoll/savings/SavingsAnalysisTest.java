@@ -30,6 +30,9 @@ class SavingsAnalysisTest {
               metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 60}}}]
             """;
 
+    private static final String APART = "podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+            + "[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}";
+
     /** Ten nodes, each half requested by a pod that uses little. */
     private static MadeUpCluster idle(UnaryOperator<TestPod> change) {
         return new MadeUpCluster(10).running("web", 10, change).used("web", 169, 200, GIB);
@@ -63,12 +66,23 @@ class SavingsAnalysisTest {
 
     @Test
     void antiAffinityKeepsEveryNode() {
-        String apart = "podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
-                + "[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}";
         assertNeeds(
-                idle(pod -> pod.edit(object -> object.withObject("/spec").set("affinity", YamlText.parse(apart, "")))),
+                idle(pod -> pod.edit(object -> object.withObject("/spec").set("affinity", YamlText.parse(APART, "")))),
                 10,
                 PoolLimit.SPREAD);
+    }
+
+    @Test
+    void podsThatHaveMovedStillRepelEachOther() {
+        MadeUpCluster cluster = new MadeUpCluster(12)
+                .running("web", 6, pod -> pod.edit(object -> object.withObject("/spec").set("affinity", YamlText.parse(APART, ""))))
+                .used("web", 169, 200, GIB);
+        for (int i = 0; i < 18; i++) {
+            // The other nodes have more pods, so that web's are emptied first.
+            String node = "n" + (6 + i % 6);
+            cluster.running("filler" + i, 2, pod -> pod.on(node).requests("10m", "1Mi"));
+        }
+        assertNeeds(cluster, 6, PoolLimit.SPREAD);
     }
 
     @Test

@@ -49,16 +49,28 @@ public final class DrainPlanner {
     private record Room(NodeInfo node, Size requested, SummedWeeks.@Nullable Use use) {}
 
     public DrainPlanner(ClusterSnapshot cluster, PackingConfig config, SummedWeeks weeks, EvictionPlanner evictions) {
+        this(cluster, config, weeks, evictions, Fit.of(cluster));
+    }
+
+    private DrainPlanner(ClusterSnapshot cluster, PackingConfig config, SummedWeeks weeks, EvictionPlanner evictions, Fit fit) {
         this.cluster = cluster;
         this.config = config;
         this.weeks = weeks;
         this.evictions = evictions;
-        fit = Fit.of(cluster);
+        this.fit = fit;
         for (NodeInfo node : config.nodes(cluster)) {
             if (node.ready() && !NodeTaint.EMPTYING.isOn(node)) {
                 nodes.add(new Room(node, cluster.requestedOn(node.name()), null));
             }
         }
+    }
+
+    /** For the snapshot in which that plan has been carried out. It saves indexing all pods again. */
+    public DrainPlanner after(DrainPlan done, ClusterSnapshot later) {
+        List<PodInfo> moved = done.moves().stream()
+                .map(move -> later.pods().getOrDefault(move.pod().ref().key(), move.pod()))
+                .toList();
+        return new DrainPlanner(later, config, weeks, evictions, fit.after(later, moved));
     }
 
     /** Whether the pod needs no other place when its node is removed. */

@@ -54,6 +54,12 @@ public final class Fit {
         return new Fit(cluster, indexes, cluster.podsByNode(), SharedMap.empty(), SharedMap.empty());
     }
 
+    /** As {@link #of} a later snapshot in which only the {@code changed} pods are new or different, but with the same indexes. */
+    public Fit after(ClusterSnapshot later, List<PodInfo> changed) {
+        changed.forEach(indexes.labels::include);
+        return new Fit(later, indexes, later.podsByNode(), SharedMap.empty(), SharedMap.empty());
+    }
+
     /** Where the pod could be scheduled. One that has a node stands for its replacement, and is not in its own way. */
     public PodFit check(PodInfo pod) {
         return new PodFit(without(pod), pod);
