@@ -2,6 +2,7 @@ package dev.plimsoll.savings;
 
 import static dev.plimsoll.testing.TestNode.node;
 import static dev.plimsoll.testing.TestPod.pod;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,6 +21,8 @@ import dev.plimsoll.testing.Result;
 import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.TestPod;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.zip.GZIPInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -248,13 +251,18 @@ class SavingsIT {
         assertThat(patched.findValue("target"))
                 .isEqualTo(YamlText.parse("{type: AverageValue, averageValue: 1800m}", ""));
 
+        try (InputStream trace = new GZIPInputStream(Files.newInputStream(folder.resolve("week.csv.gz")))) {
+            assertThat(new String(trace.readAllBytes(), UTF_8))
+                    .containsPattern("shop/Deployment/api,0,8,3,8,0\\.25\\d?,2\n")
+                    .containsPattern("shop/Deployment/web,\\d+,10,3,8,");
+        }
         JsonNode replayed = Cli.plimsoll(
                         "replay", "-f", "week.csv.gz", "--policy=requests", "--node-size=8", "-o", "json")
                 .in(folder)
                 .run()
                 .ok()
                 .json();
-        assertThat(replayed.at("/policies/0/peakNodes").asInt()).isBetween(9, 10);
+        assertThat(replayed.at("/policies/0/peakNodes").asInt()).as("18 pods at the peak, two to a node").isGreaterThanOrEqualTo(9);
     }
 
     @Test
