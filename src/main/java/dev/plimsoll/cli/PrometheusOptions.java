@@ -84,7 +84,9 @@ final class PrometheusOptions {
         require(
                 username == null || tokenFile != null,
                 "--prometheus-username needs its password in --prometheus-token-file");
-        labels.keySet().forEach(name -> require(name.matches("[a-zA-Z_]\\w*"), "--prometheus-label: " + name + " is not a label's name"));
+        labels.keySet()
+                .forEach(name -> require(
+                        name.matches("[a-zA-Z_]\\w*"), "--prometheus-label: " + name + " is not a label's name"));
         String secret = read("--prometheus-token-file", tokenFile);
         require(tokenFile == null || !secret.isEmpty(), "--prometheus-token-file: " + tokenFile + " is empty");
         PrometheusCredentials credentials = new PrometheusCredentials(

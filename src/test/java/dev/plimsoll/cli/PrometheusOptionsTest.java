@@ -24,8 +24,12 @@ class PrometheusOptionsTest {
     @Test
     void aSecretSavedOnWindowsIsTheSameSecret(@TempDir Path folder) throws IOException {
         String file = "--prometheus-token-file=" + Files.writeString(folder.resolve("token"), "\uFEFFsesame\r\n");
-        assertThat(server(URL, file).orElseThrow().credentials().headers()).isEqualTo(Map.of("Authorization", "Bearer sesame"));
-        assertThat(server(URL, file, "--prometheus-username=a").orElseThrow().credentials().headers())
+        assertThat(server(URL, file).orElseThrow().credentials().headers())
+                .isEqualTo(Map.of("Authorization", "Bearer sesame"));
+        assertThat(server(URL, file, "--prometheus-username=a")
+                        .orElseThrow()
+                        .credentials()
+                        .headers())
                 .isEqualTo(Map.of("Authorization", "Basic YTpzZXNhbWU="));
     }
 
@@ -33,6 +37,7 @@ class PrometheusOptionsTest {
     void flagsThatWouldBeIgnoredOrBreakTheCallAreRefused() {
         assertThatThrownBy(() -> server("--prometheus-label=cluster=a")).hasMessageContaining("need --prometheus-url");
         assertThatThrownBy(() -> server(URL, "--prometheus-username=a")).hasMessageContaining("needs its password");
-        assertThatThrownBy(() -> server(URL, "--prometheus-header=A=b\r\nC: d")).hasMessageContaining("must be one line");
+        assertThatThrownBy(() -> server(URL, "--prometheus-header=A=b\r\nC: d"))
+                .hasMessageContaining("must be one line");
     }
 }

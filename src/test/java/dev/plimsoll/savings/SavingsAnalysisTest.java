@@ -75,7 +75,11 @@ class SavingsAnalysisTest {
     @Test
     void podsThatHaveMovedStillRepelEachOther() {
         MadeUpCluster cluster = new MadeUpCluster(12)
-                .running("web", 6, pod -> pod.edit(object -> object.withObject("/spec").set("affinity", YamlText.parse(APART, ""))))
+                .running(
+                        "web",
+                        6,
+                        pod -> pod.edit(
+                                object -> object.withObject("/spec").set("affinity", YamlText.parse(APART, ""))))
                 .used("web", 169, 200, GIB);
         for (int i = 0; i < 18; i++) {
             // The other nodes have more pods, so that web's are emptied first.

@@ -22,7 +22,6 @@ import dev.plimsoll.testing.TestCluster;
 import dev.plimsoll.testing.TestPod;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.zip.GZIPInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +31,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -262,7 +262,9 @@ class SavingsIT {
                 .run()
                 .ok()
                 .json();
-        assertThat(replayed.at("/policies/0/peakNodes").asInt()).as("18 pods at the peak, two to a node").isGreaterThanOrEqualTo(9);
+        assertThat(replayed.at("/policies/0/peakNodes").asInt())
+                .as("18 pods at the peak, two to a node")
+                .isGreaterThanOrEqualTo(9);
     }
 
     @Test
@@ -303,7 +305,8 @@ class SavingsIT {
                 .contains(
                         "Cannot read horizontalpodautoscalers.autoscaling (you may not list them)",
                         "of the week's 168 hours")
-                .contains("Cannot read verticalpodautoscalers").doesNotContain("scaledobjects");
+                .contains("Cannot read verticalpodautoscalers")
+                .doesNotContain("scaledobjects");
     }
 
     @Test

@@ -52,7 +52,8 @@ public final class DrainPlanner {
         this(cluster, config, weeks, evictions, Fit.of(cluster));
     }
 
-    private DrainPlanner(ClusterSnapshot cluster, PackingConfig config, SummedWeeks weeks, EvictionPlanner evictions, Fit fit) {
+    private DrainPlanner(
+            ClusterSnapshot cluster, PackingConfig config, SummedWeeks weeks, EvictionPlanner evictions, Fit fit) {
         this.cluster = cluster;
         this.config = config;
         this.weeks = weeks;
