@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
  */
 record PoolPacking(ClusterSnapshot packed, List<NodeInfo> kept, Map<String, DrainBlocker> blockers) {
     /**
-     * Each pod that moves is tried on every node, so a larger pool is packed in parts, and time grows with its size and not
-     * with the square of it. A part can cost a node, which is a fifth of a percent.
+     * Each pod that moves is tried on every node, so a larger pool is packed in parts, or that would take the square
+     * of its size. A part can cost a node, which is a fifth of a percent.
      */
     private static final int MOST_NODES_AT_ONCE = 500;
 

@@ -12,11 +12,11 @@ public record FurtherSaving(
     /** Each comes after those that it includes. */
     @RegisterForReflection
     public enum Remedy {
-        OPT_IN("optIn", "Let pods with local storage, and only replicas, be moved (annotate them safe-to-evict)"),
+        OPT_IN("optIn", "Let pods with local storage, and single replicas, be moved (annotate them safe-to-evict)"),
         PATCHES("patches", "Give autoscalers absolute targets in place of percentages (--patches writes them)"),
         BOTH(
                 "optInAndPatches",
-                "Let pods with local storage, and only replicas, be moved, and give autoscalers absolute targets");
+                "Let pods with local storage, and single replicas, be moved, and give autoscalers absolute targets");
 
         private final String key;
         private final String words;
