@@ -105,7 +105,7 @@ public final class Checkpoint {
 
     /** Equal for equal contents. */
     static long digest(JsonNode part) {
-        return Hashing.farmHashFingerprint64()
+        return Hashing.sha256()
                 .hashString(part.path("binaryData").path(DATA).asText(), UTF_8)
                 .asLong();
     }
