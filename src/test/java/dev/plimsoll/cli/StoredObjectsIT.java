@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.plimsoll.manifest.YamlText;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.meta.ObjectRef;
+import dev.plimsoll.model.meta.ResourceType;
 import dev.plimsoll.model.text.Json;
+import dev.plimsoll.runtime.kube.Api;
 import dev.plimsoll.testing.Part;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
@@ -40,6 +43,7 @@ class StoredObjectsIT {
         List.of("cool-1", "cool-2", "fixed", "dynamic", "over-target")
                 .forEach(node -> cluster.setUsage(node, "5%", "10%"));
         cluster.setUsage("hot", "70%", "10%");
+        awaitTheStoredAdmissionPolicy();
         cluster.start(Part.KUBELETS);
         Replica plimsoll = cluster.serve(
                         "--features=placement,overcommit,rebalance,guard,evaluation,resourcesets",
@@ -59,6 +63,17 @@ class StoredObjectsIT {
         theResourceSetFollowsItsReport();
         applySetsPruneWhatTheyHeld();
         assertThat(plimsoll.log()).doesNotContain("ERROR");
+    }
+
+    /** The API server takes a moment to load one, and a kubelet that came first would deflate the nodes. */
+    private static void awaitTheStoredAdmissionPolicy() {
+        JsonNode real = YamlText.parse("status: {allocatable: {cpu: '8'}, capacity: {cpu: '8'}}", "a kubelet's report");
+        String path = ResourceType.NODE.named("fixed").path() + "/status?dryRun=All";
+        eventually(() -> assertThat(cluster.api()
+                        .send("PATCH", path, "application/merge-patch+json", real, Api.TIMEOUT)
+                        .at("/status/allocatable/cpu")
+                        .asText())
+                .isEqualTo("16"));
     }
 
     private void taintsGetTodaysKeys() {
