@@ -52,17 +52,20 @@ public final class StockScheduler {
         for (int i = 0; i < scores.length; i++) {
             NodeInfo node = nodes.get(i);
             Occupancy occupancy = occupancy(node.name(), cluster.podsOn(node.name()));
-            boolean room =
-                    occupancy.pods.size() < Quantities.units(node.allocatable().get("pods"));
-            scores[i] = room ? ResourceScore.of(pod.requests(), occupancy.requested, node.advertised()) : -1;
-            siblings[i] = occupancy.byOwner.getOrDefault(owner, 0);
+            scores[i] = ResourceScore.of(pod.requests(), occupancy.requested, node.advertised());
+            if (scores[i] >= 0
+                    && occupancy.pods.size()
+                            >= Quantities.units(node.allocatable().get("pods"))) {
+                scores[i] = -1;
+            }
+            siblings[i] = scores[i] < 0 ? 0 : occupancy.byOwner.getOrDefault(owner, 0);
             plain &= !occupancy.affinities;
         }
         // The filters that look at other pods walk the whole cluster, and have nothing to say of most pods.
         PodFit filters = plain ? null : Fit.of(cluster).check(pod);
         for (int i = 0; i < scores.length; i++) {
             NodeInfo node = nodes.get(i);
-            if (scores[i] >= 0 && !(filters == null ? NodeRules.admit(pod.shape(), node) : filters.fits(node))) {
+            if (scores[i] >= 0 && !(filters == null ? admits(node, pod.shape()) : filters.fits(node))) {
                 scores[i] = -1;
             }
         }
@@ -70,6 +73,13 @@ public final class StockScheduler {
             addSpread(scores, siblings);
         }
         return scores;
+    }
+
+    private static boolean admits(NodeInfo node, PodShape plain) {
+        return (node.taints().isEmpty()
+                        && !node.unschedulable()
+                        && plain.nodeSelector().isEmpty())
+                || NodeRules.admit(plain, node);
     }
 
     private static boolean plain(PodShape shape) {
