@@ -35,7 +35,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("slow")
 class ApplyFaultsIT {
     @RegisterExtension
-    static final TestCluster cluster = TestCluster.shared();
+    static final TestCluster cluster = TestCluster.with();
 
     private static final String MAP = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {k: one}}";
     private static final String JOB = """

@@ -51,7 +51,6 @@ public final class TestCluster extends Admin
     public static final String NAMESPACE = "plimsoll-system";
 
     private static final Programs PROGRAMS = Programs.ofUser();
-    private static final TestCluster SHARED = with();
 
     private final Set<Part> parts;
     private final int httpPort = Ports.reserve();
@@ -77,14 +76,6 @@ public final class TestCluster extends Admin
     /** With Plimsoll's CRDs, namespace, service account and roles. */
     public static TestCluster with(Part... parts) {
         return new TestCluster(Set.of(parts));
-    }
-
-    /**
-     * The one control plane, as from {@code with()}, that all classes of a test process may share. They keep to names of
-     * their own, and leave nothing that acts on others' objects.
-     */
-    public static TestCluster shared() {
-        return SHARED;
     }
 
     /** Leaves the CRDs to the test, which may {@link #apply} others. */
@@ -113,12 +104,6 @@ public final class TestCluster extends Admin
 
     @Override
     public void beforeAll(ExtensionContext context) {
-        if (this == SHARED) {
-            if (plane != null) {
-                return;
-            }
-            context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).put(this, (AutoCloseable) this::close);
-        }
         plane = keep(ControlPlane.start(PROGRAMS, apiServerFlags));
         api = keep(Connections.open(kubeconfig(), null));
         seeder = new Seeder(api);
@@ -347,14 +332,6 @@ public final class TestCluster extends Admin
     public void afterAll(ExtensionContext context) throws Exception {
         replicas.forEach(Replica::kill);
         replicas.clear();
-        if (this == SHARED) {
-            deleteAll(ResourceType.LEASE, NAMESPACE);
-        } else {
-            close();
-        }
-    }
-
-    private void close() throws Exception {
         while (!opened.isEmpty()) {
             opened.pop().close();
         }

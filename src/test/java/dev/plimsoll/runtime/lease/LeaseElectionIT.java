@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class LeaseElectionIT {
     @RegisterExtension
-    static final TestCluster cluster = TestCluster.shared();
+    static final TestCluster cluster = TestCluster.with();
 
     private static final Duration LONG = Duration.ofMinutes(10);
     private static final Duration SHORT = Duration.ofSeconds(3);

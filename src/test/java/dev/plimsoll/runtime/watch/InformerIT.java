@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class InformerIT {
     @RegisterExtension
-    static final TestCluster cluster = TestCluster.shared();
+    static final TestCluster cluster = TestCluster.with();
 
     private final String namespace = cluster.createNamespace("watch-" + UUID.randomUUID());
     private final Watches.Scope scope = new Watches.Scope(namespace, "", "");

@@ -21,7 +21,7 @@ import picocli.CommandLine;
 
 class WriterIT {
     @RegisterExtension
-    static final TestCluster cluster = TestCluster.shared();
+    static final TestCluster cluster = TestCluster.with();
 
     private final String namespace = cluster.createNamespace("write-" + UUID.randomUUID());
     private final MeterRegistry meters = new SimpleMeterRegistry();
