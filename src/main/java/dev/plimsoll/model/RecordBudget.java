@@ -3,6 +3,7 @@ package dev.plimsoll.model;
 import dev.plimsoll.model.text.Json;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -87,7 +88,10 @@ final class RecordBudget {
             Json.MAPPER.writeValue(scale, part);
             left -= scale.bytes;
             return true;
-        } catch (IOException tooLarge) {
+        } catch (IOException e) {
+            if (scale.bytes <= left) {
+                throw new UncheckedIOException(e);
+            }
             exceeded = true;
             return false;
         }
