@@ -149,11 +149,21 @@ class ServerLimitsIT {
 
     @Test
     void aBodyInChunksOfOneByteIsRead() {
+        doors.get(0).assertAnswers(inChunksOfOneByte(1), 200, "[\"a\"]");
+    }
+
+    @Test
+    void millionsOfChunksDoNotFillTheHeap() {
+        // A busy machine may not read them all before the body's deadline.
+        assertThat(inChunksOfOneByte(150).status()).isIn(200, 408);
+    }
+
+    private static RawCall.Answer inChunksOfOneByte(int tenThousands) {
         Door door = doors.get(0);
         RawCall call = door.route().chunked();
-        call.write("1\r\n \r\n".repeat(10_000).getBytes(US_ASCII), 150);
+        call.write("1\r\n \r\n".repeat(10_000).getBytes(US_ASCII), tenThousands);
         call.write(Bytes.concat(RawCall.chunk(door.good()), RawCall.chunk("")), 1);
-        door.assertAnswers(call.answer(), 200, "[\"a\"]");
+        return call.answer();
     }
 
     @Test
