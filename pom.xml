@@ -23,7 +23,7 @@
     <plimsoll.executable>${project.build.directory}/quarkus-app/quarkus-run.jar</plimsoll.executable>
     <!-- What `quarkus:dev` runs. -->
     <quarkus.args>sandbox</quarkus.args>
-    <it.forks>2</it.forks>
+    <it.forks>3</it.forks>
     <!-- Which black-box tests run, as a JUnit tag expression. The slow and native profiles change it. -->
     <it.tags>!slow</it.tags>
     <test.classes>test-classes</test.classes>
@@ -370,7 +370,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- The fault, limit and browser suites, in place of the other black-box tests. -->
+    <!-- The long black-box tests, in place of the others. -->
     <profile>
       <id>slow</id>
       <properties>

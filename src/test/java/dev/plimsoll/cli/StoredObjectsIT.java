@@ -29,6 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * each is then made to matter.
  */
 @Tag("native")
+@Tag("slow")
 class StoredObjectsIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.METRICS);

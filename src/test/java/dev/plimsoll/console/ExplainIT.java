@@ -36,10 +36,12 @@ import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What the console says is what the controllers then do. */
+@Tag("slow")
 class ExplainIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.KUBELETS, Part.METRICS, Part.SCHEDULER_WITH_EXTENDER);

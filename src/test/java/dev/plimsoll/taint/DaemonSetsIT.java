@@ -37,6 +37,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * scenario, as each step starts from the last one's state.
  */
 @Tag("native")
+@Tag("slow")
 class DaemonSetsIT {
     private static final ObjectRef HOT = ResourceType.NODE.named("hot");
     private static final ObjectRef AGENT = DaemonSetInfo.TYPE.named("default", "agent");

@@ -12,9 +12,11 @@ import dev.plimsoll.testing.Eventually;
 import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("slow")
 class UpgradeIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with().bare();

@@ -39,6 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code compat sveltos-agent} with the rights that Sveltos gives its agent, between two API servers. */
+@Tag("slow")
 class SveltosAgentIT {
     private static final String NAMESPACE = "projectsveltos";
     private static final ObjectRef GATE = ResourceType.CONFIG_MAP.named(NAMESPACE, "sveltos-agent-version");

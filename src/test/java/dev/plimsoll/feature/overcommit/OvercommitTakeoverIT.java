@@ -28,10 +28,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** On CRDs like Katalyst's, which validate nothing and prune Plimsoll's fields, and with MutatingAdmissionPolicy. */
+@Tag("slow")
 class OvercommitTakeoverIT {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with().withoutCrds();

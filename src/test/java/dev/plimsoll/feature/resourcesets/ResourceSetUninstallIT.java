@@ -10,10 +10,12 @@ import dev.plimsoll.testing.Replica;
 import dev.plimsoll.testing.TestCluster;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** On a cluster of its own, as a purge leaves nothing for another test. */
+@Tag("slow")
 class ResourceSetUninstallIT extends ResourceSetSteps {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.with(Part.CONTROLLER_MANAGER).bare();
