@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param nodes by name
  * @param pods by {@code namespace/name}, finished and unscheduled ones too
  * @param podsByNode the pods that {@linkplain PodInfo#occupiesNode occupy} each node
+ * @param repelling the {@code pods} that may keep others away: with anti-affinity, or too complex to tell
  * @param metrics the readings, by the metric's name
  * @param podReadings by the pod's UID, for those that some feature has asked about
  * @param history what each workload has used in the past week
@@ -24,6 +25,7 @@ public record ClusterSnapshot(
         SharedMap<NodeInfo> nodes,
         SharedMap<PodInfo> pods,
         SharedMap<List<PodInfo>> podsByNode,
+        SharedMap<PodInfo> repelling,
         SharedMap<Metric> metrics,
         SharedMap<PodReading> podReadings,
         UsageHistory history,
@@ -33,6 +35,7 @@ public record ClusterSnapshot(
     public static ClusterSnapshot empty(Instant now) {
         return new ClusterSnapshot(
                 now,
+                SharedMap.empty(),
                 SharedMap.empty(),
                 SharedMap.empty(),
                 SharedMap.empty(),
@@ -81,28 +84,32 @@ public record ClusterSnapshot(
 
     public ClusterSnapshot at(Instant time) {
         return new ClusterSnapshot(
-                time, nodes, pods, podsByNode, metrics, podReadings, history, nodesCurrent, podsCurrent);
+                time, nodes, pods, podsByNode, repelling, metrics, podReadings, history, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot whenCurrent(boolean ofNodes, boolean ofPods) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, podReadings, history, ofNodes, ofPods);
+        return new ClusterSnapshot(
+                now, nodes, pods, podsByNode, repelling, metrics, podReadings, history, ofNodes, ofPods);
     }
 
     public ClusterSnapshot withNodes(SharedMap<NodeInfo> all) {
         return new ClusterSnapshot(
-                now, all, pods, podsByNode, metrics, podReadings, history, nodesCurrent, podsCurrent);
+                now, all, pods, podsByNode, repelling, metrics, podReadings, history, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot withMetrics(SharedMap<Metric> all) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, all, podReadings, history, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(
+                now, nodes, pods, podsByNode, repelling, all, podReadings, history, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot withPodReadings(SharedMap<PodReading> all) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, all, history, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(
+                now, nodes, pods, podsByNode, repelling, metrics, all, history, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot with(UsageHistory week) {
-        return new ClusterSnapshot(now, nodes, pods, podsByNode, metrics, podReadings, week, nodesCurrent, podsCurrent);
+        return new ClusterSnapshot(
+                now, nodes, pods, podsByNode, repelling, metrics, podReadings, week, nodesCurrent, podsCurrent);
     }
 
     public ClusterSnapshot with(NodeInfo node) {
@@ -138,6 +145,13 @@ public record ClusterSnapshot(
             present.add(after);
             index = index.with(after.nodeName(), List.copyOf(present));
         }
-        return new ClusterSnapshot(now, nodes, all, index, metrics, podReadings, history, nodesCurrent, podsCurrent);
+        SharedMap<PodInfo> repellingNow = repelling;
+        if (after != null && after.shape().mayRepel()) {
+            repellingNow = repelling.with(after.ref().key(), after);
+        } else if (before != null && before.shape().mayRepel()) {
+            repellingNow = repelling.with(before.ref().key(), null);
+        }
+        return new ClusterSnapshot(
+                now, nodes, all, index, repellingNow, metrics, podReadings, history, nodesCurrent, podsCurrent);
     }
 }

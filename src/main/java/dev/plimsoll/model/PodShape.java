@@ -84,6 +84,10 @@ public record PodShape(
                 budget.exceeded()));
     }
 
+    boolean mayRepel() {
+        return tooComplex || (affinity != null && affinity.getPodAntiAffinity() != null);
+    }
+
     private static String hostPort(ContainerPort port) {
         String address = requireNonNullElse(port.getHostIP(), "");
         return requireNonNullElse(port.getProtocol(), "TCP") + "/" + port.getHostPort() + "/"

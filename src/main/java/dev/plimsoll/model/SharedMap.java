@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,37 @@ public final class SharedMap<V> extends AbstractMap<String, V> {
             branch = branch.with(entry.getKey(), entry.getValue(), shift);
         }
         return branch;
+    }
+
+    /**
+     * Tells of each key whose value is not the very one that it had in {@code earlier}. A null side is an addition or a
+     * removal. What the two maps share is not looked at.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public void forEachChangeSince(SharedMap<V> earlier, BiConsumer<@Nullable V, @Nullable V> change) {
+        if (this == earlier) {
+            return;
+        }
+        if (!children.isEmpty() && !earlier.children.isEmpty()) {
+            for (int slot = 0; slot < WIDTH; slot++) {
+                children.get(slot).forEachChangeSince(earlier.children.get(slot), change);
+            }
+            return;
+        }
+        Map<String, V> left = new HashMap<>(earlier);
+        forEach((key, value) -> {
+            V before = left.remove(key);
+            if (before != value) {
+                change.accept(before, value);
+            }
+        });
+        left.values().forEach(gone -> change.accept(gone, null));
+    }
+
+    @Override
+    public void forEach(BiConsumer<? super String, ? super V> action) {
+        leaf.forEach(action);
+        children.forEach(child -> child.forEach(action));
     }
 
     /** Names that differ in their last letter have close hashes, which the multiplication spreads. */

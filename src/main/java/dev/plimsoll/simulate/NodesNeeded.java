@@ -44,7 +44,7 @@ public record NodesNeeded(
         }
         SummedWeeks weeks = new SummedWeeks(cluster);
         // Who owns and serves what does not change as pods move.
-        EvictionPlanner evictions = new EvictionPlanner(cluster, new Workloads(cluster), config.gate(), Map.of());
+        EvictionPlanner evictions = new EvictionPlanner(cluster, Workloads.of(cluster), config.gate(), Map.of());
         DrainPlanner planner = new DrainPlanner(cluster, config, weeks, evictions);
         Map<String, DrainBlocker> blockers = new TreeMap<>();
         List<NodeInfo> candidates = planner.candidates();

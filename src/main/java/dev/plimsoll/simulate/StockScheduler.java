@@ -1,5 +1,7 @@
 package dev.plimsoll.simulate;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.plimsoll.decide.fit.Fit;
 import dev.plimsoll.decide.fit.NodeRules;
 import dev.plimsoll.decide.fit.PodFit;
@@ -8,6 +10,7 @@ import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.PodShape;
+import dev.plimsoll.model.SharedMap;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.text.Quantities;
 import java.util.HashMap;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses a node as kube-scheduler does with its default profile: the filters of {@link Fit}, then the scores for
@@ -27,10 +31,20 @@ public final class StockScheduler {
     private static final int MAX_SKEW = 3;
 
     private final Map<String, Occupancy> occupancies = new HashMap<>();
+    private SharedMap<PodInfo> counted = SharedMap.empty();
 
-    /** It holds for as long as the node has this very list of pods. */
-    private record Occupancy(List<PodInfo> pods, Size requested, Map<String, Integer> byOwner, boolean affinities) {}
+    // Pods come in batches for one list of nodes, and looking each node up for each pod would be most of the work.
+    private List<NodeInfo> lastNodes = List.of();
+    private List<Candidate> candidates = List.of();
 
+    private static final class Occupancy {
+        final Multiset<String> owners = HashMultiset.create();
+        Size requested = Size.ZERO;
+    }
+
+    private record Candidate(Size allocatable, long mostPods, Occupancy occupancy) {}
+
+    /** {@code nodes} must not change between two calls that pass the same list. */
     public Optional<NodeInfo> choose(ClusterSnapshot cluster, List<NodeInfo> nodes, PodInfo pod) {
         int[] scores = scores(cluster, nodes, pod);
         int best = -1;
@@ -42,26 +56,19 @@ public final class StockScheduler {
 
     /** For each of the cluster's {@code nodes}; -1 where the pod does not fit. */
     int[] scores(ClusterSnapshot cluster, List<NodeInfo> nodes, PodInfo pod) {
-        if (occupancies.size() > 2 * nodes.size()) {
-            occupancies.keySet().retainAll(cluster.nodes().keySet());
-        }
+        follow(cluster, nodes);
         String owner = ownerOf(pod);
         int[] scores = new int[nodes.size()];
         int[] siblings = new int[nodes.size()];
-        boolean plain = plain(pod.shape());
         for (int i = 0; i < scores.length; i++) {
-            NodeInfo node = nodes.get(i);
-            Occupancy occupancy = occupancy(node.name(), cluster.podsOn(node.name()));
-            scores[i] = ResourceScore.of(pod.requests(), occupancy.requested, node.advertised());
-            if (scores[i] >= 0
-                    && occupancy.pods.size()
-                            >= Quantities.units(node.allocatable().get("pods"))) {
-                scores[i] = -1;
-            }
-            siblings[i] = scores[i] < 0 ? 0 : occupancy.byOwner.getOrDefault(owner, 0);
-            plain &= !occupancy.affinities;
+            Candidate node = candidates.get(i);
+            scores[i] = node.occupancy.owners.size() >= node.mostPods
+                    ? -1
+                    : ResourceScore.of(pod.requests(), node.occupancy.requested, node.allocatable);
+            siblings[i] = scores[i] < 0 ? 0 : node.occupancy.owners.count(owner);
         }
-        // The filters that look at other pods walk the whole cluster, and have nothing to say of most pods.
+        boolean plain = plain(pod.shape()) && cluster.repelling().isEmpty();
+        // The filters that look at other pods cost far more, and have nothing to say of most pods.
         PodFit filters = plain ? null : Fit.of(cluster).check(pod);
         for (int i = 0; i < scores.length; i++) {
             NodeInfo node = nodes.get(i);
@@ -121,23 +128,35 @@ public final class StockScheduler {
         return owner != null && (pod.ownedBy("ReplicaSet") || pod.ownedBy("StatefulSet")) ? owner.uid() : "";
     }
 
-    // A snapshot shares the list of a node whose pods have not changed, and comparing the pods would cost more than
-    // adding.
     @SuppressWarnings("ReferenceEquality")
-    private Occupancy occupancy(String node, List<PodInfo> pods) {
-        Occupancy known = occupancies.get(node);
-        if (known == null || known.pods != pods) {
-            Size requested = Size.ZERO;
-            Map<String, Integer> byOwner = new HashMap<>();
-            boolean affinities = false;
-            for (PodInfo pod : pods) {
-                requested = requested.plus(pod.requests());
-                byOwner.merge(ownerOf(pod), 1, Integer::sum);
-                affinities |= pod.shape().affinity() != null;
-            }
-            known = new Occupancy(pods, requested, byOwner, affinities);
-            occupancies.put(node, known);
+    private void follow(ClusterSnapshot cluster, List<NodeInfo> nodes) {
+        cluster.pods().forEachChangeSince(counted, (before, after) -> {
+            count(before, -1);
+            count(after, 1);
+        });
+        counted = cluster.pods();
+        if (nodes != lastNodes) {
+            lastNodes = nodes;
+            occupancies.values().removeIf(occupancy -> occupancy.owners.isEmpty());
+            candidates = nodes.stream()
+                    .map(node -> new Candidate(
+                            node.advertised(),
+                            Quantities.units(node.allocatable().get("pods")),
+                            occupancy(node.name())))
+                    .toList();
         }
-        return known;
+    }
+
+    private void count(@Nullable PodInfo pod, int sign) {
+        if (pod != null && pod.occupiesNode()) {
+            Occupancy node = occupancy(pod.nodeName());
+            node.owners.setCount(ownerOf(pod), node.owners.count(ownerOf(pod)) + sign);
+            node.requested = node.requested.plus(new Size(
+                    sign * pod.requests().cpuMillis(), sign * pod.requests().memoryBytes()));
+        }
+    }
+
+    private Occupancy occupancy(String node) {
+        return occupancies.computeIfAbsent(node, first -> new Occupancy());
     }
 }

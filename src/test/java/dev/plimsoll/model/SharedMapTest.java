@@ -2,7 +2,9 @@ package dev.plimsoll.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -26,6 +28,34 @@ class SharedMapTest {
             assertThat(expected).isEqualTo(map);
             assertThat(earlierExpected).isEqualTo(earlier);
         }
+    }
+
+    @Test
+    void theChangesSinceAnyOtherCopyTurnThatOneIntoThis() {
+        Random random = new Random(2);
+        List<SharedMap<Map.Entry<String, Integer>>> copies = new ArrayList<>(List.of(SharedMap.empty()));
+        for (int round = 0; round < 200; round++) {
+            SharedMap<Map.Entry<String, Integer>> map = copies.get(round);
+            for (int i = random.nextInt(20); i > 0; i--) {
+                String key = "pod-" + random.nextInt(1000);
+                map = map.with(key, random.nextInt(3) == 0 ? null : Map.entry(key, round * 20 + i));
+            }
+            copies.add(map);
+            SharedMap<Map.Entry<String, Integer>> other = copies.get(random.nextInt(copies.size()));
+            assertChangesLead(other, map);
+            assertChangesLead(map, other);
+        }
+    }
+
+    private static void assertChangesLead(
+            SharedMap<Map.Entry<String, Integer>> from, SharedMap<Map.Entry<String, Integer>> to) {
+        Map<String, Map.Entry<String, Integer>> followed = new HashMap<>(from);
+        to.forEachChangeSince(from, (before, after) -> {
+            assertThat(before).isNotEqualTo(after);
+            assertThat(after == null ? followed.remove(before.getKey()) : followed.put(after.getKey(), after))
+                    .isSameAs(before);
+        });
+        assertThat(followed).isEqualTo(to);
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.plimsoll.decide.consolidation.ConsolidationState.Drain;
 import dev.plimsoll.decide.eviction.EvictionHistory;
 import dev.plimsoll.decide.eviction.EvictionPlanner;
 import dev.plimsoll.decide.eviction.MoveTracker;
+import dev.plimsoll.decide.eviction.Workloads;
 import dev.plimsoll.decide.packing.NodeLoads;
 import dev.plimsoll.decide.packing.PackingConfig;
 import dev.plimsoll.decide.packing.PoolMoves;
@@ -52,6 +53,7 @@ final class ConsolidationPass {
     private final Map<String, Drain> drains;
     private final List<Action> actions = new ArrayList<>();
     private EvictionHistory history;
+    private Workloads workloads;
     private Instant notBefore;
     private MoveBudget budget;
     private int nodes;
@@ -68,6 +70,7 @@ final class ConsolidationPass {
         drains = new TreeMap<>(last.drains());
         drains.keySet().retainAll(cluster.nodes().keySet());
         history = last.history();
+        workloads = last.workloads();
         notBefore = last.notBefore();
         tried = last.tried();
         undone = last.undone();
@@ -112,7 +115,8 @@ final class ConsolidationPass {
             notBefore = now.plus(SEARCH_EVERY);
         }
         if (search || !drains.isEmpty() || PoolMoves.underWay(history)) {
-            EvictionPlanner planner = moves.planner(cluster, history, node -> false);
+            workloads = workloads.at(cluster);
+            EvictionPlanner planner = moves.planner(cluster, workloads, history, node -> false);
             List.copyOf(drains.keySet())
                     .forEach(name -> drain(cluster.node(name).orElseThrow(), planner));
             // A plan must see the pods of the last node where they have landed.
@@ -127,7 +131,8 @@ final class ConsolidationPass {
     private Decision<ConsolidationState> decision() {
         return new Decision<>(
                 actions,
-                new ConsolidationState(Map.copyOf(drains), history, notBefore, nodes, tried, undone, next, budget),
+                new ConsolidationState(
+                        Map.copyOf(drains), history, notBefore, nodes, tried, undone, next, budget, workloads),
                 List.of());
     }
 

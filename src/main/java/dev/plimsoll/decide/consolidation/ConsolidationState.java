@@ -1,6 +1,7 @@
 package dev.plimsoll.decide.consolidation;
 
 import dev.plimsoll.decide.eviction.EvictionHistory;
+import dev.plimsoll.decide.eviction.Workloads;
 import dev.plimsoll.decide.packing.PoolMoves;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
@@ -19,6 +20,7 @@ import java.util.Set;
  * @param tried how many candidates have failed since one was last found
  * @param undone how many drains in a row were given up
  * @param next the node for which a gap has been made, if any
+ * @param workloads as last indexed, which only saves time
  */
 public record ConsolidationState(
         Map<String, Drain> drains,
@@ -28,13 +30,23 @@ public record ConsolidationState(
         int tried,
         int undone,
         String next,
-        MoveBudget budget) {
+        MoveBudget budget,
+        Workloads workloads) {
     public static final ConsolidationState EMPTY = new ConsolidationState(
-            Map.of(), EvictionHistory.EMPTY, Instant.MIN, Integer.MAX_VALUE, 0, 0, "", MoveBudget.UNUSED);
+            Map.of(),
+            EvictionHistory.EMPTY,
+            Instant.MIN,
+            Integer.MAX_VALUE,
+            0,
+            0,
+            "",
+            MoveBudget.UNUSED,
+            Workloads.NONE);
 
     /** With moves that relief has made. Packing tightly caused them, so they come out of the same budget. */
     public ConsolidationState after(int moves) {
-        return new ConsolidationState(drains, history, notBefore, nodes, tried, undone, next, budget.spending(moves));
+        return new ConsolidationState(
+                drains, history, notBefore, nodes, tried, undone, next, budget.spending(moves), workloads);
     }
 
     /** Whether a pass may do something before the next reading. */

@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,27 +44,41 @@ public final class DrainPlanner {
     private final EvictionPlanner evictions;
     private final Fit fit;
     /** Those that are not being emptied. */
-    private final List<Room> nodes = new ArrayList<>();
+    private final List<Room> nodes;
 
     /** A node with the pods that a plan has given it. {@code use} is null until it has one. */
-    private record Room(NodeInfo node, Size requested, SummedWeeks.@Nullable Use use) {}
+    private record Room(NodeInfo node, Size requested, SummedWeeks.@Nullable Use use) {
+        static Room of(ClusterSnapshot cluster, NodeInfo node) {
+            return new Room(node, cluster.requestedOn(node.name()), null);
+        }
+    }
 
     public DrainPlanner(ClusterSnapshot cluster, PackingConfig config, SummedWeeks weeks, EvictionPlanner evictions) {
-        this(cluster, config, weeks, evictions, Fit.of(cluster));
+        this(
+                cluster,
+                config,
+                weeks,
+                evictions,
+                Fit.of(cluster),
+                config.nodes(cluster).stream()
+                        .filter(node -> node.ready() && !NodeTaint.EMPTYING.isOn(node))
+                        .map(node -> Room.of(cluster, node))
+                        .toList());
     }
 
     private DrainPlanner(
-            ClusterSnapshot cluster, PackingConfig config, SummedWeeks weeks, EvictionPlanner evictions, Fit fit) {
+            ClusterSnapshot cluster,
+            PackingConfig config,
+            SummedWeeks weeks,
+            EvictionPlanner evictions,
+            Fit fit,
+            List<Room> nodes) {
         this.cluster = cluster;
         this.config = config;
         this.weeks = weeks;
         this.evictions = evictions;
         this.fit = fit;
-        for (NodeInfo node : config.nodes(cluster)) {
-            if (node.ready() && !NodeTaint.EMPTYING.isOn(node)) {
-                nodes.add(new Room(node, cluster.requestedOn(node.name()), null));
-            }
-        }
+        this.nodes = nodes;
     }
 
     /** For the snapshot in which that plan has been carried out. It saves indexing all pods again. */
@@ -71,7 +86,16 @@ public final class DrainPlanner {
         List<PodInfo> moved = done.moves().stream()
                 .map(move -> later.pods().getOrDefault(move.pod().ref().key(), move.pod()))
                 .toList();
-        return new DrainPlanner(later, config, weeks, evictions, fit.after(later, moved));
+        Set<String> changed = new HashSet<>();
+        for (DrainPlan.Placement move : done.moves()) {
+            changed.add(move.node().name());
+            changed.add(move.pod().nodeName());
+        }
+        List<Room> left = nodes.stream()
+                .filter(room -> later.nodes().containsKey(room.node.name()))
+                .map(room -> changed.contains(room.node.name()) ? Room.of(later, room.node) : room)
+                .toList();
+        return new DrainPlanner(later, config, weeks, evictions, fit.after(later, moved), left);
     }
 
     /** Whether the pod needs no other place when its node is removed. */

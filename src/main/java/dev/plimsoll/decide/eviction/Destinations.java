@@ -83,7 +83,7 @@ final class Destinations {
     }
 
     private List<PodInfo> findTooComplex() {
-        return cluster.pods().values().stream()
+        return cluster.repelling().values().stream()
                 .filter(pod -> pod.shape().tooComplex() && pod.occupiesNode())
                 .toList();
     }

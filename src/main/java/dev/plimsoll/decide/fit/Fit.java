@@ -7,11 +7,11 @@ import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.SharedMap;
 import dev.plimsoll.model.text.Quantities;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -50,11 +50,14 @@ public final class Fit {
 
     /** It costs nothing until a pod is checked. */
     public static Fit of(ClusterSnapshot cluster) {
-        Indexes indexes = new Indexes(new LabelIndex(cluster.pods()), new HashMap<>(), new HashMap<>());
+        Indexes indexes = new Indexes(new LabelIndex(cluster), new HashMap<>(), new HashMap<>());
         return new Fit(cluster, indexes, cluster.podsByNode(), SharedMap.empty(), SharedMap.empty());
     }
 
-    /** As {@link #of} a later snapshot in which only the {@code changed} pods are new or different, but with the same indexes. */
+    /**
+     * As {@link #of} a later snapshot, but with the same indexes. Nothing in it may be new or different but the
+     * {@code changed} pods.
+     */
     public Fit after(ClusterSnapshot later, List<PodInfo> changed) {
         changed.forEach(indexes.labels::include);
         return new Fit(later, indexes, later.podsByNode(), SharedMap.empty(), SharedMap.empty());
@@ -151,8 +154,8 @@ public final class Fit {
         return Map.copyOf(sum);
     }
 
-    Collection<NodeInfo> nodes() {
-        return cluster.nodes().values();
+    Optional<NodeInfo> node(String name) {
+        return cluster.node(name);
     }
 
     LabelIndex labels() {

@@ -2,10 +2,13 @@ package dev.plimsoll.decide.fit;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.plimsoll.model.ClusterSnapshot;
+import dev.plimsoll.model.NodeInfo;
 import dev.plimsoll.model.PodInfo;
 import dev.plimsoll.model.PodShape;
 import dev.plimsoll.model.meta.LabelSelector;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -14,11 +17,12 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Narrows the pods that a selector may match, and the pods whose anti-affinity may match a pod, so that checking one pod
- * does not take a walk over all of them. Callers still test each. Its parts are built on first use.
+ * Narrows the pods that a selector may match, the pods whose anti-affinity may match a pod, and the nodes of a domain, so
+ * that checking one pod does not take a walk over all of them. Callers still test each. Its parts are built on first
+ * use.
  */
 final class LabelIndex {
-    private final Map<String, PodInfo> snapshot;
+    private final ClusterSnapshot snapshot;
     /** The pods that were ever assumed and are not the snapshot's, by {@code namespace/name}. */
     private final ListMultimap<String, PodInfo> included = ArrayListMultimap.create();
 
@@ -30,13 +34,15 @@ final class LabelIndex {
     private final List<PodInfo> seekersOfAny = new ArrayList<>();
     private boolean seekersIndexed;
 
-    LabelIndex(Map<String, PodInfo> snapshot) {
+    private final Map<String, ListMultimap<String, String>> nodesByLabel = new HashMap<>();
+
+    LabelIndex(ClusterSnapshot snapshot) {
         this.snapshot = snapshot;
     }
 
     void include(PodInfo pod) {
         String key = pod.ref().key();
-        if (!Objects.equals(snapshot.get(key), pod) && !included.containsEntry(key, pod)) {
+        if (!Objects.equals(snapshot.pods().get(key), pod) && !included.containsEntry(key, pod)) {
             included.put(key, pod);
             byKeyAndValue.forEach((label, byValue) -> index(pod, label, byValue));
             if (seekersIndexed) {
@@ -66,7 +72,8 @@ final class LabelIndex {
 
     Stream<PodInfo> seeking(PodInfo pod) {
         if (!seekersIndexed) {
-            all().forEach(this::indexSeeker);
+            snapshot.repelling().values().forEach(this::indexSeeker);
+            included.values().forEach(this::indexSeeker);
             seekersIndexed = true;
         }
         return Stream.concat(
@@ -74,8 +81,24 @@ final class LabelIndex {
                 pod.labels().entrySet().stream().flatMap(label -> seekersByLabel.get(label).stream()));
     }
 
+    /** The names of the nodes, by their value of that label. */
+    Map<String, Collection<String>> nodesBy(String key) {
+        return nodesByLabel
+                .computeIfAbsent(key, first -> {
+                    ListMultimap<String, String> byValue = ArrayListMultimap.create();
+                    for (NodeInfo node : snapshot.nodes().values()) {
+                        String value = node.labels().get(key);
+                        if (value != null) {
+                            byValue.put(value, node.name());
+                        }
+                    }
+                    return byValue;
+                })
+                .asMap();
+    }
+
     private Stream<PodInfo> all() {
-        return Stream.concat(snapshot.values().stream(), included.values().stream());
+        return Stream.concat(snapshot.pods().values().stream(), included.values().stream());
     }
 
     private void indexSeeker(PodInfo pod) {

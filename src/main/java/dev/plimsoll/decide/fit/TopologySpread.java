@@ -46,9 +46,6 @@ record TopologySpread(List<Limit> limits) {
         LabelSelector selector = LabelSelector.of(constraint.getLabelSelector()).and(ownLabels);
 
         Map<String, Integer> counts = new HashMap<>();
-        cluster.nodes().stream()
-                .filter(counted)
-                .forEach(node -> counts.put(node.labels().get(key), 0));
         // Here alone the scheduler takes an empty selector to match no other pod.
         if (!selector.requirements().isEmpty()) {
             cluster.placed(cluster.labels().soughtBy(selector))
@@ -58,9 +55,14 @@ record TopologySpread(List<Limit> limits) {
                             && counted.test(other.node()))
                     .forEach(other -> counts.merge(other.node().labels().get(key), 1, Integer::sum));
         }
-        long fewest = counts.isEmpty() || counts.size() < requireNonNullElse(constraint.getMinDomains(), 1)
-                ? 0
-                : Collections.min(counts.values());
+        boolean emptyDomain = cluster.labels().nodesBy(key).entrySet().stream()
+                .filter(domain -> !counts.containsKey(domain.getKey()))
+                .anyMatch(domain -> domain.getValue().stream()
+                        .anyMatch(name -> cluster.node(name).filter(counted).isPresent()));
+        long fewest =
+                emptyDomain || counts.isEmpty() || counts.size() < requireNonNullElse(constraint.getMinDomains(), 1)
+                        ? 0
+                        : Collections.min(counts.values());
         return new Limit(key, counts, fewest + constraint.getMaxSkew() - (selector.matches(pod.labels()) ? 1 : 0));
     }
 }

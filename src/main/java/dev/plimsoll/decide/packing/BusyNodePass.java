@@ -11,6 +11,7 @@ import dev.plimsoll.decide.consolidation.DrainPlanner;
 import dev.plimsoll.decide.eviction.EvictionHistory;
 import dev.plimsoll.decide.eviction.EvictionPlanner;
 import dev.plimsoll.decide.eviction.EvictionReason;
+import dev.plimsoll.decide.eviction.Workloads;
 import dev.plimsoll.decide.packing.BusyNodes.Departure;
 import dev.plimsoll.model.ClusterSnapshot;
 import dev.plimsoll.model.NodeInfo;
@@ -71,12 +72,14 @@ final class BusyNodePass {
             observe(node).ifPresent(due::add);
         }
         EvictionHistory history = last.history();
+        Workloads workloads = last.workloads();
         if (!due.isEmpty() || PoolMoves.underWay(history)) {
             ClusterSnapshot tainted = cluster;
             for (Action action : actions) {
                 tainted = tainted.with(((SetTaint) action).applied());
             }
-            EvictionPlanner planner = moves.planner(tainted, history, hotSince::containsKey);
+            workloads = workloads.at(cluster);
+            EvictionPlanner planner = moves.planner(tainted, workloads, history, hotSince::containsKey);
             due.sort(Comparator.comparing(Hot::pressure).thenComparingDouble(hot -> -hot.load));
             for (Hot hot : due) {
                 if (config.gate().hold().isEmpty() && planner.rateStop(moves).isEmpty()) {
@@ -85,8 +88,8 @@ final class BusyNodePass {
             }
             history = planner.history(moves);
         }
-        BusyNodes state =
-                new BusyNodes(Map.copyOf(hotSince), List.copyOf(departures), history, roomAskedAt, loads.ahead());
+        BusyNodes state = new BusyNodes(
+                Map.copyOf(hotSince), List.copyOf(departures), history, roomAskedAt, loads.ahead(), workloads);
         return new Decision<>(actions, state, reasons);
     }
 

@@ -1,6 +1,7 @@
 package dev.plimsoll.decide.packing;
 
 import dev.plimsoll.decide.eviction.EvictionHistory;
+import dev.plimsoll.decide.eviction.Workloads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,16 +13,18 @@ import java.util.Map;
  * @param hotSince for the nodes that are over a threshold for relief
  * @param departures the evicted pods that their nodes' readings may still show
  * @param roomAskedAt when a node was last asked for
+ * @param ahead and {@code workloads}: as last worked out, which only saves time
  */
 public record BusyNodes(
         Map<String, Instant> hotSince,
         List<Departure> departures,
         EvictionHistory history,
         Instant roomAskedAt,
-        Map<String, NodeLoads.Ahead> ahead) {
+        Map<String, NodeLoads.Ahead> ahead,
+        Workloads workloads) {
 
     public static final BusyNodes NONE =
-            new BusyNodes(Map.of(), List.of(), EvictionHistory.EMPTY, Instant.MIN, Map.of());
+            new BusyNodes(Map.of(), List.of(), EvictionHistory.EMPTY, Instant.MIN, Map.of(), Workloads.NONE);
 
     /** How long a node that was asked for is awaited. Cloud nodes take a few minutes. */
     private static final Duration NODE_START = Duration.ofMinutes(5);

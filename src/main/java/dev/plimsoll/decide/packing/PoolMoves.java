@@ -41,8 +41,8 @@ public record PoolMoves(String name, PackingConfig config, NodeLoads loads) impl
      *
      * @param avoided the nodes on which a replacement has bounced
      */
-    public EvictionPlanner planner(ClusterSnapshot cluster, EvictionHistory history, Predicate<String> avoided) {
-        Workloads workloads = new Workloads(cluster);
+    public EvictionPlanner planner(
+            ClusterSnapshot cluster, Workloads workloads, EvictionHistory history, Predicate<String> avoided) {
         MoveTracker.Goal goal = new MoveTracker.Goal() {
             @Override
             public boolean avoids(String node) {

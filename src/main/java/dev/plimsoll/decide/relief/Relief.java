@@ -61,7 +61,7 @@ public final class Relief implements Requester {
      */
     public static List<Relief> all(ClusterSnapshot cluster, ReliefConfig config, ReliefState last) {
         EvictionGate gate = config.gate();
-        Workloads workloads = new Workloads(cluster);
+        Workloads workloads = Workloads.of(cluster);
         List<ReliefRules> all = new ArrayList<>(config.rules());
         config.memoryRelief().ifPresent(memory -> all.add(0, memory.rules(cluster)));
         Map<String, HotNodes> hot = new HashMap<>();

@@ -17,6 +17,7 @@ import dev.plimsoll.model.ResourceName;
 import dev.plimsoll.model.Size;
 import dev.plimsoll.model.Workload;
 import dev.plimsoll.model.history.ContainerHistory;
+import dev.plimsoll.model.history.UsageHistory;
 import dev.plimsoll.model.history.Week;
 import dev.plimsoll.model.history.WorkloadHistory;
 import java.util.ArrayList;
@@ -53,11 +54,11 @@ public final class SizingDecider implements Decider<PackingConfig, SizingState> 
         boolean review = Week.hourOf(cluster.now()) != last.reviewedHour();
         Map<Workload, Map<String, Size>> rises = review ? Map.of() : rises(cluster, config, last);
         if (!review && rises.isEmpty()) {
-            return new Decision<>(List.of(), last, List.of());
+            return new Decision<>(List.of(), last.with(rises, cluster.history()), List.of());
         }
         SizingState next = review
                 ? review(cluster, config, last, config.gate().hold().isPresent() ? 1 : SLOWEST_FALL)
-                : last.with(rises);
+                : last.with(rises, cluster.history());
         List<Action> resizes = new ArrayList<>();
         for (NodeInfo node : config.nodes(cluster)) {
             for (PodInfo pod : cluster.podsOn(node.name())) {
@@ -96,7 +97,7 @@ public final class SizingDecider implements Decider<PackingConfig, SizingState> 
             });
             sizes.put(workload, Map.copyOf(containers));
         });
-        return new SizingState(Collections.unmodifiableMap(sizes), hour);
+        return new SizingState(Collections.unmodifiableMap(sizes), hour, UsageHistory.EMPTY);
     }
 
     /** The most that each container asks for, in any of the pods. */
@@ -138,8 +139,13 @@ public final class SizingDecider implements Decider<PackingConfig, SizingState> 
     }
 
     /** Between reviews only memory moves, and only up. The last hour counts too, since readings come late. */
+    // A history that has not changed is the same object, and comparing it would cost more than searching it.
+    @SuppressWarnings("ReferenceEquality")
     private static Map<Workload, Map<String, Size>> rises(
             ClusterSnapshot cluster, PackingConfig config, SizingState last) {
+        if (cluster.history() == last.checked()) {
+            return Map.of();
+        }
         long hour = Week.hourOf(cluster.now());
         Supplier<Size> largest = Suppliers.memoize(() -> largestSize(cluster, config));
         Map<Workload, Map<String, Size>> changed = new HashMap<>();

@@ -22,16 +22,20 @@ import java.util.Optional;
  *
  * @param sizes by workload and container. An amount of 0 has no size, and stays as its owner wrote it
  * @param reviewedHour the hour in which they were last worked out from the whole week
+ * @param checked the history that was last searched for use above them
  */
-public record SizingState(Map<Workload, Map<String, Size>> sizes, long reviewedHour) {
-    public static final SizingState EMPTY = new SizingState(Map.of(), Long.MIN_VALUE);
+public record SizingState(Map<Workload, Map<String, Size>> sizes, long reviewedHour, UsageHistory checked) {
+    public static final SizingState EMPTY = new SizingState(Map.of(), Long.MIN_VALUE, UsageHistory.EMPTY);
 
     private static final int CRITICAL_PRIORITY = 2_000_000_000;
 
-    SizingState with(Map<Workload, Map<String, Size>> changed) {
+    SizingState with(Map<Workload, Map<String, Size>> changed, UsageHistory history) {
+        if (changed.isEmpty()) {
+            return new SizingState(sizes, reviewedHour, history);
+        }
         Map<Workload, Map<String, Size>> all = new HashMap<>(sizes);
         changed.forEach((workload, containers) -> all.put(workload, Map.copyOf(containers)));
-        return new SizingState(Collections.unmodifiableMap(all), reviewedHour);
+        return new SizingState(Collections.unmodifiableMap(all), reviewedHour, history);
     }
 
     /** What gives the pod its size, if it lacks it. A new pod gets the same at admission. */
