@@ -148,7 +148,7 @@ final class Fleet {
                         .putObject("labels")
                         .put("kubernetes.io/hostname", nodeName(i))
                         .put(POOL_LABEL, "benchmark");
-                item.putObject("usage").put("cpu", 320 * cpuPercent(i) + "m").put("memory", "32Gi");
+                item.putObject("usage").put("cpu", 320 * cpuPercent(i) + "m").put("memory", "8Gi");
             }
             return Optional.of(reply);
         };
