@@ -21,6 +21,10 @@ public record Size(long cpuMillis, long memoryBytes) {
                 LongMath.saturatedAdd(memoryBytes, other.memoryBytes));
     }
 
+    public Size times(int factor) {
+        return new Size(LongMath.saturatedMultiply(cpuMillis, factor), LongMath.saturatedMultiply(memoryBytes, factor));
+    }
+
     /** The larger amount of each resource. */
     public Size max(Size other) {
         return new Size(Math.max(cpuMillis, other.cpuMillis), Math.max(memoryBytes, other.memoryBytes));

@@ -128,6 +128,7 @@ public final class StockScheduler {
         return owner != null && (pod.ownedBy("ReplicaSet") || pod.ownedBy("StatefulSet")) ? owner.uid() : "";
     }
 
+    // A batch passes the same list each time, and comparing its nodes would cost as much as looking them up.
     @SuppressWarnings("ReferenceEquality")
     private void follow(ClusterSnapshot cluster, List<NodeInfo> nodes) {
         cluster.pods().forEachChangeSince(counted, (before, after) -> {
@@ -151,8 +152,7 @@ public final class StockScheduler {
         if (pod != null && pod.occupiesNode()) {
             Occupancy node = occupancy(pod.nodeName());
             node.owners.setCount(ownerOf(pod), node.owners.count(ownerOf(pod)) + sign);
-            node.requested = node.requested.plus(new Size(
-                    sign * pod.requests().cpuMillis(), sign * pod.requests().memoryBytes()));
+            node.requested = node.requested.plus(pod.requests().times(sign));
         }
     }
 

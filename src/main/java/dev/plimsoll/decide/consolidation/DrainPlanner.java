@@ -241,8 +241,7 @@ public final class DrainPlanner {
         Size requested = room.requested;
         SummedWeeks.Use use = weeks.sum(List.of(use(room)));
         for (PodInfo pod : pods) {
-            requested = requested.plus(new Size(
-                    sign * pod.requests().cpuMillis(), sign * pod.requests().memoryBytes()));
+            requested = requested.plus(pod.requests().times(sign));
             use.add(weeks.of(pod), sign);
         }
         return new Room(room.node, requested, use);

@@ -60,8 +60,8 @@ public final class Workloads {
     }
 
     /**
-     * Those of another snapshot, at the cost of the pods that differ. It is paid on first use, so a pass with no hot node
-     * never does.
+     * Those of another snapshot, at the cost of the pods that differ. It is paid on first use, or when the result is
+     * followed in its turn.
      */
     public Workloads at(ClusterSnapshot cluster) {
         Index known = index.get();
