@@ -154,8 +154,13 @@ class ServerLimitsIT {
 
     @Test
     void millionsOfChunksDoNotFillTheHeap() {
+        RawCall.Answer answer = inChunksOfOneByte(150);
         // A busy machine may not read them all before the body's deadline.
-        assertThat(inChunksOfOneByte(150).status()).isIn(200, 408);
+        if (answer.status() == 408) {
+            doors.get(0).assertAnswers(answer, 408, "did not arrive within");
+        } else {
+            doors.get(0).assertAnswers(answer, 200, "[\"a\"]");
+        }
     }
 
     private static RawCall.Answer inChunksOfOneByte(int tenThousands) {
